@@ -1,0 +1,1 @@
+//! The shard loop, history tools, scenarios and servers. It holds no game rule.

@@ -1,0 +1,1 @@
+//! Tests that use Holdfast from outside, as its users do.
