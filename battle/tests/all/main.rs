@@ -1,0 +1,3 @@
+//! The engines, through their public interfaces.
+
+mod fort;
