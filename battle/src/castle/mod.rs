@@ -1,1 +1,43 @@
-//! The castle engine.
+//! Castle battles: an army storms a grid of walls, towers, moats and traps, tick by tick, until a
+//! commander holds the keep or none is left.
+//!
+//! [`fight`] gives the [`Outcome`]; [`replay`] gives the same battle with every [`Event`].
+
+mod bonuses;
+mod layout;
+mod limits;
+mod outcome;
+mod replay;
+mod report;
+mod rules;
+mod setup;
+mod stats;
+mod tile;
+mod tuning;
+
+pub use bonuses::{Bonus, Bonuses};
+pub use layout::{Layout, Post, check_deployment, check_layout, lay_out};
+pub use limits::{MAX_COUNT, MAX_GROUPS, MAX_SIZE};
+pub use outcome::{Ending, Losses, Outcome, PieceDamage};
+pub use replay::{Cause, Event, Replay, ReplayPiece, ReplaySoldier, Thing};
+pub use rules::Rules;
+pub use setup::{Attacker, Defender, Placement, Setup, Troops};
+pub use stats::{Piece, PieceAttack, PieceKind, Role, Unit};
+pub use tile::{Edge, Point, Tile};
+pub use tuning::Tuning;
+
+use crate::Invalid;
+
+/// The default `[castle]`, `[pieces]` and `[layouts]` tables, as TOML.
+pub const DEFAULT_RULES: &str = include_str!("../../rules/castle.toml");
+
+/// Fights one battle. The same rules, set-up and seed always give the same outcome.
+pub fn fight(rules: &Rules, setup: &Setup, seed: u64) -> Result<Outcome, Invalid> {
+    replay(rules, setup, seed).map(|replay| replay.outcome)
+}
+
+/// Fights the same battle as [`fight`], and keeps all that happened.
+pub fn replay(rules: &Rules, setup: &Setup, _seed: u64) -> Result<Replay, Invalid> {
+    setup.check(rules)?;
+    Err(Invalid::new("engine", "castle battles cannot be fought yet"))
+}
