@@ -1,0 +1,244 @@
+//! The ground that a match is played on.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use serde::{Deserialize, Serialize};
+
+use super::tuning::Ground;
+use super::{Hex, Rules};
+use crate::{Invalid, Side};
+
+/// The most columns or rows.
+pub(super) const LONGEST_EDGE: u8 = 32;
+/// The greatest height of a hex.
+pub(super) const HIGHEST_LEVEL: u8 = 9;
+/// The cost of getting to a hex that cannot be reached.
+pub(super) const UNREACHED: u32 = u32::MAX;
+
+/// What covers a hex.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Terrain {
+    #[default]
+    Grass,
+    Sand,
+    Forest,
+    Mountain,
+    Water,
+    Peak,
+}
+
+impl Terrain {
+    /// Each terrain, with its name and its letter in a drawn map.
+    pub(super) const ALL: [(Terrain, &str, char); 6] = [
+        (Terrain::Grass, "grass", 'g'),
+        (Terrain::Sand, "sand", 's'),
+        (Terrain::Forest, "forest", 'f'),
+        (Terrain::Mountain, "mountain", 'm'),
+        (Terrain::Water, "water", 'w'),
+        (Terrain::Peak, "peak", 'p'),
+    ];
+}
+
+/// A place that pays the side standing on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Site {
+    Village,
+    Mine,
+}
+
+/// One hex of ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tile {
+    /// What covers it.
+    pub terrain: Terrain,
+    /// Its height, from 0.
+    pub level: u8,
+    /// The village or mine on it.
+    pub site: Option<Site>,
+}
+
+/// The map of a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Board {
+    /// How many columns.
+    pub width: u8,
+    /// How many rows.
+    pub height: u8,
+    /// Every hex, row by row.
+    pub tiles: Vec<Tile>,
+    /// The attacker's castle, then the defender's.
+    pub castles: [Hex; 2],
+}
+
+impl Board {
+    /// The ground at `hex`, unless that is off the board.
+    pub fn tile(&self, hex: Hex) -> Option<Tile> {
+        self.index(hex).and_then(|index| self.tiles.get(index).copied())
+    }
+
+    /// Every hex, row by row.
+    pub fn hexes(&self) -> impl Iterator<Item = Hex> + use<> {
+        let (width, height) = (i16::from(self.width), i16::from(self.height));
+        (0..height).flat_map(move |row| (0..width).map(move |column| Hex(column, row)))
+    }
+
+    /// Where the castle of `side` stands.
+    pub fn castle(&self, side: Side) -> Hex {
+        self.castles[side.index()]
+    }
+
+    /// The hex that `hex` becomes when the board is turned half round.
+    pub fn opposite(&self, hex: Hex) -> Hex {
+        Hex(i16::from(self.width) - 1 - hex.0, i16::from(self.height) - 1 - hex.1)
+    }
+
+    pub(super) fn index(&self, Hex(column, row): Hex) -> Option<usize> {
+        let inside =
+            (0..self.width.into()).contains(&column) && (0..self.height.into()).contains(&row);
+        inside.then(|| row as usize * usize::from(self.width) + column as usize)
+    }
+
+    pub(super) fn level(&self, hex: Hex) -> u8 {
+        self.tile(hex).map_or(0, |tile| tile.level)
+    }
+
+    pub(super) fn site(&self, hex: Hex) -> Option<Site> {
+        self.tile(hex)?.site
+    }
+
+    pub(super) fn ground<'a>(&self, rules: &'a Rules, hex: Hex) -> &'a Ground {
+        rules.terrain.of(self.tile(hex).unwrap_or_default().terrain)
+    }
+
+    pub(super) fn passable(&self, rules: &Rules, hex: Hex) -> bool {
+        self.tile(hex).is_some_and(|tile| rules.terrain.of(tile.terrain).cost.is_some())
+    }
+
+    /// The movement that a step between two neighbours takes, if it can be made.
+    pub(super) fn step_cost(&self, rules: &Rules, from: Hex, to: Hex) -> Option<u32> {
+        let (low, tile) = (self.tile(from)?.level, self.tile(to)?);
+        let entry = rules.terrain.of(tile.terrain).cost?;
+        let climb = u32::from(tile.level.saturating_sub(low)) * u32::from(rules.climb_cost);
+        (tile.level.abs_diff(low) <= rules.steepest_step).then_some(u32::from(entry) + climb)
+    }
+
+    /// Whether no trees, and no ground taller than both ends, stand between two hexes.
+    pub(super) fn in_sight(&self, rules: &Rules, from: Hex, to: Hex) -> bool {
+        let eye = self.level(from).max(self.level(to));
+        let open = |hex| {
+            self.tile(hex).is_some_and(|tile| {
+                tile.level <= eye && !rules.terrain.of(tile.terrain).blocks_sight
+            })
+        };
+        [1, -1].into_iter().any(|lean| from.between(to, lean).all(open))
+    }
+
+    /// The least cost from `start` to each hex, up to `budget`, when a step costs what `step` says.
+    pub(super) fn spread(
+        &self,
+        start: Hex,
+        budget: u32,
+        step: impl Fn(Hex, Hex) -> Option<u32>,
+    ) -> Costs {
+        let mut costs = vec![UNREACHED; self.tiles.len()];
+        let mut frontier = BinaryHeap::from([Reverse((0, start))]);
+        if let Some(index) = self.index(start) {
+            costs[index] = 0;
+        }
+        while let Some(Reverse((cost, hex))) = frontier.pop() {
+            for next in hex.neighbours() {
+                if let Some(index) = self.index(next)
+                    && costs[index] > cost
+                    && let Some(total) = step(hex, next).map(|step| cost + step)
+                    && total <= budget
+                    && total < costs[index]
+                {
+                    costs[index] = total;
+                    frontier.push(Reverse((total, next)));
+                }
+            }
+        }
+        Costs(costs)
+    }
+
+    /// The movement needed to walk from each hex to `goal`, if nobody is in the way.
+    pub(super) fn costs_to(&self, rules: &Rules, goal: Hex) -> Costs {
+        self.spread(goal, UNREACHED, |near, far| {
+            self.step_cost(rules, far, near).filter(|_| self.passable(rules, far))
+        })
+    }
+
+    /// Reads a drawn map: for each row, its hexes as a letter and an optional level.
+    pub(super) fn drawn(rows: &[String]) -> Result<Board, Invalid> {
+        let width = rows.first().map_or(0, |row| row.split_whitespace().count());
+        if width.max(rows.len()) > LONGEST_EDGE.into() {
+            let message = format!("a map has at most {LONGEST_EDGE} rows and columns");
+            return Err(Invalid::new("map", message));
+        }
+        let (mut tiles, mut castles) = (Vec::new(), [Vec::new(), Vec::new()]);
+        for (row, text) in rows.iter().enumerate() {
+            let fault = |message: String| Invalid::new(format!("map.{row}"), message);
+            let found = text.split_whitespace().count();
+            if found != width {
+                return Err(fault(format!(
+                    "this row has {found} hexes, but the first has {width}"
+                )));
+            }
+            for (column, word) in text.split_whitespace().enumerate() {
+                let (tile, castle) = read_tile(word).ok_or_else(|| fault(not_a_tile(word)))?;
+                tiles.push(tile);
+                if let Some(side) = castle {
+                    castles[side.index()].push(Hex(column as i16, row as i16));
+                }
+            }
+        }
+        let ([attacker], [defender]) = (&castles[0][..], &castles[1][..]) else {
+            return Err(Invalid::new("map", "draw one castle for each side: one `a` and one `d`"));
+        };
+        let (width, height) = (width as u8, rows.len() as u8);
+        Ok(Board { width, height, tiles, castles: [*attacker, *defender] })
+    }
+}
+
+/// A cost for each hex of a board.
+pub(super) struct Costs(Vec<u32>);
+
+impl Costs {
+    pub fn at(&self, board: &Board, hex: Hex) -> u32 {
+        board.index(hex).map_or(UNREACHED, |index| self.0[index])
+    }
+}
+
+fn read_tile(word: &str) -> Option<(Tile, Option<Side>)> {
+    let mut letters = word.chars();
+    let letter = letters.next()?.to_ascii_lowercase();
+    let level = match letters.as_str() {
+        "" => 0,
+        digits => digits.parse().ok().filter(|level| *level <= HIGHEST_LEVEL)?,
+    };
+    let grass = Tile { level, ..Tile::default() };
+    Some(match letter {
+        'a' => (grass, Some(Side::Attacker)),
+        'd' => (grass, Some(Side::Defender)),
+        'v' => (Tile { site: Some(Site::Village), ..grass }, None),
+        '$' => (Tile { site: Some(Site::Mine), ..grass }, None),
+        _ => {
+            let (terrain, ..) = Terrain::ALL.into_iter().find(|known| known.2 == letter)?;
+            (Tile { terrain, ..grass }, None)
+        }
+    })
+}
+
+fn not_a_tile(word: &str) -> String {
+    format!(
+        "{word:?} is not a hex: write g (grass), s (sand), f (forest), m (mountain), w (water), \
+         p (peak), v (village), $ (mine), a or d (a castle), then a level from 0 to \
+         {HIGHEST_LEVEL} if it has one"
+    )
+}

@@ -1,0 +1,254 @@
+//! A match under way, and the bookkeeping that folds changes into it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Arrival, Board, Change, Ending, Hex, Outcome, Step, Tally};
+use crate::{Key, Side};
+
+/// A unit's number in its match, from 1. It is never reused, and survives being revived.
+pub type UnitId = u32;
+
+/// Everything about a match at one moment. Nothing in it is hidden from either player.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Match {
+    /// The ground.
+    pub board: Board,
+    /// The living units of both sides.
+    pub units: Vec<Piece>,
+    /// The dead that could be revived, earliest first.
+    pub fallen: Vec<Piece>,
+    /// The structures of both sides.
+    pub structures: Vec<Structure>,
+    /// The attacker's tally, then the defender's.
+    pub tallies: [Tally; 2],
+    /// Whose turn it is.
+    pub side: Side,
+    /// Which of that side's turns it is, from 1.
+    pub turn: u16,
+    /// The last turn.
+    pub turn_limit: u16,
+    /// Units bought this turn.
+    pub recruited: u8,
+    /// Structures built this turn.
+    pub built: u8,
+    /// Moves made so far.
+    pub moves: u32,
+    /// The highest unit number so far.
+    pub last_unit: UnitId,
+    /// The winner and how they won, once it is over.
+    pub result: Option<(Side, Ending)>,
+}
+
+/// A unit on the board. It carries its own numbers, so it can be shown without the rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Piece {
+    pub id: UnitId,
+    pub side: Side,
+    pub kind: Key,
+    pub at: Hex,
+    pub hp: u32,
+    pub max_hp: u32,
+    pub attack: u32,
+    pub defense: u32,
+    pub movement: u8,
+    pub range: u8,
+    pub cost: u32,
+    pub archer: bool,
+    /// Only mages have any.
+    pub mana: Option<u8>,
+    /// Each ability, with the turn on which it is next ready; [`Piece::SPENT`] for never.
+    pub abilities: BTreeMap<Key, u16>,
+    /// XP towards the next star.
+    pub xp: u32,
+    pub stars: u8,
+    /// Whether it has walked this turn.
+    pub moved: bool,
+    /// Whether its turn is over.
+    pub acted: bool,
+    /// Summoned units leave no body to revive.
+    pub summoned: bool,
+    pub taunted_by: Option<UnitId>,
+    pub bleeding: Option<Affliction>,
+    pub poison: Option<Affliction>,
+    /// Everyone who has damaged it.
+    pub hurt_by: Vec<UnitId>,
+}
+
+impl Piece {
+    /// The turn on which an ability that works once a battle is ready again.
+    pub const SPENT: u16 = u16::MAX;
+}
+
+/// Damage that comes at the start of each of its victim's turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Affliction {
+    /// Who caused it, and gets the kill.
+    pub by: UnitId,
+    /// The damage each turn.
+    pub damage: u32,
+    /// How many turns are left.
+    pub turns: u8,
+}
+
+/// Something that a side has built.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Structure {
+    pub side: Side,
+    pub kind: Key,
+    pub at: Hex,
+    pub cost: u32,
+    /// Whether recruits may appear here.
+    pub muster: bool,
+}
+
+impl Match {
+    /// The living unit with this number.
+    pub fn unit(&self, id: UnitId) -> Option<&Piece> {
+        self.units.iter().find(|piece| piece.id == id)
+    }
+
+    /// The unit that stands on `hex`.
+    pub fn unit_at(&self, hex: Hex) -> Option<&Piece> {
+        self.units.iter().find(|piece| piece.at == hex)
+    }
+
+    /// The structure that stands on `hex`.
+    pub fn structure_at(&self, hex: Hex) -> Option<&Structure> {
+        self.structures.iter().find(|structure| structure.at == hex)
+    }
+
+    /// The living units of `side`.
+    pub fn army(&self, side: Side) -> impl Iterator<Item = &Piece> {
+        self.units.iter().filter(move |piece| piece.side == side)
+    }
+
+    /// The purse of `side`.
+    pub fn gold(&self, side: Side) -> u32 {
+        self.tallies[side.index()].gold
+    }
+
+    /// How the match ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let (winner, ending) = self.result?;
+        let [attacker, defender] = self.tallies.clone();
+        Some(Outcome { winner, ending, turns: self.turn, moves: self.moves, attacker, defender })
+    }
+
+    /// Folds in a move that [`Match::play`] settled on an equal match.
+    pub fn apply(&mut self, step: &Step) {
+        self.moves += 1;
+        step.changes.iter().for_each(|change| self.fold(change));
+    }
+
+    /// Ends the match with `side` giving up.
+    pub fn resign(&mut self, side: Side) {
+        self.result.get_or_insert((side.other(), Ending::Resigned));
+    }
+
+    pub(super) fn enemies_beside(&self, side: Side, hex: Hex) -> impl Iterator<Item = &Piece> {
+        self.army(side.other()).filter(move |enemy| enemy.at.distance(hex) == 1)
+    }
+
+    pub(super) fn enemy_at(&self, side: Side, hex: Hex) -> Option<&Piece> {
+        self.unit_at(hex).filter(|piece| piece.side != side)
+    }
+
+    pub(super) fn fold(&mut self, change: &Change) {
+        match *change {
+            Change::Walked { unit, ref path } => self.edit(unit, |piece| {
+                piece.at = path.last().copied().unwrap_or(piece.at);
+                piece.moved = true;
+            }),
+            Change::Acted { unit, ref ability, ready, .. } => self.edit(unit, |piece| {
+                piece.acted = true;
+                piece.abilities.extend(ability.clone().zip(ready));
+            }),
+            Change::Held { unit } => self.edit(unit, |piece| piece.acted = true),
+            Change::Missed { .. } => {}
+            Change::Hurt { unit, by, hp, .. } => self.edit(unit, |piece| {
+                piece.hp = hp;
+                if !piece.hurt_by.contains(&by) {
+                    piece.hurt_by.push(by);
+                }
+            }),
+            Change::Healed { unit, hp, .. } => self.edit(unit, |piece| piece.hp = hp),
+            Change::Bleeding { unit, now } => self.edit(unit, |piece| piece.bleeding = now),
+            Change::Poison { unit, now } => self.edit(unit, |piece| piece.poison = now),
+            Change::Taunted { unit, by } => self.edit(unit, |piece| piece.taunted_by = Some(by)),
+            Change::Mana { unit, mana } => self.edit(unit, |piece| piece.mana = Some(mana)),
+            Change::Fell { unit } => self.bury(unit),
+            Change::Learned { unit, xp } => self.edit(unit, |piece| piece.xp = xp),
+            Change::Promoted { unit, stars, hp, max_hp, attack } => self.edit(unit, |piece| {
+                (piece.stars, piece.hp, piece.max_hp, piece.attack) = (stars, hp, max_hp, attack);
+            }),
+            Change::Earned { side, amount, gold, .. } => {
+                let tally = &mut self.tallies[side.index()];
+                (tally.gold, tally.earned) = (gold, tally.earned.saturating_add(amount));
+            }
+            Change::Spent { side, gold, .. } => self.tallies[side.index()].gold = gold,
+            Change::Joined { ref piece, how } => self.enlist(piece.clone(), Some(how)),
+            Change::Built { ref structure } => {
+                self.built += 1;
+                self.tallies[structure.side.index()].built += 1;
+                self.structures.push(structure.clone());
+            }
+            Change::Burned { at, .. } => {
+                self.tallies[self.side.index()].burned += 1;
+                self.structures.retain(|structure| structure.at != at);
+            }
+            Change::TurnBegan { side, turn } => self.hand_over(side, turn),
+            Change::Ended { winner, ending } => self.result = Some((winner, ending)),
+        }
+    }
+
+    /// Puts a unit on the board. One that was there from the start has no arrival.
+    pub(super) fn enlist(&mut self, piece: Piece, how: Option<Arrival>) {
+        let tally = &mut self.tallies[piece.side.index()];
+        tally.units += 1;
+        if how == Some(Arrival::Recruited) {
+            tally.recruited += 1;
+            self.recruited += 1;
+        }
+        self.fallen.retain(|body| body.id != piece.id);
+        self.last_unit = self.last_unit.max(piece.id);
+        self.units.push(piece);
+    }
+
+    fn edit(&mut self, unit: UnitId, edit: impl FnOnce(&mut Piece)) {
+        if let Some(piece) = self.units.iter_mut().find(|piece| piece.id == unit) {
+            edit(piece);
+        }
+    }
+
+    fn bury(&mut self, unit: UnitId) {
+        let Some(place) = self.units.iter().position(|piece| piece.id == unit) else { return };
+        let body = self.units.remove(place);
+        let tally = &mut self.tallies[body.side.index()];
+        tally.units -= 1;
+        tally.lost += 1;
+        *tally.lost_by_unit.entry(body.kind.clone()).or_default() += 1;
+        for piece in &mut self.units {
+            piece.taunted_by.take_if(|taunter| *taunter == unit);
+        }
+        if !body.summoned {
+            self.fallen.push(body);
+        }
+    }
+
+    fn hand_over(&mut self, side: Side, turn: u16) {
+        (self.side, self.turn, self.recruited, self.built) = (side, turn, 0, 0);
+        for piece in &mut self.units {
+            (piece.moved, piece.acted) = (false, false);
+            if piece.side != side {
+                piece.taunted_by = None;
+            }
+        }
+    }
+}
