@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 /// A value that an engine cannot use, and where it stands.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{key}: {message}")]
+#[error("{key}{}{message}", if key.is_empty() { "" } else { ": " })]
 #[non_exhaustive]
 pub struct Invalid {
     /// The value's place in its file, with dots between the parts: `attacker.troops.2.unit`.
@@ -33,7 +33,8 @@ impl Invalid {
     /// The same fault, as seen from the table `parent` that holds it.
     #[must_use]
     pub fn under(self, parent: impl Display) -> Invalid {
-        Invalid { key: format!("{parent}.{}", self.key), ..self }
+        let dot = if self.key.is_empty() { "" } else { "." };
+        Invalid { key: format!("{parent}{dot}{}", self.key), ..self }
     }
 }
 

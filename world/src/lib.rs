@@ -1,1 +1,6 @@
 //! The state and rules of a Holdfast world.
+
+pub mod text;
+pub mod time;
+
+pub use time::{Span, WorldTime};

@@ -1,0 +1,46 @@
+//! Input as people write it.
+//!
+//! Bytes become a [`Document`], whose JSON value may be [`merge`]d over another and is then
+//! [`read`] into a type. Whatever is wrong comes back as an [`Invalid`](holdfast_battle::Invalid)
+//! with a dotted key, which the document can place on a line.
+
+mod document;
+mod encoding;
+mod fault;
+mod json;
+mod merge;
+mod name;
+mod reader;
+mod toml_text;
+
+pub use document::{Document, FileError};
+pub use encoding::decode;
+pub use json::parse_json;
+pub use merge::{get, merge, take};
+pub use name::Name;
+pub use reader::{read, read_tagged};
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// How many tables and lists may stand inside one another.
+pub const MAX_NESTING: usize = 32;
+
+/// `text` in quotes for a message, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    const LONGEST_SHOWN: usize = 60;
+    match text.char_indices().nth(LONGEST_SHOWN) {
+        Some((cut, _)) => format!("{:?}...", &text[..cut]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// Text that is not well-formed.
+struct Malformed {
+    line: Option<usize>,
+    message: String,
+}
+
+fn too_deep() -> String {
+    format!("tables and lists are nested more than {MAX_NESTING} deep")
+}

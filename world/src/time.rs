@@ -1,0 +1,306 @@
+//! World time and lengths of it, in whole milliseconds.
+
+use std::fmt::{self, Write};
+use std::ops::{Add, AddAssign, Sub};
+use std::str::FromStr;
+
+use holdfast_battle::Invalid;
+use serde::de::{self, Deserializer, Visitor};
+use serde::{Deserialize, Serialize};
+use utoipa::openapi::{ObjectBuilder, OneOfBuilder, RefOr, Schema, Type};
+
+use crate::text::quoted;
+
+/// An instant: the milliseconds since the world's founding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(transparent)]
+pub struct WorldTime(u64);
+
+/// A length of world time.
+///
+/// It is written as milliseconds, and read as those or as text: `90s`, `1d 2h`, `7 days`, `1.5h`.
+/// Arithmetic on it saturates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(transparent)]
+pub struct Span(u64);
+
+impl WorldTime {
+    /// The founding.
+    pub const ZERO: WorldTime = WorldTime(0);
+
+    /// The instant that many milliseconds after the founding.
+    pub const fn from_millis(millis: u64) -> WorldTime {
+        WorldTime(millis)
+    }
+
+    /// The milliseconds since the founding.
+    pub const fn millis(self) -> u64 {
+        self.0
+    }
+
+    /// The time from `earlier` to this instant, or none if `earlier` is later.
+    pub const fn since(self, earlier: WorldTime) -> Span {
+        Span(self.0.saturating_sub(earlier.0))
+    }
+}
+
+impl Span {
+    /// No time.
+    pub const ZERO: Span = Span(0);
+    /// One second.
+    pub const SECOND: Span = Span(1000);
+    /// One minute.
+    pub const MINUTE: Span = Span::SECOND.times(60);
+    /// One hour.
+    pub const HOUR: Span = Span::MINUTE.times(60);
+    /// One day.
+    pub const DAY: Span = Span::HOUR.times(24);
+    /// The longest span that may be written: 1,000 years of 365 days.
+    pub const LONGEST: Span = Span::DAY.times(365_000);
+
+    /// That many milliseconds.
+    pub const fn from_millis(millis: u64) -> Span {
+        Span(millis)
+    }
+
+    /// This span in milliseconds.
+    pub const fn millis(self) -> u64 {
+        self.0
+    }
+
+    /// This span, `count` times over.
+    #[must_use]
+    pub const fn times(self, count: u64) -> Span {
+        Span(self.0.saturating_mul(count))
+    }
+}
+
+impl Add<Span> for WorldTime {
+    type Output = WorldTime;
+    fn add(self, span: Span) -> WorldTime {
+        WorldTime(self.0.saturating_add(span.0))
+    }
+}
+
+impl AddAssign<Span> for WorldTime {
+    fn add_assign(&mut self, span: Span) {
+        *self = *self + span;
+    }
+}
+
+impl Add for Span {
+    type Output = Span;
+    fn add(self, other: Span) -> Span {
+        Span(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Span {
+    type Output = Span;
+    fn sub(self, other: Span) -> Span {
+        Span(self.0.saturating_sub(other.0))
+    }
+}
+
+/// Each unit with its spellings, longest unit first. The first spelling is the one shown.
+const UNITS: [(Span, &[&str]); 7] = [
+    (Span::DAY.times(365), &["y", "yr", "yrs", "year", "years"]),
+    (Span::DAY.times(7), &["w", "wk", "wks", "week", "weeks"]),
+    (Span::DAY, &["d", "day", "days"]),
+    (Span::HOUR, &["h", "hr", "hrs", "hour", "hours"]),
+    (Span::MINUTE, &["m", "min", "mins", "minute", "minutes"]),
+    (Span::SECOND, &["s", "sec", "secs", "second", "seconds"]),
+    (Span(1), &["ms", "millisecond", "milliseconds"]),
+];
+
+const TOO_LONG: &str = "the longest is 1,000 years";
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut text, mut rest) = (String::new(), self.0);
+        for (unit, spellings) in UNITS.iter().filter(|(unit, _)| *unit <= Span::DAY) {
+            if rest >= unit.0 {
+                write!(text, "{}{} ", rest / unit.0, spellings[0])?;
+                rest %= unit.0;
+            }
+        }
+        f.pad(if text.is_empty() { "0s" } else { text.trim_end() })
+    }
+}
+
+impl fmt::Display for WorldTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Span(self.0).fmt(f)
+    }
+}
+
+impl FromStr for Span {
+    type Err = Invalid;
+    fn from_str(text: &str) -> Result<Span, Invalid> {
+        sum_of_terms(text.trim())
+            .map_err(|why| Invalid::new("", format!("{} is not a duration: {why}", quoted(text))))
+    }
+}
+
+impl FromStr for WorldTime {
+    type Err = Invalid;
+    fn from_str(text: &str) -> Result<WorldTime, Invalid> {
+        Ok(WorldTime::ZERO + text.parse()?)
+    }
+}
+
+fn sum_of_terms(mut rest: &str) -> Result<Span, &'static str> {
+    const FORM: &str = "write numbers with units, like 90s, 30m, 1.5h or 1d 2h";
+    match rest {
+        "0" => return Ok(Span::ZERO),
+        _ if rest.starts_with('-') => return Err("it is negative"),
+        _ => {}
+    }
+    let mut total = Span::ZERO;
+    loop {
+        let (number, after) = split_while(rest, |c| c.is_ascii_digit() || c == '.');
+        let (word, after) = split_while(after.trim_start(), char::is_alphabetic);
+        let is_meant = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+        let (unit, _) = UNITS.iter().find(|(_, spellings)| is_meant(spellings)).ok_or(FORM)?;
+        total = total + multiple(*unit, number).ok_or(FORM)?;
+        if total > Span::LONGEST {
+            return Err(TOO_LONG);
+        }
+        rest = after.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+        rest = rest.strip_prefix("and ").unwrap_or(rest);
+        if rest.is_empty() {
+            return Ok(total);
+        }
+    }
+}
+
+fn split_while(text: &str, belongs: fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()))
+}
+
+/// `number` units, to the nearest millisecond. `number` holds only digits and points.
+fn multiple(unit: Span, number: &str) -> Option<Span> {
+    const PLACES_KEPT: usize = 18;
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    if fraction.contains('.') || whole.len() + fraction.len() == 0 {
+        return None;
+    }
+    let value = |digits: &str| {
+        digits
+            .bytes()
+            .fold(0u64, |sum, digit| sum.saturating_mul(10).saturating_add((digit - b'0').into()))
+    };
+    let fraction = &fraction[..fraction.len().min(PLACES_KEPT)];
+    let scale = 10u128.pow(fraction.len() as u32);
+    let part = (u128::from(value(fraction)) * u128::from(unit.0) + scale / 2) / scale;
+    Some(unit.times(value(whole)) + Span(part as u64))
+}
+
+impl<'de> Deserialize<'de> for Span {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Span, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Written { longest: Span::LONGEST })
+        } else {
+            u64::deserialize(deserializer).map(Span)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for WorldTime {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<WorldTime, D::Error> {
+        if deserializer.is_human_readable() {
+            // A due time may lie past the longest span, and must come back from an exported log.
+            let span = deserializer.deserialize_any(Written { longest: Span(u64::MAX) })?;
+            Ok(WorldTime::ZERO + span)
+        } else {
+            u64::deserialize(deserializer).map(WorldTime)
+        }
+    }
+}
+
+struct Written {
+    longest: Span,
+}
+
+impl Visitor<'_> for Written {
+    type Value = Span;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a duration, like \"1d 2h\", or whole milliseconds")
+    }
+
+    fn visit_u64<E: de::Error>(self, millis: u64) -> Result<Span, E> {
+        if Span(millis) > self.longest {
+            return Err(E::custom(format!("{millis} ms is too long: {TOO_LONG}")));
+        }
+        Ok(Span(millis))
+    }
+
+    fn visit_i64<E: de::Error>(self, millis: i64) -> Result<Span, E> {
+        let negative = |_| E::custom(format!("{millis} is negative; give 0 or more"));
+        self.visit_u64(u64::try_from(millis).map_err(negative)?)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Span, E> {
+        text.parse().map_err(E::custom)
+    }
+}
+
+impl utoipa::PartialSchema for Span {
+    fn schema() -> RefOr<Schema> {
+        let either = OneOfBuilder::new()
+            .item(ObjectBuilder::new().schema_type(Type::Integer).minimum(Some(0)))
+            .item(ObjectBuilder::new().schema_type(Type::String))
+            .description(Some("World time in milliseconds. Orders may also give text: `1d 2h`."));
+        Schema::OneOf(either.build()).into()
+    }
+}
+
+impl utoipa::PartialSchema for WorldTime {
+    fn schema() -> RefOr<Schema> {
+        Span::schema()
+    }
+}
+
+impl utoipa::ToSchema for Span {}
+
+impl utoipa::ToSchema for WorldTime {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_are_read_as_people_write_them() {
+        for (text, seconds) in [
+            ("90s", 90),
+            ("1d 2h", 26 * 3600),
+            ("3d4h", 76 * 3600),
+            (" 7 Days ", 7 * 86_400),
+            ("1.5h", 5400),
+            (".1m", 6),
+            ("1 week, 1 hour and 1 minute", 7 * 86_400 + 3660),
+            ("0", 0),
+        ] {
+            assert_eq!(text.parse(), Ok(Span::SECOND.times(seconds)), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_a_duration_is_refused() {
+        let endless = format!("{}d", "9".repeat(50));
+        for text in ["", "5", "h", "-1h", "1h 30", "1..5h", "1,5h", "1 month", "1001y", &endless] {
+            assert!(text.parse::<Span>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_shown_reads_back() {
+        assert_eq!((Span::DAY + Span::HOUR.times(2)).to_string(), "1d 2h");
+        let mut dice = holdfast_battle::Dice::new(1);
+        for shift in (0..48).cycle().take(2000) {
+            let span = Span(dice.below(Span::LONGEST.0) >> shift);
+            assert_eq!(span.to_string().parse(), Ok(span));
+        }
+    }
+}
