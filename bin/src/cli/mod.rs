@@ -1,0 +1,104 @@
+//! The command line.
+//!
+//! Each command is one file here, with an `Args` and a `run`. The doc comment on its `Args` is its
+//! help.
+
+mod completions;
+mod failure;
+mod output;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use failure::{Failure, Result};
+use output::{Output, note};
+
+/// Runs one shard of a persistent medieval war game, and answers questions about its past.
+#[derive(Parser)]
+#[command(
+    name = "holdfast",
+    bin_name = "holdfast",
+    version,
+    after_help = "\
+Example:
+  holdfast run my-world
+
+Exit codes: 0 success, 1 a failed test or check, 2 bad input or a world that cannot be opened.
+RUST_LOG=debug shows more of what is going on."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+/// The options that every command takes.
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Global options")]
+struct Global {
+    /// Print JSON instead of text for people
+    #[arg(long, global = true)]
+    json: bool,
+    /// Rebuild the world from its first record
+    #[arg(long, global = true)]
+    no_snapshots: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self, global: Global, out: &mut Output) -> Result {
+        match self {
+            Command::Completions(args) => completions::run(args, global, out),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    start_tracing();
+    let mut out = Output::new(global.json);
+    let ran = command.run(global, &mut out);
+    match ran.and(out.flush()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            note(&failure);
+            failure.exit_code()
+        }
+    }
+}
+
+fn start_tracing() {
+    let filter =
+        EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,sled=off"));
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal())
+        .log_internal_errors(false)
+        .init();
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::Cli;
+
+    #[test]
+    fn every_command_has_help_with_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains(&format!("holdfast {}", command.get_name())), "{command}");
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests of the whole product, through its binary and its public library.
+
+mod binary;
+mod conventions;
