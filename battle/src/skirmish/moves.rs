@@ -32,6 +32,8 @@ pub enum Move {
     Build { kind: Key, at: Hex },
     /// Hands the turn over.
     EndTurn,
+    /// Gives the match up. It may be played out of turn, and is never listed as a legal move.
+    Resign { side: Side },
 }
 
 /// Why a move cannot be made.
@@ -43,7 +45,7 @@ pub struct Illegal(pub(super) String);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Step {
-    /// Who made it.
+    /// Whose turn it was.
     pub side: Side,
     /// What they did.
     pub play: Move,

@@ -147,11 +147,6 @@ impl Match {
         step.changes.iter().for_each(|change| self.fold(change));
     }
 
-    /// Ends the match with `side` giving up.
-    pub fn resign(&mut self, side: Side) {
-        self.result.get_or_insert((side.other(), Ending::Resigned));
-    }
-
     pub(super) fn enemies_beside(&self, side: Side, hex: Hex) -> impl Iterator<Item = &Piece> {
         self.army(side.other()).filter(move |enemy| enemy.at.distance(hex) == 1)
     }

@@ -1,0 +1,71 @@
+//! The computer player.
+//!
+//! It looks at one unit at a time, scoring each hex that the unit can reach together with the best
+//! thing it could do from there, and spends its gold last. It has no memory and no dice: its move
+//! is a function of the position, so it can take over either side at any moment.
+
+mod actions;
+mod economy;
+mod position;
+
+use super::{Hex, Match, Move, Piece, Rules};
+use crate::Side;
+use position::Outlook;
+
+/// A score. One point of damage to an ordinary enemy is worth about [`POINT`].
+type Score = i64;
+const POINT: Score = 100;
+
+impl Match {
+    /// The move that the computer would make now. It is legal unless the match is over.
+    pub fn computer_move(&self, rules: &Rules) -> Move {
+        let ready = self.army(self.side).filter(|piece| !piece.acted);
+        // A unit that has walked finishes its turn. Shooters soften targets before the rest close
+        // in, and those at the front make way for those behind.
+        let goal = self.board.castle(self.side.other());
+        let next =
+            ready.min_by_key(|piece| (!piece.moved, piece.range == 1, piece.at.distance(goal)));
+        match next {
+            _ if self.holds_enemy_castle(self.side) => Move::EndTurn,
+            Some(piece) => self.command(rules, piece),
+            None => economy::purchase(self, rules).unwrap_or(Move::EndTurn),
+        }
+    }
+
+    fn command(&self, rules: &Rules, piece: &Piece) -> Move {
+        let unit = piece.id;
+        let to = self.best_hex(rules, piece);
+        if to != piece.at {
+            return Move::Walk { unit, to };
+        }
+        match actions::best(self, rules, piece) {
+            Some((score, action)) if score > 0 || piece.taunted_by.is_some() => action,
+            _ => Move::Hold { unit },
+        }
+    }
+
+    fn best_hex(&self, rules: &Rules, piece: &Piece) -> Hex {
+        let hexes = self.destinations(rules, piece);
+        if hexes.len() == 1 {
+            return piece.at;
+        }
+        let outlook = Outlook::new(self, rules, piece);
+        let mut imagined = piece.clone();
+        let score = |hex: &Hex| {
+            imagined.at = *hex;
+            let action = actions::best(self, rules, &imagined).map_or(0, |(score, _)| score.max(0));
+            (action + outlook.score(&imagined), *hex == piece.at, self.as_seen(*hex))
+        };
+        hexes.into_iter().max_by_key(score).unwrap_or(piece.at)
+    }
+
+    /// `hex` from the mover's end of the board, so that both sides break ties alike.
+    fn as_seen(&self, hex: Hex) -> Hex {
+        if self.side == Side::Attacker { hex } else { self.board.opposite(hex) }
+    }
+}
+
+/// What it is worth to kill a unit, beyond the damage.
+fn prize(piece: &Piece) -> Score {
+    (3 + Score::from(piece.cost) + 2 * Score::from(piece.stars)) * POINT
+}
