@@ -1,3 +1,4 @@
 //! The engines, through their public interfaces.
 
+mod field;
 mod fort;
