@@ -1,5 +1,7 @@
 //! The state and rules of a Holdfast world.
 
+pub mod ids;
+pub mod map;
 pub mod text;
 pub mod time;
 

@@ -1,0 +1,45 @@
+//! Geography: provinces and their links, what it costs to cross them, and how maps are generated.
+//!
+//! Nothing here knows of lords or time. Whose land a province is, and whether it lies under snow,
+//! are told to a [`Traveller`] from outside.
+
+pub mod names;
+
+mod collision;
+mod gait;
+mod generator;
+mod land;
+mod layout;
+mod movement;
+mod point;
+mod route;
+mod terrain;
+
+#[cfg(test)]
+mod tests;
+
+pub use collision::Collision;
+pub use gait::{Gait, Marching};
+pub use generator::{Generated, GeneratorRules, MAX_LORDS, Seat, SitePlan, generate};
+pub use land::{Land, Link, Map};
+pub use layout::lay_out;
+pub use movement::{Ground, MovementRules, Traveller};
+pub use terrain::{PerTerrain, Terrain};
+
+use holdfast_battle::Invalid;
+
+/// The default `[movement]` and `[generator]` tables.
+pub const DEFAULT_RULES: &str = include_str!("../../rules/map.toml");
+
+/// Refuses a ruleset value outside `low..=high`.
+fn within<N: PartialOrd + std::fmt::Display>(
+    key: &str,
+    value: N,
+    low: N,
+    high: N,
+) -> Result<(), Invalid> {
+    if low <= value && value <= high {
+        return Ok(());
+    }
+    Err(Invalid::new(key, format!("{value} is out of range: give {low} to {high}")))
+}
