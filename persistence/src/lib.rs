@@ -1,1 +1,70 @@
 //! A durable log of opaque records. It knows nothing of the game.
+//!
+//! A [`Log`] is the one writer. Each [`Commit`] goes to sled, is synced, and is then appended to
+//! the mirror, a set of plain files that any number of [`Reader`]s use beside the writer. Either
+//! copy is mended from the other. Records are numbered from 1 and hash-chained; notes travel with
+//! them but have no number and are outside the chain.
+//!
+//! The log is cut into volumes of a few megabytes, each a sled database and a mirror segment
+//! holding the same bytes. sled reads all that it wrote when it opens and keeps a table of it in
+//! memory, so only the newest volume is ever open.
+//!
+//! ```
+//! use holdfast_persistence::{Commit, Draft, Log, Options, Reader};
+//! # let temporary = tempfile::tempdir().unwrap();
+//! # let folder = temporary.path();
+//!
+//! let mut draft = Draft::begin(folder, Options::default())?;
+//! draft.commit(Commit::new().record(0, b"founded"))?;
+//! draft.publish()?;
+//!
+//! let mut log = Log::open(folder, Options::default())?;
+//! log.commit(Commit::new().record(5, b"marched").note(b"clock"))?;
+//!
+//! let reader = Reader::open(folder)?;
+//! assert_eq!(reader.seq_at(4)?, 1);
+//! assert_eq!(reader.scan(2..)?.next_record()?.unwrap().bytes, b"marched");
+//! # Ok::<(), holdfast_persistence::Error>(())
+//! ```
+
+mod block;
+mod checked;
+mod commit;
+mod copies;
+mod cursor;
+mod disk;
+mod draft;
+mod error;
+mod index;
+mod keeper;
+mod layout;
+mod lock;
+mod log;
+mod mend;
+mod position;
+mod reader;
+mod salvage;
+mod scan;
+mod simulated;
+mod snapshots;
+mod volume;
+mod witness;
+
+pub use commit::{Commit, MAX_ENTRY_BYTES};
+pub use disk::{Disk, RealDisk, Step};
+pub use draft::Draft;
+pub use error::{Error, Result};
+pub use index::Note;
+pub use layout::holds_log;
+pub use lock::has_writer;
+pub use log::{Log, Options};
+pub use mend::{Mend, Part, scrub};
+pub use position::{ChainHash, Position};
+pub use reader::Reader;
+pub use salvage::{Salvaged, salvage};
+pub use scan::{Entry, Record, Scan};
+pub use simulated::SimulatedDisk;
+pub use snapshots::{Snapshot, Snapshots};
+
+/// The version of the files on disk. A folder with a higher one is refused.
+pub const FORMAT: u32 = 1;

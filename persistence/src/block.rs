@@ -1,0 +1,223 @@
+//! The framing that both copies share.
+//!
+//! ```text
+//! block  = magic(4) crc32(4) body_len(4) records(4) flags(1) position_after(56) body
+//! body   = (record | note)*
+//! record = varint(len * 2) varint(time - time of the block's previous record, or 0) bytes
+//! note   = varint(len * 2 + 1) bytes
+//! ```
+//!
+//! The checksum covers all that follows it. A commit is one or more blocks, the last of them
+//! flagged. A volume opens with an empty commit, so it can be checked without those before it.
+
+use std::ops::Range;
+
+use crate::position::{Position, take, take_u32};
+
+/// A block is closed before its body would pass this size, unless it holds a single entry.
+pub(crate) const BLOCK_BYTES: usize = 4096;
+pub(crate) const HEADER_BYTES: usize = 17 + Position::SIZE;
+
+const MAGIC: [u8; 4] = [b'H', b'F', b'B', crate::FORMAT as u8];
+const CHECKED_FROM: usize = 8;
+const ENDS_COMMIT: u8 = 1;
+const HAS_NOTES: u8 = 2;
+
+/// What a block says of itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Header {
+    /// The size of the whole block.
+    pub len: usize,
+    pub records: u64,
+    pub ends_commit: bool,
+    pub has_notes: bool,
+    pub after: Position,
+    crc: u32,
+}
+
+impl Header {
+    /// Reads a header without checking its block.
+    pub fn peek(mut bytes: &[u8]) -> Option<Self> {
+        let input = &mut bytes;
+        (take(input)? == MAGIC).then_some(())?;
+        let (crc, body_len, records) = (take_u32(input)?, take_u32(input)?, take_u32(input)?);
+        let [flags] = take(input)?;
+        let header = Self {
+            len: HEADER_BYTES.checked_add(body_len as usize)?,
+            records: records.into(),
+            ends_commit: flags & ENDS_COMMIT != 0,
+            has_notes: flags & HAS_NOTES != 0,
+            after: Position::take(input)?,
+            crc,
+        };
+        // No log reaches half the range, and sums of what lies within it cannot overflow.
+        let possible = (header.records..u64::MAX / 2).contains(&header.after.seq)
+            && (header.len as u64..u64::MAX / 2).contains(&header.after.bytes);
+        possible.then_some(header)
+    }
+
+    /// Reads the header of a block that is whole and matches its checksum.
+    pub fn check(bytes: &[u8]) -> Option<Self> {
+        let header = Self::peek(bytes)?;
+        (crc32fast::hash(bytes.get(CHECKED_FROM..header.len)?) == header.crc).then_some(header)
+    }
+
+    /// The last record before this block.
+    pub fn seq_before(&self) -> u64 {
+        self.after.seq - self.records
+    }
+
+    /// Whether this block comes straight after `before`.
+    pub fn follows(&self, before: &Position) -> bool {
+        self.seq_before() == before.seq && self.after.bytes - self.len as u64 == before.bytes
+    }
+
+    /// Whether hashing this block's records on from `before` gives the hash that it states.
+    pub fn continues_chain(&self, before: &Position, block: &[u8]) -> bool {
+        let mut position = Position { bytes: before.bytes + self.len as u64, ..*before };
+        let mut entries = Entries::of(self);
+        while let Some((time, bytes)) = entries.next(block) {
+            if let Some(time) = time {
+                position.pass_record(time, &block[bytes]);
+            }
+        }
+        entries.is_done() && position == self.after
+    }
+}
+
+/// The block with which a volume that starts at `start` opens.
+pub(crate) fn opening(start: Position, out: &mut Vec<u8>) -> Position {
+    Packer::new(start, out).finish()
+}
+
+/// Where the volume that opens with these bytes starts.
+pub(crate) fn start_of_volume(bytes: &[u8]) -> Option<Position> {
+    let header = Header::check(bytes).filter(|header| header.len == HEADER_BYTES)?;
+    Some(Position { bytes: header.after.bytes - HEADER_BYTES as u64, ..header.after })
+}
+
+/// A walk over one block's entries. It borrows nothing, so it can be kept beside the buffer.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Entries {
+    at: usize,
+    end: usize,
+    time: u64,
+}
+
+impl Entries {
+    pub fn of(header: &Header) -> Self {
+        Self { at: HEADER_BYTES, end: header.len, time: 0 }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.at == self.end
+    }
+
+    /// The next entry's time, if it is a record, and its place in the block. A malformed entry
+    /// ends the walk without its being done.
+    pub fn next(&mut self, block: &[u8]) -> Option<(Option<u64>, Range<usize>)> {
+        let mut rest = block.get(self.at..self.end)?;
+        let tag = take_varint(&mut rest)?;
+        let time = match tag & 1 {
+            0 => Some(self.time.checked_add(take_varint(&mut rest)?)?),
+            _ => None,
+        };
+        let len = usize::try_from(tag >> 1).ok().filter(|&len| len <= rest.len())?;
+        let start = self.end - rest.len();
+        self.at = start + len;
+        self.time = time.unwrap_or(self.time);
+        Some((time, start..self.at))
+    }
+}
+
+/// Appends the blocks of one commit to a buffer.
+pub(crate) struct Packer<'a> {
+    out: &'a mut Vec<u8>,
+    position: Position,
+    /// Where the block being filled starts in `out`.
+    start: usize,
+    records: u32,
+    flags: u8,
+    time: u64,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(position: Position, out: &'a mut Vec<u8>) -> Self {
+        let mut packer = Self { out, position, start: 0, records: 0, flags: 0, time: 0 };
+        packer.open();
+        packer
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn body_len(&self) -> usize {
+        self.out.len() - self.start - HEADER_BYTES
+    }
+
+    pub fn add(&mut self, time: Option<u64>, bytes: &[u8]) {
+        put_varint(self.out, (bytes.len() as u64) << 1 | u64::from(time.is_none()));
+        match time {
+            Some(time) => {
+                put_varint(self.out, time - self.time);
+                self.time = time;
+                self.records += 1;
+                self.position.pass_record(time, bytes);
+            }
+            None => self.flags |= HAS_NOTES,
+        }
+        self.out.extend_from_slice(bytes);
+    }
+
+    pub fn next_block(&mut self) {
+        self.close();
+        self.open();
+    }
+
+    pub fn finish(mut self) -> Position {
+        self.flags |= ENDS_COMMIT;
+        self.close();
+        self.position
+    }
+
+    fn open(&mut self) {
+        (self.start, self.records, self.flags, self.time) = (self.out.len(), 0, 0, 0);
+        self.out.extend([0; HEADER_BYTES]);
+    }
+
+    fn close(&mut self) {
+        self.position.bytes += (HEADER_BYTES + self.body_len()) as u64;
+        let mut fields = Vec::with_capacity(HEADER_BYTES);
+        fields.extend((self.body_len() as u32).to_le_bytes());
+        fields.extend(self.records.to_le_bytes());
+        fields.push(self.flags);
+        self.position.put(&mut fields);
+
+        let block = &mut self.out[self.start..];
+        block[CHECKED_FROM..HEADER_BYTES].copy_from_slice(&fields);
+        let crc = crc32fast::hash(&block[CHECKED_FROM..]);
+        block[..MAGIC.len()].copy_from_slice(&MAGIC);
+        block[MAGIC.len()..CHECKED_FROM].copy_from_slice(&crc.to_le_bytes());
+    }
+}
+
+fn put_varint(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+fn take_varint(input: &mut &[u8]) -> Option<u64> {
+    let mut number = 0;
+    for shift in (0..64).step_by(7) {
+        let [byte] = take(input)?;
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}

@@ -1,0 +1,66 @@
+//! Saving what is left of a log that cannot be opened.
+
+use std::path::Path;
+
+use crate::block::{Entries, Header};
+use crate::copies::Copies;
+use crate::index::start_of_segment;
+use crate::layout::Layout;
+use crate::witness::{Stamp, read_head};
+use crate::{Commit, Draft, Options, Position, Result};
+
+/// Small commits are grouped up to this size.
+const COMMIT_BYTES: usize = 256 << 10;
+
+/// What a salvage saved.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Salvaged {
+    /// The end of the new log.
+    pub kept: Position,
+    /// The last record that the old log is known to have had.
+    pub known: u64,
+}
+
+/// Founds a log in `to` with every whole commit of `from` up to the first that neither copy has.
+/// Nothing in `from` is changed.
+pub fn salvage(from: &Path, to: &Path, options: Options) -> Result<Salvaged> {
+    let layout = Layout::existing(from)?;
+    let (head, last) = (read_head(&layout)?, layout.last_volume()?);
+    let mut draft = Draft::begin(to, options)?;
+    let mut end = Position::default();
+    for volume in 1..=last {
+        let sound = Copies::read(&layout, volume, &draft.layout().scratch())?.piece_together(end);
+        if sound.bytes.is_empty() {
+            break;
+        }
+        copy_blocks(&sound.bytes, &mut draft)?;
+        end = sound.end;
+    }
+    if end.seq == 0 {
+        return Err(crate::Error::NothingToSalvage(from.to_owned()));
+    }
+    let stamped = Stamp::read(&layout, last).map(|stamp| stamp.end);
+    let witnesses = [head, stamped, start_of_segment(&layout.segment(last))];
+    let known = witnesses.iter().flatten().map(|place| place.seq).fold(end.seq, u64::max);
+    Ok(Salvaged { kept: draft.publish()?, known })
+}
+
+fn copy_blocks(mut blocks: &[u8], draft: &mut Draft) -> Result<()> {
+    let mut commit = Commit::new();
+    while let Some(header) = Header::peek(blocks) {
+        let mut entries = Entries::of(&header);
+        while let Some((time, bytes)) = entries.next(blocks) {
+            match time {
+                Some(time) => commit.record(time, &blocks[bytes]),
+                None => commit.note(&blocks[bytes]),
+            };
+        }
+        if header.ends_commit && commit.bytes() >= COMMIT_BYTES {
+            draft.commit(&commit)?;
+            commit.clear();
+        }
+        blocks = &blocks[header.len..];
+    }
+    draft.commit(&commit).map(drop)
+}

@@ -1,0 +1,162 @@
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use holdfast_persistence::{Error, Log, Part, Reader, salvage, scrub};
+use tempfile::TempDir;
+
+use crate::model::*;
+
+/// Fills one volume and half of a second.
+const COMMITS: u64 = 18;
+
+fn parts(folder: &TempDir) -> Vec<Part> {
+    open(folder).mends().iter().map(|mend| mend.part).collect()
+}
+
+/// Both copies are whole: they agree, and the mirror holds all that was committed.
+fn assert_whole(folder: &TempDir, case: &str) {
+    assert_eq!(scrub(folder.path()).unwrap(), [], "{case}");
+    assert!(contents(&Reader::open(folder.path()).unwrap()) == first(COMMITS), "{case}");
+}
+
+fn hurt_each_file(hurt: fn(&Path, u64)) {
+    let folder = found(COMMITS);
+    let log = folder.path().join("log");
+    for nth in 0..files(&log).len() {
+        // sled renames files as it opens, so they are listed afresh.
+        let Some(path) = files(&log).into_iter().nth(nth) else { break };
+        hurt(&path, path.metadata().unwrap().len());
+        let mended = parts(&folder);
+        if path.extension().is_some_and(|extension| extension == "seg") {
+            assert_eq!(mended, [Part::Mirror]);
+        }
+        assert_whole(&folder, &path.display().to_string());
+    }
+}
+
+#[test]
+fn any_one_file_may_be_flipped() {
+    hurt_each_file(|path, len| flip(path, (len / 2).min(9000) as usize));
+}
+
+#[test]
+fn any_one_file_may_be_cut() {
+    hurt_each_file(|path, len| cut(path, (len / 2).min(9000)));
+}
+
+#[test]
+fn any_one_file_may_be_deleted() {
+    hurt_each_file(|path, _| fs::remove_file(path).unwrap());
+}
+
+#[test]
+fn either_whole_copy_may_be_deleted() {
+    let folder = found(COMMITS);
+    for (name, part) in [("log/sled", Part::Sled), ("log/mirror", Part::Mirror)] {
+        fs::remove_dir_all(folder.path().join(name)).unwrap();
+        assert_eq!(parts(&folder), [part, part]);
+        assert_whole(&folder, name);
+    }
+}
+
+#[test]
+fn sled_never_opens_silently_shorter_or_panics() {
+    let folder = found(COMMITS);
+    let db = folder.path().join("log/sled/000002/db");
+    let mut noticed = 0;
+    for step in 0..20 {
+        let used = fs::read(&db).unwrap().iter().rposition(|&byte| byte != 0).unwrap();
+        decay(&db, used - used * step / 20);
+        noticed += parts(&folder).len();
+        assert_whole(&folder, &format!("step {step}"));
+    }
+    assert!(noticed > 0);
+    assert_eq!(fs::read_dir(folder.path().join("damaged")).unwrap().count(), noticed);
+}
+
+#[test]
+fn a_reader_mends_decay_that_it_comes_upon_even_beside_a_writer() {
+    let folder = found(COMMITS);
+    let _writer = open(&folder);
+    decay(&folder.path().join("log/mirror/000001.seg"), 20_000);
+    assert!(contents(&Reader::open(folder.path()).unwrap()) == first(COMMITS));
+    assert!(folder.path().join("damaged/1-000001.seg").exists());
+}
+
+#[test]
+fn a_reader_never_shows_a_cut_mirror_as_the_whole_log() {
+    let folder = found(COMMITS);
+    let writer = open(&folder);
+    cut(&folder.path().join("log/mirror/000002.seg"), 73);
+    assert!(matches!(Reader::open(folder.path()), Err(Error::MirrorDamaged { .. })));
+    drop(writer);
+    assert!(contents(&Reader::open(folder.path()).unwrap()) == first(COMMITS));
+}
+
+#[test]
+fn a_torn_tail_is_ignored() {
+    let folder = found(COMMITS);
+    let writer = open(&folder);
+    let segment = folder.path().join("log/mirror/000002.seg");
+    fs::File::options().append(true).open(segment).unwrap().write_all(b"HFB\x01torn").unwrap();
+    assert!(contents(&Reader::open(folder.path()).unwrap()) == first(COMMITS));
+    drop(writer);
+    assert_eq!(parts(&folder), [Part::Mirror]);
+    assert_whole(&folder, "torn");
+}
+
+#[test]
+fn copies_hurt_in_different_places_mend_each_other() {
+    let folder = found(COMMITS);
+    let db = sled::open(folder.path().join("log/sled/000001")).unwrap();
+    db.remove(db.last().unwrap().unwrap().0).unwrap();
+    db.flush().unwrap();
+    drop(db);
+    flip(&folder.path().join("log/mirror/000001.seg"), 100);
+    assert_eq!(parts(&folder), [Part::Mirror, Part::Sled]);
+    assert_whole(&folder, "both");
+}
+
+#[test]
+fn with_both_copies_hurt_the_log_refuses_and_is_salvaged() {
+    let hurts: [fn(&Path, u64); 2] = [|path, at| flip(path, at as usize + 9), cut];
+    for (volume, commits) in [(1, 5), (2, 15)] {
+        for hurt in hurts {
+            let folder = found(commits);
+            let segment = folder.path().join(format!("log/mirror/00000{volume}.seg"));
+            let boundary = segment.metadata().unwrap().len();
+            let mut log = open(&folder);
+            (commits..COMMITS).for_each(|n| _ = log.commit(&commit_of(&items(n))).unwrap());
+            drop(log);
+            hurt(&segment, boundary);
+            cut(&folder.path().join(format!("log/sled/00000{volume}/db")), 100);
+            assert_refused_and_salvaged(&folder, commits);
+        }
+    }
+}
+
+fn assert_refused_and_salvaged(folder: &TempDir, commits: u64) {
+    let all_bytes =
+        || files(folder.path()).iter().map(|f| fs::read(f).unwrap()).collect::<Vec<_>>();
+    let (before, good) = (all_bytes(), records_in(&first(commits)));
+    for error in [Log::open(folder.path(), small()).err(), Reader::open(folder.path()).err()] {
+        assert!(
+            matches!(error, Some(Error::Lost { last_good, .. }) if last_good == good),
+            "{error:?}"
+        );
+    }
+    let new = tempfile::tempdir().unwrap();
+    let salvaged = salvage(folder.path(), new.path(), small()).unwrap();
+    assert_eq!((salvaged.kept.seq, salvaged.known), (good, records_in(&first(COMMITS))));
+    assert!(contents(&open(&new).reader().unwrap()) == first(commits));
+    assert!(all_bytes() == before, "the damaged log was changed");
+}
+
+#[test]
+fn losing_the_newest_volume_from_both_copies_is_noticed() {
+    let folder = found(COMMITS);
+    fs::remove_dir_all(folder.path().join("log/sled/000002")).unwrap();
+    fs::remove_file(folder.path().join("log/mirror/000002.seg")).unwrap();
+    assert!(matches!(Log::open(folder.path(), small()), Err(Error::Lost { .. })));
+}

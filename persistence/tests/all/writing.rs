@@ -1,0 +1,136 @@
+use std::fs;
+
+use holdfast_persistence::{
+    ChainHash, Commit, Draft, Error, Log, Options, Reader, Snapshots, has_writer, holds_log,
+};
+
+use crate::model::*;
+
+#[test]
+fn a_reopened_log_carries_on_with_nothing_to_mend() {
+    let folder = found(1);
+    for n in 1..30 {
+        let mut log = open(&folder);
+        assert_eq!(log.mends(), []);
+        let end = log.commit(&commit_of(&items(n))).unwrap();
+        assert_eq!(end.seq, records_in(&first(n + 1)));
+    }
+    assert!(contents(&Reader::open(folder.path()).unwrap()) == first(30));
+}
+
+#[test]
+fn the_chain_depends_on_records_and_times_but_not_on_batching_or_notes() {
+    let mut expected = [0; 32];
+    for (time, bytes) in first(30) {
+        let Some(time) = time else { continue };
+        expected = blake3::hash(&[&expected[..], &time.to_le_bytes(), &bytes].concat()).into();
+    }
+    let whole = tempfile::tempdir().unwrap();
+    let mut draft = Draft::begin(whole.path(), Options::default()).unwrap();
+    let records: Vec<_> = first(30).into_iter().filter(|item| item.0.is_some()).collect();
+    draft.commit(&commit_of(&records)).unwrap();
+    assert_eq!(draft.publish().unwrap().hash, ChainHash(expected));
+    let pieces = found(30);
+    assert_eq!(Reader::open(pieces.path()).unwrap().check_chain().unwrap(), ChainHash(expected));
+}
+
+#[test]
+fn the_bytes_of_a_segment_are_pinned() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut draft = Draft::begin(folder.path(), small()).unwrap();
+    draft.commit(Commit::new().record(300, b"ab").note(b"n")).unwrap();
+    let hash = draft.publish().unwrap().hash;
+
+    let block = |records: u32, flags: u8, place: [u64; 3], hash: [u8; 32], body: &[u8]| {
+        let counts = [(body.len() as u32).to_le_bytes(), records.to_le_bytes()].concat();
+        let rest =
+            [&counts, &[flags][..], &place.map(u64::to_le_bytes).concat(), &hash, body].concat();
+        [b"HFB\x01", &crc32fast::hash(&rest).to_le_bytes(), &rest[..]].concat()
+    };
+    // 300 is 0xac 0x02 as a varint; two headers of 73 bytes and a body of 7 make 153.
+    let expected = [
+        block(0, 1, [0, 0, 73], [0; 32], b""),
+        block(1, 3, [1, 300, 153], hash.0, b"\x04\xac\x02ab\x03n"),
+    ];
+    assert_eq!(fs::read(folder.path().join("log/mirror/000001.seg")).unwrap(), expected.concat());
+}
+
+#[test]
+fn a_huge_record_is_split_so_that_sled_makes_no_blob_file() {
+    let folder = found(1);
+    let huge: Vec<u8> = (0..3_000_000u32).map(|n| (n % 251) as u8).collect();
+    let seq = open(&folder).commit(Commit::new().record(0, &huge)).unwrap().seq;
+    assert_eq!(files(&folder.path().join("log/sled/000001/blobs")).len(), 0);
+    fs::remove_dir_all(folder.path().join("log/mirror")).unwrap();
+    assert!(Reader::open(folder.path()).unwrap().get(seq).unwrap() == huge);
+}
+
+#[test]
+fn a_commit_is_packed_into_values_of_four_kilobytes_keyed_by_its_first_record() {
+    let folder = found(1);
+    let thousand = vec![(Some(0), vec![7; 100]); 1000];
+    open(&folder).commit(&commit_of(&thousand)).unwrap();
+    let db = sled::open(folder.path().join("log/sled/000001")).unwrap();
+    let sizes: Vec<_> =
+        db.scan_prefix(2u64.to_be_bytes()).map(|pair| pair.unwrap().1.len()).collect();
+    // A record takes 2 + 1 + 100 bytes and 39 fill a block: 26 x 73 + 103,000 = 25 x 4,096 + 2,498.
+    assert_eq!(sizes, [vec![4096; 25], vec![2498]].concat());
+}
+
+#[test]
+fn time_may_not_run_backwards() {
+    let folder = found(3);
+    let mut log = open(&folder);
+    let refused = log.commit(Commit::new().record(20, b"fine").record(19, b"early"));
+    assert!(matches!(refused, Err(Error::BadCommit(_))));
+    log.commit(&commit_of(&items(3))).unwrap();
+    assert!(contents(&log.reader().unwrap()) == first(4));
+}
+
+#[test]
+fn there_is_one_writer() {
+    let folder = found(1);
+    let log = open(&folder);
+    assert!(has_writer(folder.path()));
+    assert!(matches!(Log::open(folder.path(), small()), Err(Error::Locked(_))));
+    drop(log);
+    assert!(!has_writer(folder.path()));
+}
+
+#[test]
+fn a_log_is_founded_only_in_a_vacant_folder() {
+    let taken = found(1);
+    assert!(matches!(Draft::begin(taken.path(), small()), Err(Error::Exists(_))));
+
+    let other = tempfile::tempdir().unwrap();
+    drop(Draft::begin(other.path(), small()).unwrap());
+    assert!(!holds_log(other.path()));
+    assert!(matches!(Reader::open(other.path()), Err(Error::NoLog(_))));
+    fs::write(other.path().join("letter.txt"), "mine").unwrap();
+    assert!(matches!(Draft::begin(other.path(), small()), Err(Error::Occupied(_))));
+}
+
+#[test]
+fn a_newer_format_is_refused() {
+    let folder = found(1);
+    let mut head = [&b"HFHD"[..], &2u32.to_le_bytes(), b"anything"].concat();
+    head.extend(crc32fast::hash(&head).to_le_bytes());
+    fs::write(folder.path().join("log/head"), head).unwrap();
+    assert!(matches!(Log::open(folder.path(), small()), Err(Error::NewerFormat { found: 2, .. })));
+    assert!(matches!(Reader::open(folder.path()), Err(Error::NewerFormat { found: 2, .. })));
+}
+
+#[test]
+fn a_snapshot_is_read_only_if_whole_and_of_this_history() {
+    let folder = found(5);
+    let (reader, snapshots) = (Reader::open(folder.path()).unwrap(), Snapshots::of(folder.path()));
+    let hash = reader.position(3).unwrap().hash;
+    for seq in [3, 4, 900] {
+        snapshots.write(seq, hash, |out| out.extend(b"state")).unwrap();
+    }
+    assert_eq!(snapshots.list().unwrap(), [3, 4, 900]);
+    let read = |seq| snapshots.read(seq, &reader).unwrap().map(|snapshot| snapshot.bytes);
+    assert_eq!([read(3), read(4), read(900)], [Some(b"state".to_vec()), None, None]);
+    flip(&snapshots.path(3), 42);
+    assert_eq!(read(3), None);
+}
