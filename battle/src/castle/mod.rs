@@ -7,6 +7,7 @@ mod bonuses;
 mod layout;
 mod limits;
 mod outcome;
+mod reference;
 mod replay;
 mod report;
 mod rules;
@@ -33,11 +34,10 @@ pub const DEFAULT_RULES: &str = include_str!("../../rules/castle.toml");
 
 /// Fights one battle. The same rules, set-up and seed always give the same outcome.
 pub fn fight(rules: &Rules, setup: &Setup, seed: u64) -> Result<Outcome, Invalid> {
-    replay(rules, setup, seed).map(|replay| replay.outcome)
+    reference::fight(rules, setup, seed)
 }
 
 /// Fights the same battle as [`fight`], and keeps all that happened.
-pub fn replay(rules: &Rules, setup: &Setup, _seed: u64) -> Result<Replay, Invalid> {
-    setup.check(rules)?;
-    Err(Invalid::new("engine", "castle battles cannot be fought yet"))
+pub fn replay(rules: &Rules, setup: &Setup, seed: u64) -> Result<Replay, Invalid> {
+    reference::replay(rules, setup, seed)
 }

@@ -1,0 +1,44 @@
+//! Rules and set-ups, read from the default rules and the files in `tests/cases`.
+
+use std::collections::BTreeMap;
+
+use holdfast_battle::castle::{DEFAULT_RULES, Rules, Setup};
+use holdfast_battle::{Invalid, Key};
+use toml::{Table, Value};
+
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases");
+
+fn read(path: &str) -> Table {
+    std::fs::read_to_string(format!("{CASES}/{path}.toml")).unwrap().parse().unwrap()
+}
+
+fn merge(base: &mut Table, changes: Table) {
+    for (key, change) in changes {
+        match (base.get_mut(&key), change) {
+            (Some(Value::Table(base)), Value::Table(changes)) => merge(base, changes),
+            (_, change) => drop(base.insert(key, change)),
+        }
+    }
+}
+
+/// The default rules, with the units that the cases are pinned to and then `changes` merged in.
+pub fn rules_with(changes: &str) -> Result<Rules, Invalid> {
+    let mut all: Table = DEFAULT_RULES.parse().unwrap();
+    merge(&mut all, read("stats"));
+    merge(&mut all, changes.parse().unwrap());
+    let units = all["units"].as_table().unwrap().iter();
+    let units: BTreeMap<_, _> = units
+        .map(|(name, unit)| (Key::new(name), unit["castle"].clone().try_into().unwrap()))
+        .collect();
+    let mut take = |key| all.remove(key).unwrap();
+    let (tuning, pieces, layouts) = (take("castle"), take("pieces"), take("layouts"));
+    let (pieces, layouts) = (pieces.try_into().unwrap(), layouts.try_into().unwrap());
+    Rules::new(tuning.try_into().unwrap(), units, pieces, layouts)
+}
+
+/// The set-up in `tests/cases/castle/NAME.toml`.
+pub fn case(name: &str) -> Setup {
+    let mut file = read(&format!("castle/{name}"));
+    file.retain(|key, _| ["size", "pieces", "defender", "attacker"].contains(&key));
+    file.try_into().unwrap()
+}
