@@ -1,14 +1,124 @@
-//! The numbers by which events refer to things.
+//! The ids that events carry. An id is never used twice.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
 
-/// A province, by its place in the map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ProvinceId(pub u32);
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// Defines ids that are numbers in binary formats and `"army/3"` in text ones.
+macro_rules! ids {
+    ($($(#[$doc:meta])* $id:ident $word:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub(crate) u32);
+
+        impl fmt::Display for $id {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}/{}", $word, self.0)
+            }
+        }
+
+        impl Serialize for $id {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                if serializer.is_human_readable() {
+                    serializer.collect_str(self)
+                } else {
+                    serializer.serialize_newtype_struct(stringify!($id), &self.0)
+                }
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $id {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<$id, D::Error> {
+                read_id(deserializer, $word).map($id)
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A lord.
+    LordId "lord";
+    /// A province: its place in the map.
+    ProvinceId "province";
+    /// A village.
+    VillageId "village";
+    /// A den, camp, old-realm castle or mine.
+    SiteId "site";
+    /// An army.
+    ArmyId "army";
+    /// A fort.
+    FortId "fort";
+    /// A commander.
+    LeaderId "leader";
+}
+
+fn read_id<'de, D: Deserializer<'de>>(deserializer: D, word: &str) -> Result<u32, D::Error> {
+    if !deserializer.is_human_readable() {
+        return u32::deserialize(deserializer);
+    }
+    let text = String::deserialize(deserializer)?;
+    let number = text.strip_prefix(word).and_then(|rest| rest.strip_prefix('/')?.parse().ok());
+    number.ok_or_else(|| D::Error::custom(format!("{text:?} is not an id such as \"{word}/1\"")))
+}
 
 impl ProvinceId {
-    /// Its place in a list of all provinces.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
+}
+
+/// Defines [`Subject`] from its kinds: variant, id and the first part of its path.
+macro_rules! subjects {
+    ($($variant:ident($id:ident) $collection:literal;)*) => {
+        /// Something with a name and a path, that a record can be about.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum Subject {
+            $(#[doc = concat!("One of the `", $collection, "`.")] $variant($id),)*
+        }
+
+        impl Subject {
+            /// The first part of this subject's path, such as `armies`.
+            pub fn collection(self) -> &'static str {
+                match self { $(Subject::$variant(_) => $collection,)* }
+            }
+
+            /// The subject whose id is of the type called `id_type`, if that is a subject's id.
+            pub(crate) fn maker(id_type: &str) -> Option<fn(u32) -> Subject> {
+                match id_type {
+                    $(stringify!($id) => Some(|number| Subject::$variant($id(number))),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl fmt::Display for Subject {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self { $(Subject::$variant(id) => id.fmt(f),)* }
+            }
+        }
+
+        $(impl From<$id> for Subject {
+            fn from(id: $id) -> Subject {
+                Subject::$variant(id)
+            }
+        }
+
+        impl From<&$id> for Subject {
+            fn from(id: &$id) -> Subject {
+                Subject::$variant(*id)
+            }
+        })*
+    };
+}
+
+subjects! {
+    Lord(LordId) "lords";
+    Province(ProvinceId) "provinces";
+    Village(VillageId) "villages";
+    Site(SiteId) "sites";
+    Army(ArmyId) "armies";
+    Fort(FortId) "forts";
 }

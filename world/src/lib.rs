@@ -1,8 +1,60 @@
 //! The state and rules of a Holdfast world.
+//!
+//! An order or a due timer is decided against the [`World`] into a [`Record`] of events, and the
+//! record is folded in with [`World::apply`]. A [`Game`] does both in the right order, and a
+//! [`View`] reads the result by path. Nothing here knows of clocks, disks, threads or sockets.
 
-pub mod ids;
-pub mod map;
+pub mod battles;
 pub mod text;
-pub mod time;
 
+// The machinery.
+mod counts;
+mod decide;
+mod decision;
+mod game;
+mod ids;
+mod invariants;
+mod log;
+mod names;
+mod order;
+mod prelude;
+mod ruleset;
+mod state;
+mod table;
+mod time;
+mod timers;
+mod view;
+
+// The subjects, each with its orders, events, timers, rules and view.
+mod bots;
+mod castles;
+mod founding;
+mod goods;
+mod lords;
+mod map;
+mod march;
+mod operator;
+mod provinces;
+mod raid;
+mod siege;
+mod sites;
+mod troops;
+mod villages;
+
+pub use decide::RULES_REVISION;
+pub use founding::Founding;
+pub use game::Game;
+pub use ids::{ArmyId, FortId, LordId, ProvinceId, SiteId, Subject, VillageId};
+pub use log::codec::Unreadable;
+pub use log::record::Record;
+pub use map::MAX_LORDS;
+pub use operator::ShardEffect;
+pub use order::Order;
+pub use order::commands::Command;
+pub use order::receipts::ID_WINDOW;
+pub use order::refusal::Refusal;
+pub use order::reply::Reply;
+pub use ruleset::Ruleset;
+pub use state::{STATE_LAYOUT, World};
 pub use time::{Span, WorldTime};
+pub use view::{Path, PathError, View};

@@ -20,7 +20,7 @@ mod tests;
 
 pub use collision::Collision;
 pub use gait::{Gait, Marching};
-pub use generator::{Generated, GeneratorRules, MAX_LORDS, Seat, SitePlan, generate};
+pub use generator::{GeneratorRules, MAX_LORDS, Seat, generate};
 pub use land::{Land, Link, Map};
 pub use layout::lay_out;
 pub use movement::{Ground, MovementRules, Traveller};

@@ -1,0 +1,105 @@
+//! Lords whom the computer plays. A bot wakes, goes through its habits, and sends ordinary orders.
+//!
+//! A bot remembers nothing, and a habit may read only what its lord's view shows: their own
+//! affairs, what is public, and what they have scouted.
+
+mod raiding;
+mod schedule;
+mod warring;
+
+pub(crate) use self::schedule::Schedule;
+use crate::lords::Lord;
+use crate::order::Order;
+use crate::prelude::*;
+
+/// A habit gives its orders through [`Bot::order`]. They are carried out before the next habit
+/// looks at the world.
+pub(crate) type Habit = fn(&mut Bot);
+
+/// Every habit with the name of its dice, most urgent first.
+pub(crate) const HABITS: &[(&str, Habit)] = &[
+    ("defend", warring::defend),
+    ("besiege", warring::attack_a_neighbour),
+    ("raid", raiding::raid_sites),
+];
+
+/// The `[bots]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BotRules {
+    pub every: Span,
+    pub reach: u32,
+    pub armies: u32,
+    pub home_guard: Fixed,
+    pub site_margin: Fixed,
+    pub castle_margin: Fixed,
+    pub village_margin: Fixed,
+    pub war_chance: Fixed,
+    pub most_villages: u32,
+}
+
+impl BotRules {
+    pub fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+        let (share, margin) = (Fixed::ZERO..=Fixed::ONE, Fixed::ZERO..=Fixed::whole(100));
+        within("every", self.every, Span::MINUTE..=Span::LONGEST)?;
+        within("reach", self.reach, 0..=10)?;
+        within("home_guard", self.home_guard, share.clone())?;
+        within("war_chance", self.war_chance, share)?;
+        within("site_margin", self.site_margin, margin.clone())?;
+        within("castle_margin", self.castle_margin, margin.clone())?;
+        within("village_margin", self.village_margin, margin)
+    }
+}
+
+/// One bot, awake, going through one habit.
+pub(crate) struct Bot<'w> {
+    pub world: &'w World,
+    pub rules: &'w Ruleset,
+    pub now: WorldTime,
+    pub id: LordId,
+    pub lord: &'w Lord,
+    habit: &'static str,
+    dice: Option<Dice>,
+    orders: Vec<Order>,
+}
+
+/// The orders that one habit has `id` give now.
+pub(crate) fn plan(world: &World, id: LordId, now: WorldTime, habit: (&'static str, Habit)) -> Vec<Order> {
+    let (rules, lord) = (&world.rules, &world.lords[id]);
+    let mut bot = Bot { world, rules, now, id, lord, habit: habit.0, dice: None, orders: vec![] };
+    habit.1(&mut bot);
+    bot.orders
+}
+
+impl Bot<'_> {
+    /// Gives an order, written without `by`.
+    pub fn order(&mut self, order: Value) {
+        let order = Order::from_json(order).expect("a bot's orders are well-formed");
+        self.orders.push(order.given_by(self.lord.name.clone()));
+    }
+
+    pub fn dice(&mut self) -> &mut Dice {
+        let (seed, now, names) = (self.world.seed, self.now.millis(), [&self.lord.name, self.habit]);
+        self.dice.get_or_insert_with(|| Dice::new(Dice::derive_seed(seed, "bot", now, &names)))
+    }
+
+    /// The troops that a village can send to war and still keep its guard: none without a
+    /// commander, under threat, or while too many armies are out.
+    pub fn spare_troops(&self, village: VillageId) -> Option<Counts> {
+        let most_armies = self.lord.villages.len() as u64 * u64::from(self.rules.bots.armies);
+        let threats = &self.world.villages[village].threats;
+        let view = self.world.view(self.now).seen_by(Some(self.id));
+        if self.lord.armies.len() as u64 >= most_armies || threats.iter().any(|a| view.sees_army(*a)) {
+            return None;
+        }
+        let home = self.world.troops_at(Post::Village(village));
+        let commander = &home.leaders.first()?.unit;
+        let mut spare = home.counts().map(|unit, men| match self.rules.units.get(unit) {
+            Some(stats) if stats.march.scout || stats.march.map_move == 0 => 0,
+            _ if self.rules.is_commander(unit) => 0,
+            _ => men - self.rules.bots.home_guard.floor_of(men),
+        });
+        spare.add(commander, 1);
+        Some(spare)
+    }
+}

@@ -1,0 +1,56 @@
+//! The habit of clearing dens, camps and old-realm castles.
+
+use holdfast_battle::castle::{PieceKind, Role};
+
+use super::Bot;
+use crate::march::{Errand, Target};
+use crate::prelude::*;
+use crate::sites::SiteKind;
+
+/// A wall of this many hit points calls for engines.
+const STRONG_WALL: u32 = 500;
+
+/// From each village, raids the richest site in reach that its spare troops can be sure of.
+pub(super) fn raid_sites(bot: &mut Bot) {
+    let world = bot.world;
+    let errands = bot.lord.armies.iter().map(|army| world.armies[*army].errand);
+    let mut taken: Vec<Errand> = errands.collect();
+    for &id in &bot.lord.villages {
+        let Some(spare) = bot.spare_troops(id) else { continue };
+        let village = &world.villages[id];
+        let nearby = world.map.nearby(village.province, bot.rules.bots.reach.min(2));
+        let sites = nearby.iter().flat_map(|(province, _)| &world.provinces[*province].sites);
+        let best = sites
+            .filter(|site| !taken.contains(&Errand::Raid(Target::Site(**site))))
+            .filter_map(|site| {
+                let kind = &bot.rules.sites[&world.sites[*site].kind];
+                Some((kind.renown.0, *site, party_for(bot.rules, kind, &spare)?))
+            })
+            .min_by_key(|(renown, ..)| std::cmp::Reverse(*renown));
+        if let Some((_, site, troops)) = best {
+            taken.push(Errand::Raid(Target::Site(site)));
+            let target = &world.sites[site].name;
+            bot.order(json!({ "command": "raid", "from": village.name, "target": target, "troops": troops }));
+        }
+    }
+}
+
+/// As much of `spare` as such a site calls for, if there is enough.
+fn party_for(rules: &Ruleset, kind: &SiteKind, spare: &Counts) -> Option<Counts> {
+    let layout = rules.castle.layout(kind.layout.as_ref()?)?;
+    let mut pieces = layout.pieces.iter().filter_map(|placed| rules.castle.piece(&placed.kind));
+    let walled = pieces.any(|piece| piece.kind == PieceKind::Wall && piece.hp >= STRONG_WALL);
+    let is_engine = |unit: &Key| rules.castle.role(unit) == Some(Role::Siege);
+    if walled && !spare.keys().any(is_engine) {
+        return None;
+    }
+    // Engines slow a march, so they stay at home unless they are needed.
+    let able = spare.map(|unit, men| if is_engine(unit) && !walled { 0 } else { men });
+    let margin = if walled { rules.bots.castle_margin } else { rules.bots.site_margin };
+    let needed = margin.ceil_of(rules.worth(&kind.fullest_garrison())).max(1);
+    let soldiers = able.map(|unit, men| if rules.is_commander(unit) { 0 } else { men });
+    let strength = rules.worth(&soldiers);
+    // Up to twice what is needed, which keeps losses low.
+    let share = |men: u64| (u128::from(men) * 2 * u128::from(needed)).div_ceil(strength.into());
+    (strength >= needed).then(|| able.map(|_, men| share(men).min(men.into()) as u64))
+}

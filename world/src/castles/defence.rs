@@ -1,0 +1,77 @@
+//! From the world to a castle battle, and from its outcome back.
+
+use holdfast_battle::castle::{self, Attacker, Bonuses, Defender, Edge, Outcome, Placement, Setup};
+
+use super::{Event, Status};
+use crate::battles::{Battle, Fight};
+use crate::prelude::*;
+
+/// What research and cards give `lord` on one side of a battle. Raiders get nothing.
+pub(crate) fn bonuses(_d: &mut Decision, _lord: Option<LordId>, _side: Side) -> Bonuses {
+    Bonuses::default()
+}
+
+/// `men` in groups: first those `placed`, as far as there are enough, then the rest with no tile.
+fn groups(rules: &Ruleset, mut men: Counts, placed: &[castle::Troops]) -> Vec<castle::Troops> {
+    let mut groups = Vec::new();
+    for group in placed {
+        let count = group.count.min(men.get(&group.unit));
+        men = men.less(&Counts::one(group.unit.clone(), count));
+        groups.push(castle::Troops { count, ..group.clone() });
+    }
+    let rest = men.iter().filter(|(unit, _)| rules.castle.unit(unit).is_some());
+    groups.extend(rest.map(|(unit, count)| castle::Troops::new(unit.clone(), count)));
+    groups
+}
+
+/// An army drawn up to attack in the province it is in, on the edge that faces its home.
+pub(crate) fn attackers(d: &mut Decision, id: ArmyId) -> Attacker {
+    let army = &d.world.armies[id];
+    let here = d.world.map.land(army.province);
+    let home = army.home.and_then(|home| d.world.province_of(home.into())).or(army.came_from);
+    let from = home.map(|home| d.world.map.land(home)).map_or(Edge::default(), |home| {
+        Edge::facing(i64::from(home.x) - i64::from(here.x), i64::from(home.y) - i64::from(here.y))
+    });
+    let deployed = army.camp.as_ref().map_or(&[][..], |camp| &camp.deployment);
+    let troops = groups(d.rules, d.troops(Post::Army(id)).counts(), deployed);
+    Attacker { from, bonuses: bonuses(d, army.lord, Side::Attacker), troops }
+}
+
+pub(crate) fn losses(outcome: &Outcome, side: Side) -> Counts {
+    outcome.losses(side).lost_by_unit.iter().map(|(unit, dead)| (unit.clone(), *dead)).collect()
+}
+
+/// Fights an army's attack on a village, and books the dead and the damage.
+pub(crate) fn defend_village(d: &mut Decision, id: VillageId, army: ArmyId, why: &str) -> Battle {
+    let (village, castle) = (&d.world.villages[id], &d.world.castles[id]);
+    let built = castle.pieces.iter().filter(|piece| piece.status == Status::Built);
+    let pieces = built.map(|p| Placement { hp: p.hp, ..Placement::new(p.kind.clone(), p.at) });
+    let defender = Defender {
+        bonuses: bonuses(d, Some(village.lord), Side::Defender),
+        troops: groups(d.rules, d.troops(Post::Village(id)).counts(), &castle.stations),
+    };
+    let attacker = attackers(d, army);
+    let setup = Setup { size: castle.size, pieces: pieces.collect(), defender, attacker };
+    let battle = d.fight_castle(why, id.into(), [Post::Army(army), Post::Village(id)], setup);
+    if let Fight::Castle(fought) = &battle.fight {
+        write_back(d, id, &fought.0, &fought.1);
+    }
+    battle
+}
+
+fn write_back(d: &mut Decision, village: VillageId, setup: &Setup, outcome: &Outcome) {
+    if !outcome.damage.is_empty() {
+        let left = |hurt: &castle::PieceDamage| (setup.pieces[hurt.piece as usize].at, hurt.hp);
+        let pieces = outcome.damage.iter().map(left).collect();
+        d.emit(d.world.villages[village].lord, Event::Damaged { village, pieces });
+    }
+    let before = &d.world.castles[village].stations;
+    let thinned = before.iter().zip(&outcome.defender.lost_by_group);
+    let stations: Vec<_> = thinned
+        .map(|(group, dead)| castle::Troops { count: group.count - dead, ..group.clone() })
+        .filter(|group| group.count > 0)
+        .collect();
+    if stations != *before {
+        d.book(Event::Stationed { village, stations });
+    }
+}

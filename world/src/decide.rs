@@ -1,0 +1,95 @@
+//! From an input to its record. Nothing here changes the world.
+
+use crate::founding;
+use crate::log::record::{Input, Record};
+use crate::names::Space;
+use crate::order::Order;
+use crate::order::commands::Parsed;
+use crate::order::reply::{Answer, Reply};
+use crate::prelude::*;
+
+/// Raised whenever deciding an input can give another answer than it did in the last release.
+pub const RULES_REVISION: u32 = 1;
+
+impl World {
+    /// What `order` would come to if it were given at `now`: its refusal, or its cost, route and
+    /// times. No real dice are rolled, and nothing is logged.
+    pub fn preview(&self, now: WorldTime, order: &Order) -> Reply {
+        let mut d = Decision::new(self, &self.rules, now.max(self.time));
+        d.seed = 0;
+        match self.sender(order).and_then(|by| carry_out(&mut d, by, order)) {
+            Ok(()) => Reply::unlogged(Answer::Accepted(d.details)),
+            Err(refusal) => refusal.into(),
+        }
+    }
+
+    /// Decides the input of `record` afresh, in the world as it was just before that record.
+    pub fn decide_again(&self, record: &Record) -> Result<Record, String> {
+        match &record.input {
+            Input::Founding(founding) => founding.decide().map_err(|invalid| invalid.to_string()),
+            Input::Upgrade => Ok(self.decide_upgrade(record.time)),
+            Input::Timer(_) => self.decide_next_timer().ok_or_else(|| "no timer was due".into()),
+            Input::Order(logged, _) => {
+                if let Some((due, _)) = self.timers.next().filter(|(due, _)| *due <= record.time) {
+                    return Err(format!("a timer due at {due} should have come first"));
+                }
+                let order = logged.reopen(&record.cast).map_err(|refusal| refusal.to_string())?;
+                Ok(self.decide_order(record.time, logged.by, &order))
+            }
+        }
+    }
+
+    pub(crate) fn sender(&self, order: &Order) -> Result<Option<LordId>, Refusal> {
+        order.by().map(|name| self.lord_named(name)).transpose()
+    }
+
+    pub(crate) fn decide_order(&self, now: WorldTime, by: Option<LordId>, order: &Order) -> Record {
+        let mut d = Decision::new(self, &self.rules, now);
+        let mut about: Vec<Subject> = by.into_iter().map(Subject::Lord).collect();
+        let answer = match carry_out(&mut d, by, order) {
+            Ok(()) => Answer::Accepted(std::mem::take(&mut d.details)),
+            Err(refusal) => {
+                d = Decision::new(self, &self.rules, now);
+                about.extend(self.named_in(order));
+                Answer::Refused(refusal)
+            }
+        };
+        let logged = order.logged(by, d.made_up_name.as_ref());
+        d.into_record(Input::Order(logged, answer), about)
+    }
+
+    pub(crate) fn decide_next_timer(&self) -> Option<Record> {
+        let (due, timer) = self.timers.next()?;
+        let mut d = Decision::new(self, &self.rules, due);
+        d.firing = Some(timer);
+        timer.fire(&mut d);
+        Some(d.into_record(Input::Timer(timer.clone()), Vec::new()))
+    }
+
+    pub(crate) fn decide_upgrade(&self, now: WorldTime) -> Record {
+        let mut d = Decision::new(self, &self.rules, now);
+        d.book(founding::Event::Revised { revision: RULES_REVISION });
+        d.into_record(Input::Upgrade, Vec::new())
+    }
+
+    /// Whatever a refused order names, so that the refusal is part of its history.
+    fn named_in<'a>(&'a self, order: &'a Order) -> impl Iterator<Item = Subject> + 'a {
+        let fields = order.fields.as_object().into_iter().flat_map(|fields| fields.values());
+        let names = fields.filter_map(Value::as_str);
+        names.flat_map(|name| Space::ALL.into_iter().filter_map(|s| self.names.find(s, name)))
+    }
+}
+
+fn carry_out(d: &mut Decision, by: Option<LordId>, order: &Order) -> Result<(), Refusal> {
+    let command = order.command().name();
+    match (&order.parsed, by) {
+        (Parsed::Lord(order), Some(lord)) => order.decide(d, lord),
+        (Parsed::Operator(order), None) => order.decide(d),
+        (Parsed::Lord(_), None) => {
+            Err(Refusal::invalid(format!("{command} is a lord's order: say whose with \"by\"")))
+        }
+        (Parsed::Operator(_), Some(_)) => {
+            Err(Refusal::new("not_yours", format!("only the operator can order {command}")))
+        }
+    }
+}

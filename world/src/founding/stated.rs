@@ -1,0 +1,40 @@
+//! A world that a scenario lists. Each subject reads and places its own part.
+
+use std::collections::BTreeSet;
+
+use super::{Chart, Draft, Event};
+use crate::prelude::*;
+use crate::text::Listed;
+use crate::{lords, provinces, sites, villages};
+
+/// The keys of a scenario that describe its world.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Stated {
+    pub start: WorldTime,
+    pub forces: BTreeSet<Force>,
+    pub provinces: Listed<provinces::StatedProvince>,
+    pub lords: Listed<lords::StatedLord>,
+    pub villages: Listed<villages::StatedVillage>,
+    pub sites: Listed<sites::StatedSite>,
+}
+
+/// In this order, each stage can name what the earlier ones placed.
+const STAGES: &[fn(&mut Decision, &Stated) -> Result<(), Invalid>] = &[
+    chart,
+    lords::place_stated,
+    provinces::place_stated,
+    villages::place_stated,
+    sites::place_stated,
+];
+
+pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {
+    draft.world.time = stated.start;
+    STAGES.iter().try_for_each(|stage| draft.stage(|d| stage(d, stated)))
+}
+
+fn chart(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
+    let chart = Chart((provinces::stated_map(&stated.provinces)?, Vec::new()));
+    d.emit(Audience::Everyone, Event::Charted { chart, forces: stated.forces.clone() });
+    Ok(())
+}

@@ -1,0 +1,236 @@
+//! Gold and goods. Every change is a movement from one purse to another, so all can be accounted for.
+
+mod stock;
+
+use std::collections::BTreeMap;
+
+
+pub(crate) use self::stock::{BOUNDLESS, Flow, Stores};
+use crate::prelude::*;
+
+/// The good that is kept in a lord's treasury, and never in a village.
+pub(crate) const GOLD: Key = Key::known("gold");
+
+/// A good, as the ruleset has it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Good {
+    /// What sort of thing it is, such as `food`.
+    pub class: Key,
+}
+
+/// The `[goods]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Goods(BTreeMap<Key, Good>);
+
+impl std::ops::Deref for Goods {
+    type Target = BTreeMap<Key, Good>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl Goods {
+    pub fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+        within("(kinds)", self.len(), 1..=1000)
+    }
+}
+
+impl Ruleset {
+    /// Refuses the table at `key` if it names a good that there is not, or too much of one.
+    pub(crate) fn check_goods(&self, key: &str, goods: &Counts) -> Result<(), Invalid> {
+        goods.check(key, "good", &self.goods)
+    }
+}
+
+/// Where goods can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Purse {
+    /// Not in play: where grants come from, and where payments and spoiled loot go.
+    Outside,
+    Treasury(LordId),
+    Village(VillageId),
+    Army(ArmyId),
+}
+
+impl Purse {
+    fn tell(self, cast: &Cast) -> String {
+        match self {
+            Purse::Outside => "outside".into(),
+            Purse::Treasury(lord) => format!("{}'s treasury", cast.name(lord)),
+            Purse::Village(village) => cast.name(village).into(),
+            Purse::Army(army) => cast.name(army).into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// A purse comes into being with `room` for each good.
+    Opened { purse: Purse, room: u64 },
+    /// An empty purse ceases to be.
+    Closed { purse: Purse },
+    Moved { from: Purse, to: Purse, goods: Counts, reason: Key },
+    /// From now on these goods change at these rates.
+    Flowing { purse: Purse, flows: Vec<(Key, Flow)> },
+}
+
+impl Event {
+    pub fn apply(&self, world: &mut World) {
+        match self {
+            Event::Opened { purse, room } => world.stores.or_default(*purse).room = *room,
+            Event::Closed { purse } => drop(world.stores.remove(*purse)),
+            Event::Moved { from, to, goods, .. } => {
+                for (good, amount) in goods.iter() {
+                    world.change_stock(*from, good, -i128::from(amount));
+                    world.change_stock(*to, good, i128::from(amount));
+                }
+            }
+            Event::Flowing { purse, flows } => {
+                for (good, flow) in flows {
+                    world.change_stock(*purse, good, 0);
+                    world.stores.or_default(*purse).stock_mut(good).flow = *flow;
+                }
+            }
+        }
+    }
+
+    pub fn tell(&self, cast: &Cast) -> Option<String> {
+        let Event::Moved { from, to, goods, reason } = self else { return None };
+        let reason = reason.replace('_', " ");
+        Some(match (from, to) {
+            (Purse::Outside, to) => format!("{} gains {goods} ({reason})", to.tell(cast)),
+            (from, Purse::Outside) => format!("{} parts with {goods} ({reason})", from.tell(cast)),
+            (from, to) => format!("{goods} from {} to {} ({reason})", from.tell(cast), to.tell(cast)),
+        })
+    }
+}
+
+impl World {
+    /// How much of `good` is in `purse` at `now`. A village's gold is its lord's treasury.
+    pub(crate) fn held(&self, purse: Purse, good: &str, now: WorldTime) -> u64 {
+        let stores = self.stores.get(self.purse_for(purse, good));
+        stores.and_then(|stores| stores.stocks.get(good)).map_or(0, |stock| stock.at(now))
+    }
+
+    /// All that is in `purse` itself at `now`.
+    pub(crate) fn contents(&self, purse: Purse, now: WorldTime) -> Counts {
+        let stocks = self.stores.get(purse).into_iter().flat_map(|stores| &stores.stocks);
+        stocks.map(|(good, stock)| (good.clone(), stock.at(now))).collect()
+    }
+
+    pub(crate) fn flow(&self, purse: Purse, good: &str) -> Flow {
+        let stores = self.stores.get(self.purse_for(purse, good));
+        stores.map_or(Flow { per_day: 0, room: BOUNDLESS }, |stores| stores.flow(good))
+    }
+
+    fn purse_for(&self, purse: Purse, good: &str) -> Purse {
+        match purse {
+            Purse::Village(id) if good == GOLD.as_str() => {
+                self.villages.get(id).map_or(purse, |village| Purse::Treasury(village.lord))
+            }
+            _ => purse,
+        }
+    }
+
+    /// An overdraft stops at 0, which leaves the ledger wrong for the invariants to find.
+    fn change_stock(&mut self, purse: Purse, good: &Key, change: i128) {
+        let brought_in = if purse == Purse::Outside {
+            -change
+        } else {
+            let stock = self.stores.or_default(purse).stock_mut(good);
+            let accrued = stock.settle(self.time);
+            stock.settled = (i128::from(stock.settled) + change).clamp(0, u64::MAX.into()) as u64;
+            accrued
+        };
+        if brought_in != 0 {
+            *self.ledger.entry(good.clone()).or_default() += brought_in;
+        }
+    }
+}
+
+impl Decision<'_> {
+    /// How much of `good` is in `purse`, after this decision's movements so far.
+    pub fn held(&self, purse: Purse, good: &Key) -> u64 {
+        let purse = self.world.purse_for(purse, good);
+        let moved = self.moved.get(&(purse, good.clone())).copied().unwrap_or(0);
+        (i128::from(self.world.held(purse, good, self.now)) + moved).max(0) as u64
+    }
+
+    /// All that can be taken from `purse`: for a village, its lord's gold too.
+    pub fn contents(&self, purse: Purse) -> Counts {
+        self.rules.goods.keys().map(|good| (good.clone(), self.held(purse, good))).collect()
+    }
+
+    /// Moves goods that `from` holds, and returns what arrived. What finds no room is lost.
+    pub fn move_goods(&mut self, from: Purse, to: Purse, goods: &Counts, reason: &str) -> Counts {
+        let fitting = goods.map(|good, amount| match to {
+            Purse::Outside => amount,
+            _ => amount.min(self.world.flow(to, good).room.saturating_sub(self.held(to, good))),
+        });
+        self.transfer(from, to, fitting.clone(), reason);
+        if from != Purse::Outside && fitting != *goods {
+            self.transfer(from, Purse::Outside, goods.less(&fitting), "no_room");
+        }
+        fitting
+    }
+
+    /// Pays `cost` out of `purse`, or refuses with what is lacking.
+    pub fn pay(&mut self, purse: Purse, cost: &Counts, reason: &str) -> Result<(), Refusal> {
+        let lacking = cost.map(|good, amount| amount.saturating_sub(self.held(purse, good)));
+        if !lacking.is_empty() {
+            let message = format!("that costs {cost}, and you are short of {lacking}");
+            return Err(Refusal::new("cannot_afford", message));
+        }
+        self.transfer(purse, Purse::Outside, cost.clone(), reason);
+        self.reply("cost", cost.clone());
+        Ok(())
+    }
+
+    /// Books a movement whatever room there is.
+    pub fn transfer(&mut self, from: Purse, to: Purse, mut goods: Counts, reason: &str) {
+        let gold_route = (self.world.purse_for(from, &GOLD), self.world.purse_for(to, &GOLD));
+        let gold = if gold_route == (from, to) { 0 } else { goods.remove(&GOLD) };
+        for ((from, to), goods) in [((from, to), goods), (gold_route, Counts::one(GOLD, gold))] {
+            if goods.is_empty() || from == to {
+                continue;
+            }
+            for (good, amount) in goods.iter() {
+                for (purse, sign) in [(from, -1), (to, 1)] {
+                    if purse != Purse::Outside {
+                        let moved = self.moved.entry((purse, good.clone())).or_default();
+                        *moved += sign * i128::from(amount);
+                    }
+                }
+            }
+            self.book(Event::Moved { from, to, goods, reason: Key::new(reason) });
+        }
+    }
+}
+
+/// Every good is accounted for, and is somewhere that exists.
+pub(crate) fn check(world: &World) -> Result<(), String> {
+    let mut missing: BTreeMap<&Key, i128> = world.ledger.iter().map(|(k, n)| (k, *n)).collect();
+    for (purse, stores) in world.stores.iter() {
+        let exists = match purse {
+            Purse::Outside => false,
+            Purse::Treasury(lord) => world.lords.contains(lord),
+            Purse::Village(village) => world.villages.contains(village),
+            Purse::Army(army) => world.armies.contains(army),
+        };
+        if !exists {
+            return Err(format!("there are goods in {purse:?}, which does not exist"));
+        }
+        for (good, stock) in &stores.stocks {
+            *missing.entry(good).or_default() -= i128::from(stock.settled);
+        }
+    }
+    match missing.into_iter().find(|(_, amount)| *amount != 0) {
+        Some((good, amount)) => Err(format!("the stores are out by {} {good}", -amount)),
+        None => Ok(()),
+    }
+}

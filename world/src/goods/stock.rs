@@ -1,0 +1,118 @@
+//! An amount that grows or dwindles with time, without any record.
+
+use std::collections::BTreeMap;
+
+
+use crate::prelude::*;
+
+/// The room of a treasury or a baggage train. Below 2^53, so that any JSON reader holds it.
+pub(crate) const BOUNDLESS: u64 = 1_000_000_000_000_000;
+
+/// The parts that one unit of a good is counted in: a rate of 1 a day adds one each millisecond.
+const PARTS: i128 = 24 * 60 * 60 * 1000;
+
+/// How one good in one store changes by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Flow {
+    pub per_day: i64,
+    pub room: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stock {
+    /// The whole amount at `since`.
+    pub settled: u64,
+    remainder: u32,
+    since: WorldTime,
+    pub flow: Flow,
+}
+
+impl Stock {
+    pub fn at(&self, now: WorldTime) -> u64 {
+        (self.parts_at(now) / PARTS) as u64
+    }
+
+    /// How long after `now` a dwindling stock has nothing left.
+    pub fn lasts(&self, now: WorldTime) -> Option<Span> {
+        let drain = u128::try_from(-i128::from(self.flow.per_day)).ok().filter(|d| *d > 0)?;
+        let millis = (self.parts_at(now) as u128).div_ceil(drain);
+        u64::try_from(millis).ok().map(Span::from_millis)
+    }
+
+    /// Brings `settled` up to `now`, and says by how much it changed.
+    pub(super) fn settle(&mut self, now: WorldTime) -> i128 {
+        let (before, parts) = (self.settled, self.parts_at(now));
+        self.settled = (parts / PARTS) as u64;
+        self.remainder = (parts % PARTS) as u32;
+        self.since = now;
+        i128::from(self.settled) - i128::from(before)
+    }
+
+    /// Growth stops at the room there is, but what is already above it stays.
+    fn parts_at(&self, now: WorldTime) -> i128 {
+        let start = i128::from(self.settled) * PARTS + i128::from(self.remainder);
+        let change = i128::from(self.flow.per_day) * i128::from(now.since(self.since).millis());
+        (start + change).clamp(0, start.max(i128::from(self.flow.room) * PARTS))
+    }
+}
+
+/// All that one purse holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stores {
+    /// The room for a good that has no flow of its own.
+    pub room: u64,
+    pub stocks: BTreeMap<Key, Stock>,
+}
+
+impl Default for Stores {
+    fn default() -> Stores {
+        Stores { room: BOUNDLESS, stocks: BTreeMap::new() }
+    }
+}
+
+impl Stores {
+    pub fn flow(&self, good: &str) -> Flow {
+        self.stocks.get(good).map_or(Flow { per_day: 0, room: self.room }, |stock| stock.flow)
+    }
+
+    pub(super) fn stock_mut(&mut self, good: &Key) -> &mut Stock {
+        let flow = Flow { per_day: 0, room: self.room };
+        let empty = Stock { settled: 0, remainder: 0, since: WorldTime::ZERO, flow };
+        self.stocks.entry(good.clone()).or_insert(empty)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stock(settled: u64, per_day: i64, room: u64) -> Stock {
+        Stock { settled, remainder: 0, since: WorldTime::ZERO, flow: Flow { per_day, room } }
+    }
+
+    fn hours(hours: u64) -> WorldTime {
+        WorldTime::ZERO + Span::HOUR.times(hours)
+    }
+
+    #[test]
+    fn settling_often_loses_no_fraction() {
+        let mut wood = stock(0, 10, 100);
+        for hour in 1..=24 {
+            wood.settle(hours(hour));
+        }
+        assert_eq!(wood.at(hours(24)), 10);
+    }
+
+    #[test]
+    fn growth_stops_at_the_room_and_keeps_a_surplus() {
+        assert_eq!(stock(90, 240, 100).at(hours(5)), 100);
+        assert_eq!(stock(150, 240, 100).at(hours(5)), 150);
+    }
+
+    #[test]
+    fn a_dwindling_stock_runs_out_and_stays_at_nought() {
+        let meat = stock(30, -240, 100);
+        assert_eq!(meat.lasts(hours(1)), Some(Span::HOUR.times(2)));
+        assert_eq!(meat.at(hours(9)), 0);
+    }
+}

@@ -1,0 +1,9 @@
+//! What the log holds: records, the events in them, and their bytes.
+
+pub(crate) mod cast;
+pub(crate) mod codec;
+pub(crate) mod dispatch;
+pub(crate) mod record;
+
+mod mentions;
+mod telling;

@@ -1,0 +1,172 @@
+//! An army's place and purpose. Its men are at [`Post::Army`], and its loot in [`Purse::Army`].
+
+use holdfast_battle::castle;
+
+use super::Timer;
+use crate::prelude::*;
+use crate::siege::{self, Goal};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Army {
+    pub name: Name,
+    /// Raiders have none.
+    pub lord: Option<LordId>,
+    /// An evicted lord's army has none.
+    pub home: Option<Home>,
+    /// Until a leg ends, the province that it is leaving.
+    pub province: ProvinceId,
+    pub came_from: Option<ProvinceId>,
+    /// When it came to `province`.
+    pub since: WorldTime,
+    pub errand: Errand,
+    pub leg: Option<Leg>,
+    /// The provinces still to enter after `leg`.
+    pub route: Vec<ProvinceId>,
+    /// Its present march has more than one leg in all.
+    pub long_march: bool,
+    pub sneaking: bool,
+    /// It is camped before the village that it besieges.
+    pub camp: Option<Camp>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Home {
+    Village(VillageId),
+    Site(SiteId),
+}
+
+/// What can be raided: the same kinds of place that can be a home.
+pub(crate) type Target = Home;
+
+impl From<Home> for Subject {
+    fn from(home: Home) -> Subject {
+        match home {
+            Home::Village(village) => village.into(),
+            Home::Site(site) => site.into(),
+        }
+    }
+}
+
+/// What an army does at the end of its route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Errand {
+    Stand,
+    Enter(VillageId),
+    /// A beaten army attacks nobody on the way.
+    Home { beaten: bool },
+    Raid(Target),
+    Siege { village: VillageId, goal: Goal, hold: bool },
+}
+
+impl Errand {
+    /// The place that it is aimed at.
+    pub fn target(self) -> Option<Subject> {
+        match self {
+            Errand::Stand | Errand::Home { .. } => None,
+            Errand::Enter(village) | Errand::Siege { village, .. } => Some(village.into()),
+            Errand::Raid(target) => Some(target.into()),
+        }
+    }
+
+    /// The village that it is an attack on.
+    pub fn threatens(self) -> Option<VillageId> {
+        match self {
+            Errand::Raid(Target::Village(village)) | Errand::Siege { village, .. } => Some(village),
+            _ => None,
+        }
+    }
+}
+
+/// The way from an army's province to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Leg {
+    pub towards: ProvinceId,
+    /// How long the whole of it takes.
+    pub length: Span,
+    pub ends: WorldTime,
+    /// The army has turned round, and this leg ends where it began.
+    pub turned: bool,
+}
+
+impl Leg {
+    /// How long the army would take to get back to its province.
+    pub fn out(&self, now: WorldTime) -> Span {
+        let left = self.ends.since(now);
+        if self.turned { left } else { self.length - left }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Camp {
+    pub since: WorldTime,
+    /// Groups with tiles of their own for the assault. The rest take the default formation.
+    pub deployment: Vec<castle::Troops>,
+}
+
+impl Army {
+    /// Where it will be when its present leg ends.
+    pub fn next_stop(&self) -> ProvinceId {
+        self.leg.filter(|leg| !leg.turned).map_or(self.province, |leg| leg.towards)
+    }
+
+    /// Where its march ends.
+    pub fn destination(&self) -> ProvinceId {
+        self.route.last().copied().unwrap_or_else(|| self.next_stop())
+    }
+}
+
+impl World {
+    /// The province that something is in.
+    pub(crate) fn province_of(&self, subject: Subject) -> Option<ProvinceId> {
+        match subject {
+            Subject::Province(id) => Some(id),
+            Subject::Village(id) => self.villages.get(id).map(|village| village.province),
+            Subject::Site(id) => self.sites.get(id).map(|site| site.province),
+            Subject::Army(id) => self.armies.get(id).map(|army| army.province),
+            Subject::Lord(_) | Subject::Fort(_) => None,
+        }
+    }
+}
+
+/// Every army has men, is listed where it is, and is not waiting for what will never come.
+pub(crate) fn check(world: &World) -> Result<(), String> {
+    for (id, army) in world.armies.iter() {
+        let fault = |fault: &str| Err(format!("the army {} {fault}", army.name));
+        let listed = world.provinces[army.province].armies.contains(&id)
+            && army.lord.is_none_or(|lord| world.lords[lord].armies.contains(&id))
+            && army.errand.threatens().is_none_or(|v| world.villages[v].threats.contains(&id));
+        if !listed {
+            return fault("is missing from its province, its lord or its target");
+        }
+        if world.timers.due(Timer::LegEnds(id)) != army.leg.map(|leg| leg.ends) {
+            return fault("has a leg and a timer that disagree");
+        }
+        if world.is_in_cascade() {
+            continue;
+        }
+        if world.troops_at(Post::Army(id)).is_empty() {
+            return fault("has nobody in it");
+        }
+        if army.leg.is_none() && !is_occupied(world, id, army) {
+            return fault("has an errand, and nothing will carry it on");
+        }
+    }
+    let listed: usize = world.provinces.iter().map(|(_, province)| province.armies.len()).sum();
+    if listed != world.armies.len() {
+        return Err(format!("the provinces hold {listed} armies of {}", world.armies.len()));
+    }
+    Ok(())
+}
+
+/// Whether an army that is not on a leg is doing what it was told.
+fn is_occupied(world: &World, id: ArmyId, army: &Army) -> bool {
+    match army.errand {
+        Errand::Stand => army.route.is_empty(),
+        Errand::Siege { hold, .. } => {
+            army.camp.is_some() && (hold || world.timers.due(siege::Timer::Assault(id)).is_some())
+        }
+        Errand::Enter(_) | Errand::Home { .. } | Errand::Raid(_) => false,
+    }
+}

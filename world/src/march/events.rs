@@ -1,0 +1,163 @@
+//! What is logged of an army's life.
+
+use super::{Army, Errand, Home, Leg};
+use crate::names::Space;
+use crate::prelude::*;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    Mustered {
+        army: ArmyId,
+        name: Name,
+        lord: Option<LordId>,
+        home: Option<Home>,
+        province: ProvinceId,
+        men: Counts,
+    },
+    /// A new errand, which ends any camp. `route` follows `leg`.
+    Ordered {
+        army: ArmyId,
+        errand: Errand,
+        leg: Option<Leg>,
+        route: Vec<ProvinceId>,
+        sneaking: bool,
+        /// Why, if nobody ordered it.
+        reason: Option<Key>,
+    },
+    /// It starts for the first province of its route.
+    LegBegun { army: ArmyId, leg: Leg },
+    LegEnded { army: ArmyId, province: ProvinceId },
+    Rehomed { army: ArmyId, home: Option<Home> },
+    /// It ceases to be, by going `into` a place or another army, or by having nobody left.
+    Disbanded { army: ArmyId, into: Option<Subject> },
+    /// A village's lord learns of an attack.
+    Sighted { army: ArmyId, village: VillageId, arrives: WorldTime },
+}
+
+impl Event {
+    pub fn apply(&self, world: &mut World) {
+        let now = world.time;
+        match *self {
+            Event::Mustered { army, ref name, lord, home, province, .. } => {
+                let mustered = Army {
+                    name: name.clone(),
+                    lord,
+                    home,
+                    province,
+                    came_from: None,
+                    since: now,
+                    errand: Errand::Stand,
+                    leg: None,
+                    route: Vec::new(),
+                    long_march: false,
+                    sneaking: false,
+                    camp: None,
+                };
+                world.enlist(army, mustered);
+            }
+            Event::Ordered { army, errand, leg, ref route, sneaking, .. } => {
+                world.aim(army, errand);
+                world.armies.update(army, |army| {
+                    let legs = route.len() + usize::from(leg.is_some_and(|leg| !leg.turned));
+                    (army.leg, army.sneaking, army.camp) = (leg, sneaking, None);
+                    (army.route, army.long_march) = (route.clone(), legs > 1);
+                });
+            }
+            Event::LegBegun { army, leg } => world.armies.update(army, |army| {
+                army.leg = Some(leg);
+                army.route.drain(..army.route.len().min(1));
+            }),
+            Event::LegEnded { army, province } => world.relocate(army, province),
+            Event::Rehomed { army, home } => world.armies.update(army, |army| army.home = home),
+            Event::Disbanded { army, .. } => world.strike_off(army),
+            Event::Sighted { .. } => {}
+        }
+    }
+
+    pub fn tell(&self, cast: &Cast) -> Option<String> {
+        Some(match self {
+            Event::Mustered { name, province, men, .. } => {
+                format!("{name} musters in {} with {men}", cast.name(province))
+            }
+            Event::Ordered { army, errand, leg, route, reason, .. } => {
+                let ahead = leg.filter(|leg| !leg.turned).map(|leg| leg.towards);
+                let does = tell_errand(*errand, route.last().copied().or(ahead), cast);
+                let why = reason.as_ref().map(|why| format!(" ({})", why.replace('_', " ")));
+                format!("{} {does}{}", cast.name(army), why.unwrap_or_default())
+            }
+            Event::LegBegun { army, leg } => {
+                format!("{} takes the way to {}", cast.name(army), cast.name(leg.towards))
+            }
+            Event::LegEnded { army, province } => {
+                format!("{} reaches {}", cast.name(army), cast.name(province))
+            }
+            Event::Rehomed { army, home: Some(home) } => {
+                format!("{} now has its home at {}", cast.name(army), cast.name(*home))
+            }
+            Event::Rehomed { army, home: None } => format!("{} has no home", cast.name(army)),
+            Event::Disbanded { army, into: Some(place) } => {
+                format!("{} goes into {}", cast.name(army), cast.name(*place))
+            }
+            Event::Disbanded { army, into: None } => format!("{} is no more", cast.name(army)),
+            Event::Sighted { army, village, arrives } => {
+                format!("{} is coming against {}, due at {arrives}", cast.name(army), cast.name(village))
+            }
+        })
+    }
+}
+
+fn tell_errand(errand: Errand, end: Option<ProvinceId>, cast: &Cast) -> String {
+    match errand {
+        Errand::Stand => end.map_or("halts".into(), |end| format!("marches to {}", cast.name(end))),
+        Errand::Enter(village) => format!("marches to {}", cast.name(village)),
+        Errand::Home { beaten: false } => "turns for home".into(),
+        Errand::Home { beaten: true } => "falls back towards home".into(),
+        Errand::Raid(target) => format!("sets out to raid {}", cast.name(target)),
+        Errand::Siege { village, goal, .. } => format!("sets out to {goal} {}", cast.name(village)),
+    }
+}
+
+/// An army is listed by name, by its lord, by its province and by the village that it threatens.
+impl World {
+    fn enlist(&mut self, id: ArmyId, army: Army) {
+        self.names.insert(&army.name, id);
+        self.provinces.update(army.province, |province| province.armies.push(id));
+        if let Some(lord) = army.lord.and_then(|lord| self.lords.get_mut(lord)) {
+            lord.armies.insert(id);
+            lord.armies_raised += 1;
+        }
+        self.armies.insert(id, army);
+    }
+
+    pub(crate) fn aim(&mut self, id: ArmyId, errand: Errand) {
+        let Some(army) = self.armies.get_mut(id) else { return };
+        if let Some(spared) = std::mem::replace(&mut army.errand, errand).threatens() {
+            self.villages.update(spared, |village| village.threats.retain(|other| *other != id));
+        }
+        if let Some(village) = errand.threatens().and_then(|v| self.villages.get_mut(v)) {
+            village.threats.insert(id);
+        }
+    }
+
+    fn relocate(&mut self, id: ArmyId, to: ProvinceId) {
+        let Some(army) = self.armies.get_mut(id) else { return };
+        let from = std::mem::replace(&mut army.province, to);
+        (army.leg, army.since) = (None, self.time);
+        if from != to {
+            army.came_from = Some(from);
+            self.provinces.update(from, |province| province.armies.retain(|other| *other != id));
+            self.provinces.update(to, |province| province.armies.push(id));
+        }
+    }
+
+    fn strike_off(&mut self, id: ArmyId) {
+        self.aim(id, Errand::Stand);
+        let Some(army) = self.armies.remove(id) else { return };
+        self.names.remove(Space::Armies, &army.name);
+        self.provinces.update(army.province, |p| p.armies.retain(|other| *other != id));
+        if let Some(lord) = army.lord.and_then(|lord| self.lords.get_mut(lord)) {
+            lord.armies.remove(&id);
+        }
+    }
+}

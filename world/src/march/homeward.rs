@@ -1,0 +1,85 @@
+//! Going home, finding a new one, and ceasing to be an army.
+
+use super::routing::Way;
+use super::{Errand, Event, Home, Timer};
+use crate::names::{Space, suffixed};
+use crate::prelude::*;
+use crate::{goods, siege};
+
+impl Decision<'_> {
+    /// The way to `home` for an army that turns round where it is.
+    pub(super) fn way_home(&self, id: ArmyId, home: Home) -> Option<Way> {
+        let marcher = self.marcher(id);
+        self.way_after(&marcher, self.turned(marcher.leg), self.world.province_of(home.into())?)
+    }
+
+    /// Sends home what is left of an army. With no way there, it stands where it is; raiders
+    /// scatter.
+    pub fn send_home(&mut self, id: ArmyId, beaten: bool, reason: &str) {
+        let (army, post) = (&self.world.armies[id], Post::Army(id));
+        if self.troops(post).is_empty() {
+            return self.disband(id, None);
+        }
+        match army.home.and_then(|home| self.way_home(id, home)) {
+            Some(way) => self.direct(id, Errand::Home { beaten }, way, Some(reason)),
+            None if army.lord.is_none() => {
+                self.kill(post, &self.troops(post).counts(), "scattered");
+                self.disband(id, None);
+            }
+            None => self.halt(id, "it_has_no_way_home"),
+        }
+    }
+
+    /// An army goes into a place in its province, and unloads there.
+    pub(super) fn go_in(&mut self, id: ArmyId, place: Home) {
+        let post = match place {
+            Home::Village(village) => {
+                let loot = self.contents(Purse::Army(id));
+                self.move_goods(Purse::Army(id), Purse::Village(village), &loot, "loot");
+                Post::Village(village)
+            }
+            Home::Site(site) => Post::Band(site),
+        };
+        self.transfer_troops(Post::Army(id), post);
+        self.disband(id, Some(place.into()));
+    }
+
+    /// Ends an army that has nobody left in it. Whatever it still carries is lost.
+    pub fn disband(&mut self, army: ArmyId, into: Option<Subject>) {
+        let purse = Purse::Army(army);
+        self.transfer(purse, Purse::Outside, self.contents(purse), "lost_with_the_army");
+        if self.world.stores.contains(purse) || self.moved.keys().any(|(at, _)| *at == purse) {
+            self.book(goods::Event::Closed { purse });
+        }
+        self.cancel(Timer::LegEnds(army));
+        self.cancel(siege::Timer::Assault(army));
+        self.emit(self.world.owner_of(army.into()), Event::Disbanded { army, into });
+    }
+}
+
+/// Gives each army of `lord` whose home was `lost` the nearest of the lord's other villages.
+pub(crate) fn rehome(d: &mut Decision, lord: LordId, lost: VillageId) {
+    let world = d.world;
+    for &id in &world.lords[lord].armies {
+        let army = &world.armies[id];
+        if army.home == Some(Home::Village(lost)) {
+            let home = world.nearest_village(lord, army.province, Some(lost)).map(Home::Village);
+            d.emit(lord, Event::Rehomed { army: id, home });
+        }
+    }
+}
+
+/// The survivors of a fallen village's garrison make for `refuge`.
+pub(crate) fn flee(d: &mut Decision, fallen: VillageId, refuge: VillageId) {
+    let survivors = std::mem::take(d.troops_mut(Post::Village(fallen)));
+    if survivors.is_empty() {
+        return;
+    }
+    let village = &d.world.villages[fallen];
+    let name = d.world.free_name(Space::Armies, &suffixed(&village.name, "garrison"));
+    let home = Some(Home::Village(refuge));
+    let marcher = d.muster(&name, Some(village.lord), home, village.province, survivors);
+    if let Some(way) = d.way(&marcher, d.world.villages[refuge].province) {
+        d.send(&marcher, Errand::Home { beaten: true }, way, Some("the_village_has_fallen"));
+    }
+}

@@ -1,0 +1,103 @@
+//! An army's way from leg to leg, and what it does at the end.
+
+use super::{Army, Errand, Event, Leg, Target};
+use crate::prelude::*;
+use crate::{raid, siege};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Timer {
+    LegEnds(ArmyId),
+    /// It has come to a province, and meets whoever is there.
+    Arrives(ArmyId),
+    CarriesOn(ArmyId),
+}
+
+/// What can stand in the way of an army that has come to a province. The first to return true has
+/// dealt with it, and sees to it that the army meets the rest, carries on or stops.
+const ENCOUNTERS: &[fn(&mut Decision, ArmyId) -> bool] = &[siege::relieve];
+
+impl Timer {
+    pub fn fire(&self, d: &mut Decision) {
+        let (Timer::LegEnds(id) | Timer::Arrives(id) | Timer::CarriesOn(id)) = *self;
+        let Some(army) = d.world.armies.get(id) else { return };
+        match self {
+            Timer::LegEnds(_) => {
+                d.emit(army.lord, Event::LegEnded { army: id, province: army.next_stop() });
+                d.then(Timer::Arrives(id));
+            }
+            _ if d.troops(Post::Army(id)).is_empty() => d.disband(id, None),
+            _ if army.leg.is_some() => {}
+            Timer::Arrives(_) if ENCOUNTERS.iter().any(|encounter| encounter(d, id)) => {}
+            Timer::Arrives(_) | Timer::CarriesOn(_) => carry_on(d, id, army),
+        }
+    }
+
+    pub fn tell(&self, cast: &Cast) -> String {
+        match self {
+            Timer::LegEnds(army) => format!("{} ends a leg", cast.name(army)),
+            Timer::Arrives(army) => format!("{} arrives", cast.name(army)),
+            Timer::CarriesOn(army) => format!("{} carries on", cast.name(army)),
+        }
+    }
+}
+
+impl Decision<'_> {
+    /// Has an army take stock straight after this record: it is disbanded if nobody is left, goes
+    /// home if it has no commander or no errand any more, and otherwise does what comes next.
+    pub fn carry_on(&mut self, army: ArmyId) {
+        self.then(Timer::CarriesOn(army));
+    }
+}
+
+fn carry_on(d: &mut Decision, id: ArmyId, army: &Army) {
+    if let Some(reason) = lapsed(d, id, army) {
+        return d.send_home(id, matches!(army.errand, Errand::Home { beaten: true }), reason);
+    }
+    if let Some(next) = army.route.first() {
+        return begin_leg(d, id, army, *next);
+    }
+    match army.errand {
+        Errand::Stand => {}
+        Errand::Enter(village) => d.go_in(id, Target::Village(village)),
+        Errand::Home { .. } => d.go_in(id, army.home.expect("an army with no home has lapsed")),
+        Errand::Raid(target) => raid::strike(d, id, target),
+        Errand::Siege { .. } if army.camp.is_some() => {}
+        Errand::Siege { village, hold, .. } => siege::encamp(d, id, village, hold),
+    }
+}
+
+/// Why an army cannot go on with its errand, if it cannot.
+fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
+    let (world, troops) = (d.world, d.troops(Post::Army(id)));
+    let holder = |village| world.villages[village].lord;
+    match army.errand {
+        Errand::Home { .. } => {
+            let home = army.home.and_then(|home| world.province_of(home.into()));
+            (home != Some(army.destination())).then_some("its_home_is_lost")
+        }
+        // It has been stranded already.
+        Errand::Stand if army.home.is_none() && army.route.is_empty() => None,
+        _ if troops.leaders.is_empty() && !d.rules.are_scouts(troops) => Some("no_commander"),
+        Errand::Stand => None,
+        Errand::Enter(village) => {
+            world.are_hostile(army.lord, Some(holder(village))).then_some("the_village_has_fallen")
+        }
+        Errand::Raid(Target::Site(site)) => (!world.sites.contains(site)).then_some("target_gone"),
+        Errand::Raid(Target::Village(village)) | Errand::Siege { village, .. } => {
+            let forbidden = d.check_may_attack(army.lord, holder(village)).is_err();
+            forbidden.then_some("target_no_longer_an_enemy")
+        }
+    }
+}
+
+fn begin_leg(d: &mut Decision, id: ArmyId, army: &Army, towards: ProvinceId) {
+    let gait = d.rules.gait(d.troops(Post::Army(id)));
+    let millis = d.world.travel(army.lord, gait, d.now, |t| t.leg_millis(army.province, towards));
+    let Some(length) = millis.map(Span::from_millis) else {
+        return d.halt(id, "it_cannot_move");
+    };
+    let leg = Leg { towards, length, ends: d.now + length, turned: false };
+    d.emit(army.lord, Event::LegBegun { army: id, leg });
+    d.after(length, Timer::LegEnds(id));
+}

@@ -1,0 +1,53 @@
+//! What is seen of an army.
+
+use super::{Errand, Leg};
+use crate::prelude::*;
+use crate::siege;
+
+impl View<'_> {
+    /// A lord sees their own side's armies, and those that openly come against their villages.
+    pub(crate) fn sees_army(&self, id: ArmyId) -> bool {
+        let Some(viewer) = self.viewer else { return true };
+        let army = &self.world.armies[id];
+        let victim = army.errand.threatens().map(|village| self.world.villages[village].lord);
+        let open = !army.sneaking || army.camp.is_some();
+        !self.world.are_hostile(Some(viewer), army.lord) || (open && victim == Some(viewer))
+    }
+}
+
+pub(crate) fn view(view: &View, id: ArmyId) -> Value {
+    let (world, army) = (view.world, &view.world.armies[id]);
+    let marching = army.leg.is_some() || !army.route.is_empty();
+    let mut seen = json!({
+        "lord": view.name_or_null(army.lord),
+        "province": view.name(army.province),
+        "errand": match army.errand {
+            Errand::Stand if !marching => "stand",
+            Errand::Stand | Errand::Enter(_) => "march",
+            Errand::Home { .. } => "home",
+            Errand::Raid(_) => "raid",
+            Errand::Siege { .. } => "siege",
+        },
+        "target": view.name_or_null(army.errand.target()),
+        "leg": army.leg.map(|leg| describe_leg(view, leg)),
+        "arrives": marching.then(|| world.arrival(id, view.now)),
+        "camped": army.camp.is_some(),
+    });
+    if view.viewer.is_none() || army.lord.is_some_and(|lord| view.is_own(lord)) {
+        let troops = world.troops_at(Post::Army(id));
+        seen["home"] = view.name_or_null(army.home);
+        seen["route"] = view.names(&army.route);
+        seen["sneaking"] = army.sneaking.into();
+        seen["map_move"] = world.rules.gait(troops).map_move.into();
+        seen["troops"] = json!(troops.counts());
+        seen["loot"] = json!(world.contents(Purse::Army(id), view.now));
+        seen["siege"] = siege::describe(view, id);
+        crate::troops::describe(view, Post::Army(id), &mut seen);
+    }
+    seen
+}
+
+fn describe_leg(view: &View, leg: Leg) -> Value {
+    let Leg { towards, length, ends, turned } = leg;
+    json!({ "towards": view.name(towards), "length": length, "ends": ends, "turned": turned })
+}

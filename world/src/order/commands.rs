@@ -1,0 +1,103 @@
+//! The table of commands. A new order is a type that implements one of the two traits here, and
+//! one line in [`COMMANDS`].
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use utoipa::openapi::{RefOr, Schema};
+
+use crate::prelude::*;
+use crate::text;
+
+/// Every command, by the name that orders give.
+pub(crate) const COMMANDS: &[Command] = &[
+    lord::<crate::march::March>("march"),
+    lord::<crate::march::Recall>("recall"),
+    lord::<crate::raid::Raid>("raid"),
+    lord::<crate::siege::Siege>("siege"),
+    lord::<crate::siege::Deploy>("deploy"),
+    lord::<crate::siege::Hold>("hold"),
+    lord::<crate::siege::Assault>("assault"),
+    lord::<crate::siege::Sally>("sally"),
+    // The operator's.
+    operator::<crate::lords::Join>("join"),
+    operator::<crate::operator::Grant>("grant"),
+    operator::<crate::operator::NewToken>("new_token"),
+    operator::<crate::operator::SetSpeed>("set_speed"),
+    operator::<crate::operator::Pause>("pause"),
+    operator::<crate::operator::Resume>("resume"),
+];
+
+/// An order that a lord gives. On a refusal, whatever it had emitted is dropped.
+pub(crate) trait LordOrder: Debug + Send + Sync {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal>;
+}
+
+/// An order that only the operator gives.
+pub(crate) trait OperatorOrder: Debug + Send + Sync {
+    fn decide(&self, d: &mut Decision) -> Result<(), Refusal>;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Parsed {
+    Lord(Arc<dyn LordOrder>),
+    Operator(Arc<dyn OperatorOrder>),
+}
+
+/// Schemas by name, as OpenAPI lists its components.
+type Components = Vec<(String, RefOr<Schema>)>;
+
+/// One kind of order.
+#[derive(Debug)]
+pub struct Command {
+    name: &'static str,
+    for_operator: bool,
+    pub(super) parse: fn(&Value) -> Result<Parsed, Invalid>,
+    schema: fn(&mut Components) -> RefOr<Schema>,
+}
+
+impl Command {
+    /// Every kind of order.
+    pub fn all() -> &'static [Command] {
+        COMMANDS
+    }
+
+    /// What an order gives as its `command`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Whether it is the operator's to give, and no lord's.
+    pub fn is_for_operator(&self) -> bool {
+        self.for_operator
+    }
+
+    /// The JSON Schema of its own fields, and of the named types that those refer to.
+    pub fn schema(&self) -> (Value, Vec<(String, Value)>) {
+        let mut components = Vec::new();
+        let schema = json!((self.schema)(&mut components));
+        (schema, components.into_iter().map(|(name, schema)| (name, json!(schema))).collect())
+    }
+}
+
+const fn lord<T>(name: &'static str) -> Command
+where
+    T: LordOrder + DeserializeOwned + ToSchema + 'static,
+{
+    let parse = |fields: &Value| Ok(Parsed::Lord(Arc::new(text::read::<T>(fields)?)));
+    Command { name, for_operator: false, parse, schema: schema_of::<T> }
+}
+
+const fn operator<T>(name: &'static str) -> Command
+where
+    T: OperatorOrder + DeserializeOwned + ToSchema + 'static,
+{
+    let parse = |fields: &Value| Ok(Parsed::Operator(Arc::new(text::read::<T>(fields)?)));
+    Command { name, for_operator: true, parse, schema: schema_of::<T> }
+}
+
+fn schema_of<T: ToSchema>(components: &mut Components) -> RefOr<Schema> {
+    T::schemas(components);
+    T::schema()
+}

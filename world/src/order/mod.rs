@@ -1,0 +1,201 @@
+//! Orders: how they are read, logged and answered.
+
+pub(crate) mod commands;
+pub(crate) mod receipts;
+pub(crate) mod refusal;
+pub(crate) mod reply;
+
+use serde_json::Map;
+use smol_str::{SmolStr, ToSmolStr};
+
+use self::commands::{COMMANDS, Command, Parsed};
+use crate::prelude::*;
+use crate::text;
+
+const LONGEST_ID: usize = 128;
+
+/// A well-formed order, not yet decided.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub(crate) by: Option<Name>,
+    pub(crate) ticket: Option<Ticket>,
+    command: &'static Command,
+    /// The command's own fields, as they were sent.
+    pub(crate) fields: Value,
+    pub(crate) parsed: Parsed,
+}
+
+/// An order's id, with a hash of the rest by which a retry is told from a reuse.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    pub id: SmolStr,
+    pub fingerprint: u64,
+}
+
+impl Order {
+    /// Reads an order from its JSON, such as `{"by":"alice","command":"recall","army":"first"}`.
+    pub fn from_json(order: Value) -> Result<Order, Refusal> {
+        let Value::Object(mut fields) = order else {
+            return Err(Refusal::invalid("an order is a JSON object with a \"command\""));
+        };
+        let command = find_command(take(&mut fields, "command"))?;
+        let by = take(&mut fields, "by").map(|by| text::read::<Name>(&by)).transpose();
+        let by = by.map_err(|invalid| Invalid::new("by", invalid.message))?;
+        let id = take(&mut fields, "id").map(read_id).transpose()?;
+        let fields = Value::Object(fields);
+        let parsed = (command.parse)(&fields)?;
+        let ticket = id.map(|id| Ticket { id, fingerprint: fingerprint(command, &fields) });
+        Ok(Order { by, ticket, command, fields, parsed })
+    }
+
+    /// The lord who gives it; with none, it is the operator's.
+    pub fn by(&self) -> Option<&Name> {
+        self.by.as_ref()
+    }
+
+    /// The same order, given by `lord`.
+    #[must_use]
+    pub fn given_by(self, lord: Name) -> Order {
+        Order { by: Some(lord), ..self }
+    }
+
+    /// Which kind of order it is.
+    pub fn command(&self) -> &'static Command {
+        self.command
+    }
+
+    /// The order as JSON that [`Order::from_json`] reads.
+    pub fn to_json(&self) -> Value {
+        whole_order(self.by(), self.command.name(), self.fields.clone(), self.ticket.as_ref())
+    }
+
+    /// The order as it is logged, with the name that was made up for it, if one was.
+    pub(crate) fn logged(&self, by: Option<LordId>, made_up: Option<&Name>) -> LoggedOrder {
+        let fields = match (made_up, &self.fields) {
+            (Some(name), Value::Object(fields)) => {
+                let mut fields = fields.clone();
+                take(&mut fields, "name");
+                fields.insert("name".into(), json!(name));
+                serde_json::to_string(&fields)
+            }
+            (_, fields) => serde_json::to_string(fields),
+        };
+        let fields = fields.expect("a JSON value always prints");
+        let command = Key::known(self.command.name());
+        LoggedOrder { by, ticket: self.ticket.clone(), command, fields }
+    }
+}
+
+/// Removes the field called `key` in any letter case. A null counts as absent.
+fn take(fields: &mut Map<String, Value>, key: &str) -> Option<Value> {
+    let mut taken = None;
+    fields.retain(|written, value| {
+        let wanted = taken.is_none() && written.eq_ignore_ascii_case(key);
+        if wanted {
+            taken = Some(value.take());
+        }
+        !wanted
+    });
+    taken.filter(|value| !value.is_null())
+}
+
+fn find_command(name: Option<Value>) -> Result<&'static Command, Refusal> {
+    let Some(Value::String(name)) = name else {
+        return Err(Refusal::invalid("an order needs a \"command\", such as \"march\""));
+    };
+    let found = COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(name.trim()));
+    let names = COMMANDS.iter().map(Command::name);
+    found.ok_or_else(|| Invalid::unknown("", "command", &name, names).into())
+}
+
+fn read_id(id: Value) -> Result<SmolStr, Refusal> {
+    match id {
+        Value::String(id) if (1..=LONGEST_ID).contains(&id.len()) => Ok(id.into()),
+        Value::Number(id) => Ok(id.to_smolstr()),
+        _ => Err(Refusal::invalid(format!("id: give a text of 1 to {LONGEST_ID} bytes"))),
+    }
+}
+
+/// A hash of an order's meaning: key order, letter case and `5.0` for 5 make no difference.
+fn fingerprint(command: &Command, fields: &Value) -> u64 {
+    fn spell(value: &Value, out: &mut Vec<u8>) {
+        match value {
+            Value::Object(fields) => {
+                let given = fields.iter().filter(|(_, value)| !value.is_null());
+                let mut sorted: Vec<_> = given.map(|(k, value)| (Name::fold(k), value)).collect();
+                sorted.sort_by(|a, b| a.0.cmp(&b.0));
+                out.push(b'{');
+                for (key, value) in sorted {
+                    out.extend(key.bytes().chain([0]));
+                    spell(value, out);
+                }
+            }
+            Value::Array(items) => {
+                out.push(b'[');
+                items.iter().for_each(|item| spell(item, out));
+            }
+            Value::String(text) => out.extend([b'"'].into_iter().chain(Name::fold(text).bytes())),
+            Value::Number(number) => out.extend(number.as_f64().unwrap_or(0.0).to_le_bytes()),
+            Value::Bool(flag) => out.push(u8::from(*flag)),
+            Value::Null => {}
+        }
+        out.push(0xff);
+    }
+    let mut spelled = Vec::with_capacity(128);
+    spelled.extend(command.name().bytes());
+    spell(fields, &mut spelled);
+    blake3::hash(&spelled).as_bytes().first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
+}
+
+fn whole_order(by: Option<&Name>, command: &str, fields: Value, ticket: Option<&Ticket>) -> Value {
+    let mut order = Map::new();
+    order.extend(by.map(|by| ("by".into(), json!(by))));
+    order.insert("command".into(), command.into());
+    if let Value::Object(fields) = fields {
+        order.extend(fields);
+    }
+    order.extend(ticket.map(|ticket| ("id".into(), ticket.id.as_str().into())));
+    order.into()
+}
+
+/// An order in the log. Its fields stay JSON text, so a command can gain a field without a new
+/// format, and a rebuild never has to understand them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LoggedOrder {
+    pub by: Option<LordId>,
+    pub ticket: Option<Ticket>,
+    pub command: Key,
+    pub fields: String,
+}
+
+impl LoggedOrder {
+    pub fn to_json(&self, cast: &Cast) -> Value {
+        let by = self.by.and_then(|lord| cast.find(lord.into()));
+        let fields = serde_json::from_str(&self.fields).unwrap_or_default();
+        whole_order(by, &self.command, fields, self.ticket.as_ref())
+    }
+
+    pub fn reopen(&self, cast: &Cast) -> Result<Order, Refusal> {
+        Ok(Order { ticket: self.ticket.clone(), ..Order::from_json(self.to_json(cast))? })
+    }
+
+    pub fn tell(&self, cast: &Cast) -> String {
+        let sender = self.by.map_or("The operator", |lord| cast.name(lord));
+        match serde_json::from_str(&self.fields) {
+            Ok(Value::Object(fields)) if !fields.is_empty() => {
+                format!("{sender} orders {}: {}", self.command, list_fields(&fields))
+            }
+            _ => format!("{sender} orders {}", self.command),
+        }
+    }
+}
+
+fn list_fields(fields: &Map<String, Value>) -> String {
+    let told = fields.iter().map(|(key, value)| match value {
+        Value::String(text) => format!("{key} {text}"),
+        Value::Object(inner) => format!("{key} ({})", list_fields(inner)),
+        Value::Array(items) if items.len() > 6 => format!("{} {key}", items.len()),
+        other => format!("{key} {other}"),
+    });
+    told.collect::<Vec<_>>().join(", ")
+}

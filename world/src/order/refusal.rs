@@ -1,0 +1,56 @@
+//! Why an order was not carried out.
+
+use holdfast_battle::{Invalid, Key, nearest};
+use serde::{Deserialize, Serialize};
+
+/// Why an order was not carried out. A refusal changes nothing in the world.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    code: Key,
+    message: String,
+}
+
+impl Refusal {
+    /// A refusal with a lower-case `code` for programs and a `message` for people.
+    pub fn new(code: &'static str, message: impl Into<String>) -> Refusal {
+        Refusal { code: Key::known(code), message: message.into() }
+    }
+
+    /// The refusal of an order that makes no sense as it stands.
+    pub fn invalid(message: impl Into<String>) -> Refusal {
+        Refusal::new("invalid", message)
+    }
+
+    /// There is no `what` called `name`. `known` must hold only names that the sender may see.
+    pub(crate) fn unknown<N: AsRef<str>>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = N>,
+    ) -> Refusal {
+        let hint = nearest(name, known).map(|near| format!("; did you mean {:?}?", near.as_ref()));
+        let message = format!("there is no {what} {name:?}{}", hint.unwrap_or_default());
+        Refusal::new("unknown_name", message)
+    }
+
+    /// The same fault, as one at `key` in a file.
+    pub(crate) fn at(self, key: &str) -> Invalid {
+        Invalid::new(key, self.message)
+    }
+
+    /// The reason for programs, such as `not_enough_troops`.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// The reason for people.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl From<Invalid> for Refusal {
+    fn from(invalid: Invalid) -> Refusal {
+        Refusal::invalid(if invalid.key.is_empty() { invalid.message } else { invalid.to_string() })
+    }
+}

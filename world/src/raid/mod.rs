@@ -1,0 +1,128 @@
+//! Raids: a castle battle on arrival, then home with the loot.
+
+mod raiders;
+mod spoils;
+
+use holdfast_battle::castle::{Defender, Setup};
+
+pub(crate) use self::raiders::{Timer, await_raiders};
+pub(crate) use self::spoils::Spoils;
+use crate::march::{Errand, Home, Target, marching_order};
+use crate::prelude::*;
+use crate::{castles, sites};
+
+/// The `[raid]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RaidRules {
+    /// Of a lord's raid on a village.
+    spoils: Spoils,
+    every: [Span; 2],
+    reach: u32,
+    growth_renown: u64,
+    greatest_growth: u64,
+}
+
+impl RaidRules {
+    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+        self.spoils.check(rules).map_err(|fault| fault.under("spoils"))?;
+        within("every.0", self.every[0], Span::MINUTE..=Span::LONGEST)?;
+        within("every.1", self.every[1], self.every[0]..=Span::LONGEST)?;
+        within("reach", self.reach, 0..=10)?;
+        within("growth_renown", self.growth_renown, 1..=crate::counts::MOST)?;
+        within("greatest_growth", self.greatest_growth, 0..=20)
+    }
+}
+
+marching_order! {
+    /// Sends an army to storm a site or a village on arrival, and bring the loot home.
+    struct Raid {
+        /// A den, camp, old-realm castle or hostile village.
+        target: Name,
+    }
+}
+
+impl LordOrder for Raid {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+        let marcher = d.gather(lord, &self.departure())?;
+        d.check_can_fight(marcher.army)?;
+        let world = d.world;
+        let (target, province) = match world.place_named(&self.target)? {
+            Subject::Site(id) if d.rules.sites[&world.sites[id].kind].layout.is_some() => {
+                (Target::Site(id), world.sites[id].province)
+            }
+            Subject::Village(id) => {
+                d.check_may_attack(Some(lord), world.villages[id].lord)?;
+                (Target::Village(id), world.villages[id].province)
+            }
+            _ => {
+                let message = format!("{} is no den, camp, castle or village", self.target);
+                return Err(Refusal::invalid(message));
+            }
+        };
+        d.set_out(marcher, Errand::Raid(target), province)
+    }
+}
+
+impl Decision<'_> {
+    /// Scouts may march without a commander, but cannot attack without one.
+    pub fn check_can_fight(&self, army: ArmyId) -> Result<(), Refusal> {
+        if self.troops(Post::Army(army)).leaders.is_empty() {
+            return Err(Refusal::new("no_commander", "an attack needs a commander, such as a captain"));
+        }
+        Ok(())
+    }
+}
+
+/// Fights the raid of an army that has reached its target, and sends it home.
+pub(crate) fn strike(d: &mut Decision, army: ArmyId, target: Target) {
+    let winner = match target {
+        Target::Site(site) => storm_site(d, army, site),
+        Target::Village(village) => storm_village(d, army, village),
+    };
+    let beaten = winner == Side::Defender;
+    d.send_home(army, beaten, if beaten { "the_raid_has_failed" } else { "the_raid_is_done" });
+}
+
+fn storm_site(d: &mut Decision, army: ArmyId, id: SiteId) -> Side {
+    let (site, garrison) = (&d.world.sites[id], Post::Site(id));
+    let kind = &d.rules.sites[&site.kind];
+    let layout = kind.layout.as_ref().and_then(|layout| d.rules.castle.layout(layout));
+    let layout = layout.expect("only a site with a layout is a target, and merging removes none");
+    let men = d.troops(garrison).counts();
+    let troops = layout.station(&d.rules.castle, men.iter().map(|(unit, n)| (unit.clone(), n)));
+    let defender = Defender { troops, ..Defender::default() };
+    let attacker = castles::attackers(d, army);
+    let setup = Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker };
+    let mut battle = d.fight_castle("raid", id.into(), [Post::Army(army), garrison], setup);
+    let winner = battle.winner();
+    if winner == Side::Attacker {
+        battle.loot = spoils::carry_off(d, army, Purse::Outside, &site.hoard);
+        battle.credit_kills(d.rules, Side::Attacker, kind.renown.0);
+        d.record_battle(battle);
+        sites::clear(d, id);
+    } else {
+        let fallen = kind.leader.clone().filter(|leader| battle.defender.lost.get(leader) > 0);
+        battle.credit_kills(d.rules, Side::Attacker, 0);
+        d.record_battle(battle);
+        d.raise(garrison, &fallen.into_iter().map(|leader| (leader, 1)).collect());
+    }
+    winner
+}
+
+fn storm_village(d: &mut Decision, army: ArmyId, village: VillageId) -> Side {
+    let spoils = match d.world.armies[army].home {
+        Some(Home::Site(den)) => d.world.sites.get(den).map(|den| &d.rules.sites[&den.kind].spoils),
+        _ => None,
+    };
+    let mut battle = castles::defend_village(d, village, army, "raid");
+    let winner = battle.winner();
+    match winner {
+        Side::Attacker => {
+            spoils.unwrap_or(&d.rules.raid.spoils).take(d, army, village, &mut battle);
+        }
+        Side::Defender => battle.credit_kills(d.rules, Side::Defender, 0),
+    }
+    d.record_battle(battle);
+    winner
+}

@@ -1,0 +1,110 @@
+//! The tables of a ruleset, read into the types of the subjects that own them.
+
+use std::collections::BTreeMap;
+
+use holdfast_battle::{castle, field, fort, skirmish};
+use serde::de::DeserializeOwned;
+
+use super::units::Unit;
+use crate::prelude::*;
+use crate::text;
+
+/// Defines [`Book`] from the world's tables. Each type has `check(&self, &Ruleset)`, whose errors
+/// have keys within that table.
+macro_rules! tables {
+    ($($table:ident: $rules:ty,)*) => {
+        /// What a [`Ruleset`] holds.
+        pub struct Book {
+            pub(super) json: Value,
+            /// The ruleset as it is stored.
+            pub(super) text: String,
+            pub(crate) units: BTreeMap<Key, Unit>,
+            pub(crate) movement: crate::map::MovementRules,
+            pub(crate) generator: crate::map::GeneratorRules,
+            pub(crate) castle: castle::Rules,
+            pub(crate) field: field::Rules,
+            pub(crate) fort: fort::Rules,
+            pub(crate) skirmish: skirmish::Rules,
+            $(pub(crate) $table: $rules,)*
+        }
+
+        impl Book {
+            pub(super) fn read(json: Value, text: String) -> Result<Book, Invalid> {
+                refuse_other_tables(&json, &[$(stringify!($table)),*])?;
+                let units: BTreeMap<Key, Unit> = table(&json, "units")?;
+                Ok(Book {
+                    movement: table(&json, "movement")?,
+                    generator: table(&json, "generator")?,
+                    castle: castle::Rules::new(
+                        table(&json, "castle")?,
+                        blocks(&units, |unit| &unit.castle),
+                        table(&json, "pieces")?,
+                        table(&json, "layouts")?,
+                    )?,
+                    field: field::Rules::new(table(&json, "field")?, blocks(&units, |u| &u.field))?,
+                    fort: fort::Rules::new(table(&json, "fort")?, blocks(&units, |u| &u.fort))?,
+                    skirmish: skirmish::Rules::new(table(&json, "skirmish")?)?,
+                    $($table: table(&json, stringify!($table))?,)*
+                    units,
+                    json,
+                    text,
+                })
+            }
+        }
+
+        impl Ruleset {
+            pub(super) fn check(&self) -> Result<(), Invalid> {
+                self.movement.check()?;
+                self.generator.check()?;
+                for (name, unit) in &self.units {
+                    unit.check(self).map_err(|fault| fault.under(format_args!("units.{name}")))?;
+                }
+                $(self.$table.check(self).map_err(|fault| fault.under(stringify!($table)))?;)*
+                Ok(())
+            }
+        }
+    };
+}
+
+tables! {
+    time: TimeRules,
+    goods: crate::goods::Goods,
+    start: crate::lords::StartRules,
+    sites: crate::sites::SiteKinds,
+    raid: crate::raid::RaidRules,
+    siege: crate::siege::SiegeRules,
+    bots: crate::bots::BotRules,
+}
+
+/// The `[time]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TimeRules {
+    pub turn: Span,
+    pub month: Span,
+}
+
+impl TimeRules {
+    fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+        within("turn", self.turn, Span::SECOND..=Span::DAY.times(365))?;
+        within("month", self.month, Span::SECOND..=Span::DAY.times(365))
+    }
+}
+
+fn table<T: DeserializeOwned>(json: &Value, name: &str) -> Result<T, Invalid> {
+    text::read(&json[name]).map_err(|fault| fault.under(name))
+}
+
+fn blocks<T: Clone>(units: &BTreeMap<Key, Unit>, of: fn(&Unit) -> &Option<T>) -> BTreeMap<Key, T> {
+    units.iter().filter_map(|(name, unit)| Some((name.clone(), of(unit).clone()?))).collect()
+}
+
+fn refuse_other_tables(json: &Value, of_subjects: &[&str]) -> Result<(), Invalid> {
+    let shared = ["units", "movement", "generator", "pieces", "layouts"];
+    let known = [&shared, &["castle", "field", "fort", "skirmish"][..], of_subjects].concat();
+    let mut written = json.as_object().into_iter().flat_map(|tables| tables.keys());
+    match written.find(|key| !known.contains(&key.as_str())) {
+        Some(key) => Err(Invalid::unknown(key.as_str(), "key", key, known)),
+        None => Ok(()),
+    }
+}

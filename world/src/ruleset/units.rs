@@ -1,0 +1,80 @@
+//! The `[units]` table: each unit has one stat block for each engine that it fights in.
+
+use holdfast_battle::castle::{self, Role};
+use holdfast_battle::{field, fort};
+
+use crate::map::{Gait, Marching};
+use crate::prelude::*;
+use crate::troops::{MOST_LEADERS, MOST_MEN};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Unit {
+    /// The loot that one of them carries.
+    #[serde(default)]
+    pub carry: u32,
+    /// What killing one is worth.
+    #[serde(default)]
+    pub renown: Fixed,
+    pub castle: Option<castle::Unit>,
+    pub field: Option<field::Unit>,
+    pub fort: Option<fort::Unit>,
+    /// Without it, the unit is immobile.
+    #[serde(default)]
+    pub march: Marching,
+}
+
+impl Unit {
+    pub(super) fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+        within("carry", self.carry, 0..=1_000_000)?;
+        within("renown", self.renown, Fixed::ZERO..=Fixed::whole(1_000_000))?;
+        within("march.map_move", self.march.map_move, 0..=1_000_000)?;
+        within("march.chassis", self.march.chassis, 0..=1_000_000)
+    }
+}
+
+impl Ruleset {
+    /// Refuses the table at `key` if it names a unit that there is not, or too many of one.
+    pub(crate) fn check_units(&self, key: &str, men: &Counts) -> Result<(), Invalid> {
+        men.check(key, "unit", &self.units)
+    }
+
+    /// Also refuses more men, or more commanders, than may be raised in one place.
+    pub(crate) fn check_muster(&self, key: &str, men: &Counts) -> Result<(), Invalid> {
+        self.check_units(key, men)?;
+        let leaders = men.map(|unit, count| if self.is_commander(unit) { count } else { 0 });
+        if men.total() > MOST_MEN {
+            Err(Invalid::new(key, format!("one place holds at most {MOST_MEN} men")))
+        } else if leaders.total() > MOST_LEADERS {
+            Err(Invalid::new(key, format!("one place holds at most {MOST_LEADERS} commanders")))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn is_commander(&self, unit: &str) -> bool {
+        self.castle.role(unit) == Some(Role::Commander)
+    }
+
+    /// Whether there are only scouts, who need no commander and block nobody.
+    pub(crate) fn are_scouts(&self, troops: &Troops) -> bool {
+        !troops.is_empty() && self.stats(troops).all(|(unit, _)| unit.march.scout)
+    }
+
+    pub(crate) fn gait(&self, troops: &Troops) -> Gait {
+        Gait::of(self.stats(troops).map(|(unit, _)| &unit.march))
+    }
+
+    /// The stats of each company and commander, with its men.
+    pub(crate) fn stats<'a>(&'a self, troops: &'a Troops) -> impl Iterator<Item = (&'a Unit, u64)> {
+        troops.bodies().filter_map(|(unit, men)| Some((self.units.get(unit)?, men)))
+    }
+
+    /// The Renown for killing `men`. It is also a fair measure of their strength.
+    pub(crate) fn worth(&self, men: &Counts) -> u64 {
+        let each = |unit| self.units.get(unit).map_or(0, |unit: &Unit| unit.renown.millionths());
+        let parts = men.iter().map(|(unit, count)| i128::from(each(unit)) * i128::from(count));
+        let scale = i128::from(Fixed::SCALE);
+        u64::try_from((parts.sum::<i128>() + scale / 2) / scale).unwrap_or(u64::MAX)
+    }
+}

@@ -1,0 +1,96 @@
+//! Breaking a siege: a sally from within or a relief from without, fought round the camp's tent.
+
+use holdfast_battle::castle::{self, Attacker, Defender, Setup};
+
+use crate::castles;
+use crate::march::{self, Errand};
+use crate::prelude::*;
+
+/// Attacks the camp of an army that besieges one of your villages.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sally {
+    village: Name,
+    /// Who goes out; the whole garrison if absent.
+    troops: Option<Counts>,
+    /// Which besieger, if there are several; the oldest army if absent.
+    against: Option<Name>,
+}
+
+impl LordOrder for Sally {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+        let (world, village) = (d.world, d.world.own_village(lord, &self.village)?);
+        let is_meant = |army: &ArmyId| {
+            self.against.as_ref().is_none_or(|name| Name::same(name, &world.armies[*army].name))
+        };
+        let Some(besieger) = world.besiegers(village).find(is_meant) else {
+            let message = format!("no such army is camped before {}", self.village);
+            return Err(Refusal::new("no_siege", message));
+        };
+        // Those who stay behind are set aside, so that the dead come from those who went out.
+        let post = Post::Village(village);
+        let men = self.troops.clone().unwrap_or_else(|| d.troops(post).counts());
+        let sallying = d.detach(post, &men)?;
+        if sallying.leaders.is_empty() {
+            return Err(Refusal::new("no_commander", "a sally needs a commander, such as a captain"));
+        }
+        let staying = std::mem::replace(d.troops_mut(post), sallying);
+        let fighting = men.iter().filter(|(unit, _)| d.rules.castle.unit(unit).is_some());
+        let troops = fighting.map(|(unit, count)| castle::Troops::new(unit.clone(), count)).collect();
+        let bonuses = castles::bonuses(d, Some(lord), Side::Attacker);
+        storm_camp(d, "sally", village, [post, Post::Army(besieger)], Attacker { bonuses, troops, ..Attacker::default() });
+        d.troops_mut(post).absorb(staying);
+        Ok(())
+    }
+}
+
+/// An army that comes to a province where a friend's village is besieged attacks the camp.
+pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
+    let (world, army) = (d.world, &d.world.armies[id]);
+    let led = !d.troops(Post::Army(id)).leaders.is_empty();
+    if !led || army.sneaking || army.errand == (Errand::Home { beaten: true }) {
+        return false;
+    }
+    let villages = world.provinces[army.province].villages.iter().copied();
+    let mut sieges = villages
+        .filter(|village| !world.are_hostile(army.lord, Some(world.villages[*village].lord)))
+        .flat_map(|village| world.besiegers(village).map(move |besieger| (village, besieger)));
+    let is_enemy = |(_, other): &(_, ArmyId)| world.are_hostile(army.lord, world.armies[*other].lord);
+    let Some((village, besieger)) = sieges.find(is_enemy) else { return false };
+    let attacker = castles::attackers(d, id);
+    match storm_camp(d, "relief", village, [Post::Army(id), Post::Army(besieger)], attacker) {
+        Side::Attacker => d.then(march::Timer::Arrives(id)),
+        Side::Defender => d.send_home(id, true, "the_relief_has_failed"),
+    }
+    true
+}
+
+/// Fights at the tent. Besiegers who lose it go home.
+fn storm_camp(
+    d: &mut Decision,
+    occasion: &str,
+    village: VillageId,
+    posts: [Post; 2],
+    attacker: Attacker,
+) -> Side {
+    let Post::Army(besieger) = posts[1] else { unreachable!("a besieger is an army") };
+    let layout = d.rules.castle.layout(&d.rules.siege.camp).expect("the ruleset is checked");
+    let men = d.troops(posts[1]).counts();
+    let defender = Defender {
+        bonuses: castles::bonuses(d, d.world.armies[besieger].lord, Side::Defender),
+        troops: layout.station(&d.rules.castle, men.iter().map(|(unit, n)| (unit.clone(), n))),
+    };
+    let setup = Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker };
+    let mut battle = d.fight_castle(occasion, village.into(), posts, setup);
+    let winner = battle.winner();
+    battle.credit_kills(d.rules, Side::Attacker, 0);
+    if winner == Side::Defender {
+        battle.credit_kills(d.rules, Side::Defender, 0);
+    }
+    d.record_battle(battle);
+    match winner {
+        Side::Attacker => d.send_home(besieger, true, "its_camp_is_taken"),
+        Side::Defender => d.carry_on(besieger),
+    }
+    winner
+}

@@ -1,0 +1,143 @@
+//! The whole state of a world, and the folding of records into it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufWriter, Write};
+use std::sync::Arc;
+
+use imbl::Vector;
+
+use crate::battles::{Engine, Tally};
+use crate::founding::Seat;
+use crate::goods::{Purse, Stores};
+use crate::log::codec::{self, Unreadable};
+use crate::log::record::{Input, Record};
+use crate::lords::Lord;
+use crate::map::Map;
+use crate::march::Army;
+use crate::names::Names;
+use crate::order::receipts::Receipts;
+use crate::prelude::*;
+use crate::provinces::Province;
+use crate::sites::Site;
+use crate::timers::Timers;
+use crate::troops::Census;
+use crate::villages::Village;
+
+/// Raised whenever the state's fields change, so that older snapshots are skipped.
+pub const STATE_LAYOUT: u8 = 1;
+
+/// The state of a world just after some record. A clone takes constant time.
+///
+/// The default is the empty world that the founding record is applied to.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct World {
+    pub(crate) seq: u64,
+    pub(crate) time: WorldTime,
+    pub(crate) event_count: u64,
+    pub(crate) last_id: u32,
+    pub(crate) revision: u32,
+    pub(crate) seed: u64,
+    pub(crate) rules: Ruleset,
+    pub(crate) forces: BTreeSet<Force>,
+    pub(crate) map: Arc<Map>,
+    /// Where lords who join will be settled, next first.
+    pub(crate) seats: Vector<Seat>,
+    pub(crate) names: Names,
+    pub(crate) timers: Timers,
+    pub(crate) provinces: Table<ProvinceId, Province>,
+    pub(crate) lords: Table<LordId, Lord>,
+    pub(crate) villages: Table<VillageId, Village>,
+    pub(crate) castles: Table<VillageId, crate::castles::Castle>,
+    pub(crate) sites: Table<SiteId, Site>,
+    pub(crate) armies: Table<ArmyId, Army>,
+    pub(crate) troops: Table<Post, Troops>,
+    pub(crate) census: Arc<Census>,
+    pub(crate) stores: Table<Purse, Stores>,
+    /// How much of each good there should be in all the stores together.
+    pub(crate) ledger: BTreeMap<Key, i128>,
+    pub(crate) battles: Tally,
+    #[serde(skip)]
+    pub(crate) receipts: Receipts,
+}
+
+impl World {
+    /// Folds in the next record.
+    pub fn apply(&mut self, record: &Record) {
+        self.seq = record.seq;
+        self.time = record.time;
+        self.event_count += record.events.len() as u64;
+        match &record.input {
+            Input::Timer(timer) => self.timers.remove(timer),
+            Input::Order(order, answer) => {
+                self.receipts.remember(order, record.seq, record.time, answer);
+            }
+            Input::Founding(founding) => {
+                (self.seed, self.rules) = (founding.seed, founding.rules.clone());
+            }
+            Input::Upgrade => {}
+        }
+        for logged in &record.events {
+            logged.event.apply(self);
+        }
+    }
+
+    /// The number of the last record folded in.
+    pub fn seq(&self) -> u64 {
+        self.seq
+    }
+
+    /// The time of the last record folded in.
+    pub fn time(&self) -> WorldTime {
+        self.time
+    }
+
+    /// How many events there have been.
+    pub fn event_count(&self) -> u64 {
+        self.event_count
+    }
+
+    /// How many battles there have been.
+    pub fn battle_count(&self) -> u64 {
+        self.battles.total()
+    }
+
+    /// How many battles `engine` has fought.
+    pub fn battles_by(&self, engine: Engine) -> u64 {
+        self.battles.by(engine)
+    }
+
+    /// The rules revision that the world runs under.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &Ruleset {
+        &self.rules
+    }
+
+    /// A hash of the state, in hex. It leaves out how far the log has got, so a refused order does
+    /// not change it. Digests compare only under one [`STATE_LAYOUT`].
+    pub fn digest(&self) -> String {
+        let state = World { seq: 0, time: WorldTime::ZERO, event_count: 0, ..self.clone() };
+        let mut hasher = blake3::Hasher::new();
+        let mut buffered = BufWriter::with_capacity(1 << 16, &mut hasher);
+        codec::write(&mut buffered, STATE_LAYOUT, &state);
+        buffered.flush().expect("a hasher takes any bytes");
+        drop(buffered);
+        hasher.finalize().to_hex().to_string()
+    }
+
+    /// The state as bytes, with the window of order ids.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        codec::write(&mut bytes, STATE_LAYOUT, &(self, &self.receipts));
+        bytes
+    }
+
+    /// Reads a [`World::snapshot`].
+    pub fn from_snapshot(bytes: &[u8]) -> Result<World, Unreadable> {
+        let (world, receipts) = codec::read(bytes, STATE_LAYOUT)?;
+        Ok(World { receipts, ..world })
+    }
+}

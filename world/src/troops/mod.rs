@@ -1,0 +1,235 @@
+//! Where every soldier is. Each one ever raised is at exactly one post, or dead.
+
+mod body;
+
+use std::sync::Arc;
+
+
+pub(crate) use self::body::{COMPANY, Company, Leader, Troops};
+use crate::map::names::leader_name;
+use crate::prelude::*;
+
+/// The most men that may be raised at one post, and the most commanders among them.
+pub(crate) const MOST_MEN: u64 = 1_000_000;
+pub(crate) const MOST_LEADERS: u64 = 1_000;
+
+static NOBODY: Troops = Troops { companies: Vec::new(), leaders: Vec::new() };
+
+/// Where troops can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Post {
+    Village(VillageId),
+    Army(ArmyId),
+    Site(SiteId),
+    /// A site's raiders, between raids.
+    Band(SiteId),
+    Fort(FortId),
+    Prison { captor: LordId, owner: LordId },
+}
+
+impl Post {
+    /// The subject that the troops are with.
+    pub fn subject(self) -> Subject {
+        match self {
+            Post::Village(id) => id.into(),
+            Post::Army(id) => id.into(),
+            Post::Site(id) | Post::Band(id) => id.into(),
+            Post::Fort(id) => id.into(),
+            Post::Prison { captor, .. } => captor.into(),
+        }
+    }
+}
+
+/// Every soldier ever raised, and those who have died.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Census {
+    pub raised: Counts,
+    pub dead: Counts,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// All who are at `post` once this record is done.
+    Posted { post: Post, troops: Troops },
+    Raised { post: Post, men: Counts },
+    Died { post: Post, men: Counts, cause: Key },
+}
+
+impl Event {
+    pub fn apply(&self, world: &mut World) {
+        match self {
+            Event::Posted { post, troops } if troops.is_empty() => drop(world.troops.remove(*post)),
+            Event::Posted { post, troops } => world.troops.insert(*post, troops.clone()),
+            Event::Raised { men, .. } => Arc::make_mut(&mut world.census).raised.add_all(men),
+            Event::Died { men, .. } => Arc::make_mut(&mut world.census).dead.add_all(men),
+        }
+    }
+
+    pub fn tell(&self, cast: &Cast) -> Option<String> {
+        match self {
+            Event::Posted { .. } => None,
+            Event::Raised { post, men } => {
+                Some(format!("{} gains {men}", cast.name(post.subject())))
+            }
+            Event::Died { post, men, cause } => {
+                let cause = cause.replace('_', " ");
+                Some(format!("{} loses {men} ({cause})", cast.name(post.subject())))
+            }
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn troops_at(&self, post: Post) -> &Troops {
+        self.troops.get(post).unwrap_or(&NOBODY)
+    }
+}
+
+impl Decision<'_> {
+    /// Who is at `post`, after this decision's changes so far.
+    pub fn troops(&self, post: Post) -> &Troops {
+        self.posted.get(&post).unwrap_or_else(|| self.world.troops_at(post))
+    }
+
+    /// The troops at `post`, to change. Men taken out must be put at another post or buried.
+    pub fn troops_mut(&mut self, post: Post) -> &mut Troops {
+        self.posted.entry(post).or_insert_with(|| self.world.troops_at(post).clone())
+    }
+
+    /// Takes exactly `wanted` out of `post`, or refuses with what is lacking.
+    pub fn detach(&mut self, post: Post, wanted: &Counts) -> Result<Troops, Refusal> {
+        self.rules.check_units("troops", wanted)?;
+        if wanted.is_empty() {
+            return Err(Refusal::invalid("troops: name at least one soldier"));
+        }
+        let lacking = wanted.less(&self.troops(post).counts());
+        if !lacking.is_empty() {
+            let holder = self.name_of(post.subject()).map_or("it", Name::as_str);
+            return Err(Refusal::new("not_enough_troops", format!("{holder} is short of {lacking}")));
+        }
+        Ok(self.troops_mut(post).take(wanted))
+    }
+
+    /// Moves everyone at `from` into the companies at `to`.
+    pub fn transfer_troops(&mut self, from: Post, to: Post) {
+        let moving = std::mem::take(self.troops_mut(from));
+        self.troops_mut(to).absorb(moving);
+    }
+
+    /// Checks that `men` are of known units and that `post` may hold that many more.
+    pub fn check_raising(&self, post: Post, men: &Counts) -> Result<(), Refusal> {
+        self.rules.check_units("troops", men)?;
+        let mut all = self.troops(post).counts();
+        all.add_all(men);
+        if !men.is_empty() {
+            self.rules.check_muster("troops", &all)?;
+        }
+        Ok(())
+    }
+
+    /// Brings new soldiers into the world at `post`.
+    pub fn raise(&mut self, post: Post, men: &Counts) {
+        if men.is_empty() {
+            return;
+        }
+        let mut fresh = Troops::default();
+        for (unit, count) in men.iter() {
+            if self.rules.is_commander(unit) {
+                fresh.leaders.extend(self.commission(post, unit, count));
+                continue;
+            }
+            for first in (0..count).step_by(COMPANY as usize) {
+                let men = (count - first).min(COMPANY.into()) as u32;
+                fresh.companies.push(Company { unit: unit.clone(), men, ..Company::default() });
+            }
+        }
+        self.troops_mut(post).absorb(fresh);
+        self.book(Event::Raised { post, men: men.clone() });
+    }
+
+    fn commission(&mut self, post: Post, unit: &Key, count: u64) -> Vec<Leader> {
+        let place = self.name_of(post.subject()).map_or("", Name::as_str);
+        let serving = self.troops(post).leaders.len().to_string();
+        let mut dice = self.dice("leaders", &[place, unit, &serving]);
+        let faction = Dice::derive_seed(self.seed, "faction", 0, &[place]);
+        let leader = |_| Leader {
+            id: LeaderId(self.fresh_id()),
+            name: leader_name(&mut dice, faction),
+            unit: unit.clone(),
+            xp: 0,
+            attributes: Vec::new(),
+            promotions: Vec::new(),
+            titles: Vec::new(),
+        };
+        (0..count).map(leader).collect()
+    }
+
+    /// Kills up to `men` at `post`, from the rear, and returns who died.
+    pub fn kill(&mut self, post: Post, men: &Counts, cause: &str) -> Counts {
+        if men.is_empty() {
+            return Counts::default();
+        }
+        let dead = self.troops_mut(post).take_from_rear(men).counts();
+        self.bury(post, dead.clone(), cause);
+        dead
+    }
+
+    /// Counts as dead men who have already been taken out of the troops at `post`.
+    pub fn bury(&mut self, post: Post, men: Counts, cause: &str) {
+        if !men.is_empty() {
+            self.book(Event::Died { post, men, cause: Key::new(cause) });
+        }
+    }
+
+    /// Books each changed post once, as the decision closes.
+    pub fn book_troops(&mut self) {
+        for (post, mut troops) in std::mem::take(&mut self.posted) {
+            troops.companies.retain(|company| company.men > 0);
+            if troops != *self.world.troops_at(post) {
+                self.book(Event::Posted { post, troops });
+            }
+        }
+    }
+}
+
+/// Adds the companies and commanders at `post` to their own lord's view of it.
+pub(crate) fn describe(view: &View, post: Post, seen: &mut Value) {
+    let troops = view.world.troops_at(post);
+    let company = |Company { unit, men, xp, promotions, .. }: &Company| {
+        json!({ "unit": unit, "men": men, "xp": xp, "promotions": promotions })
+    };
+    let leader = |Leader { name, unit, xp, attributes, promotions, titles, .. }: &Leader| {
+        json!({
+            "name": name,
+            "unit": unit,
+            "xp": xp,
+            "attributes": attributes,
+            "promotions": promotions,
+            "titles": titles,
+        })
+    };
+    seen["companies"] = troops.companies.iter().map(company).collect();
+    seen["leaders"] = troops.leaders.iter().map(leader).collect();
+}
+
+/// Every soldier ever raised is dead or at one post, and that post exists.
+pub(crate) fn check(world: &World) -> Result<(), String> {
+    let mut found = world.census.dead.clone();
+    for (post, troops) in world.troops.iter() {
+        if world.name_of(post.subject()).is_none() {
+            return Err(format!("there are troops at {post:?}, which does not exist"));
+        }
+        if let Some(odd) = troops.companies.iter().find(|c| !(1..=COMPANY).contains(&c.men)) {
+            return Err(format!("a company at {post:?} has {} men", odd.men));
+        }
+        troops.bodies().for_each(|(unit, men)| found.add(unit, men));
+    }
+    let raised = &world.census.raised;
+    if found == *raised {
+        return Ok(());
+    }
+    let (missing, extra) = (raised.less(&found), found.less(raised));
+    Err(format!("the census is out: missing {missing}; never raised {extra}"))
+}

@@ -1,0 +1,181 @@
+//! What stands at the top of the world, and the way down from there.
+
+use holdfast_battle::nearest;
+
+use super::{Path, PathError};
+use crate::names::Space;
+use crate::prelude::*;
+use crate::text::{self, quoted};
+use crate::{lords, march, provinces, sites, villages};
+
+/// How many of the latest battles `battles` lists.
+const BATTLES_LISTED: u64 = 30;
+
+/// Tables under these keys count units, or goods: a known one that is absent reads 0.
+const UNIT_COUNTS: &[&str] = &["troops", "lost_by_unit"];
+const GOOD_COUNTS: &[&str] = &["stores", "loot", "hoard"];
+
+enum Branch {
+    /// Subjects by name. Only the one that a path names is worked out.
+    Subjects(fn(&World) -> Vec<Subject>),
+    Value(fn(&View) -> Value),
+    /// A value that is left out of the whole world, for its size.
+    Aside(fn(&View) -> Value),
+    Battles,
+}
+
+const BRANCHES: &[(&str, Branch)] = &[
+    ("time", Branch::Value(|view| json!(view.now))),
+    ("lords", Branch::Subjects(|world| world.lords.keys().map(Into::into).collect())),
+    ("villages", Branch::Subjects(|world| world.villages.keys().map(Into::into).collect())),
+    ("armies", Branch::Subjects(|world| world.armies.keys().map(Into::into).collect())),
+    ("sites", Branch::Subjects(|world| world.sites.keys().map(Into::into).collect())),
+    ("provinces", Branch::Subjects(|world| world.provinces.keys().map(Into::into).collect())),
+    ("battles", Branch::Battles),
+    ("rules", Branch::Aside(|view| view.world.rules.to_json())),
+];
+
+impl View<'_> {
+    /// The value at `path`. Letter case makes no difference.
+    pub fn get(&self, path: &Path) -> Result<Value, PathError> {
+        let parts = path.parts();
+        let Some(top) = parts.first() else { return Ok(self.whole()) };
+        let (value, depth) = match (branch(top)?, parts.get(1)) {
+            (Branch::Subjects(_), Some(name)) => (self.subject_named(top, name)?, 2),
+            (Branch::Battles, Some(number)) => (self.battle(number)?, 2),
+            (branch, _) => (self.all_of(branch), 1),
+        };
+        (depth..parts.len()).try_fold(value, |value, depth| self.step(value, &parts[..=depth]))
+    }
+
+    /// The keys of the table or list at `path`: what a `*` there stands for.
+    pub fn keys(&self, path: &Path) -> Result<Vec<String>, PathError> {
+        if let [top] = path.parts()
+            && let Branch::Subjects(list) = branch(top)?
+        {
+            let seen = list(self.world).into_iter().filter(|subject| self.sees(*subject));
+            return Ok(seen.filter_map(|s| Some(self.world.name_of(s)?.to_string())).collect());
+        }
+        if path.parts().is_empty() {
+            return Ok(BRANCHES.iter().map(|(key, _)| key.to_string()).collect());
+        }
+        Ok(match self.get(path)? {
+            Value::Object(table) => table.into_iter().map(|(key, _)| key).collect(),
+            Value::Array(items) => (0..items.len()).map(|place| place.to_string()).collect(),
+            _ => Vec::new(),
+        })
+    }
+
+    /// What is seen of one subject, if it exists and the viewer may see it.
+    pub fn subject(&self, subject: Subject) -> Option<Value> {
+        self.world.name_of(subject).filter(|_| self.sees(subject))?;
+        Some(match subject {
+            Subject::Lord(id) => lords::view(self, id),
+            Subject::Province(id) => provinces::view(self, id),
+            Subject::Village(id) => villages::view(self, id),
+            Subject::Site(id) => sites::view(self, id),
+            Subject::Army(id) => march::view(self, id),
+            Subject::Fort(_) => return None,
+        })
+    }
+
+    fn sees(&self, subject: Subject) -> bool {
+        match subject {
+            Subject::Army(id) => self.sees_army(id),
+            _ => true,
+        }
+    }
+
+    fn whole(&self) -> Value {
+        let held = BRANCHES.iter().filter(|(_, b)| !matches!(b, Branch::Aside(_) | Branch::Battles));
+        held.map(|(key, branch)| (*key, self.all_of(branch))).collect()
+    }
+
+    fn all_of(&self, branch: &Branch) -> Value {
+        match branch {
+            Branch::Value(value) | Branch::Aside(value) => value(self),
+            Branch::Subjects(list) => {
+                let entry = |s| Some((self.world.name_of(s)?.as_str(), self.subject(s)?));
+                list(self.world).into_iter().filter_map(entry).collect()
+            }
+            Branch::Battles => {
+                let count = self.world.battle_count();
+                let numbers: Vec<u64> = match self.viewer {
+                    Some(lord) => self.world.lords[lord].reports.iter().rev().copied().collect(),
+                    None => (count.saturating_sub(BATTLES_LISTED) + 1..=count).collect(),
+                };
+                let entry = |number: u64| Some((number.to_string(), (self.battles)(number)?.report()));
+                numbers.into_iter().filter_map(entry).collect()
+            }
+        }
+    }
+
+    fn subject_named(&self, collection: &str, name: &str) -> Result<Value, PathError> {
+        let found = self.world.subject(collection, name).and_then(|subject| self.subject(subject));
+        found.ok_or_else(|| {
+            let near = Space::ALL.into_iter().flat_map(|space| self.world.names.around(space, name));
+            let near = near.filter(|s| s.collection().eq_ignore_ascii_case(collection) && self.sees(*s));
+            let hint = hint(name, near.filter_map(|subject| self.world.name_of(subject)));
+            PathError::Absent(format!("{collection} has no {}{hint}", quoted(name)))
+        })
+    }
+
+    fn battle(&self, number: &str) -> Result<Value, PathError> {
+        let Ok(number) = number.parse::<u64>() else {
+            let message = format!("{} is no battle: they are numbered from 1", quoted(number));
+            return Err(PathError::Mistyped(message));
+        };
+        let fought = (1..=self.world.battle_count()).contains(&number);
+        let battle = fought.then(|| (self.battles)(number)).flatten();
+        let seen = battle.filter(|battle| self.viewer.is_none_or(|lord| battle.involves(lord)));
+        seen.map(|battle| battle.report()).ok_or_else(|| {
+            PathError::Absent(match self.viewer {
+                None => format!("there is no battle {number}: {} so far", self.world.battle_count()),
+                Some(_) => format!("you have fought no battle {number}"),
+            })
+        })
+    }
+
+    /// The value under the last of `parts`, in `parent`, which is at the rest of them.
+    fn step(&self, mut parent: Value, parts: &[String]) -> Result<Value, PathError> {
+        let [.., table, key] = parts else { unreachable!("a step is below the top") };
+        let above = || parts[..parts.len() - 1].join("/");
+        if let Some(spelling) = parent.as_object().and_then(|t| t.keys().find(|k| Name::same(k, key))) {
+            let spelling = spelling.clone();
+            return Ok(parent[&spelling].take());
+        }
+        let is_under = |tables: &[&str]| tables.iter().any(|counts| counts.eq_ignore_ascii_case(table));
+        let (rules, counted) = (&self.world.rules, parts[0] != "rules");
+        let units = rules.units.keys().filter(|_| counted && is_under(UNIT_COUNTS));
+        let known = units.chain(rules.goods.keys().filter(|_| counted && is_under(GOOD_COUNTS)));
+        let has_no = |hint: String| format!("{} has no {}{hint}", above(), quoted(key));
+        match (parent, key.parse::<usize>()) {
+            (Value::Object(_), _) if known.clone().any(|known| Name::same(known, key)) => Ok(0.into()),
+            (Value::Object(table), _) => {
+                let keys = table.keys().map(String::as_str).chain(known.map(Key::as_str));
+                Err(PathError::Mistyped(has_no(hint(key, keys))))
+            }
+            (Value::Array(mut items), Ok(place)) if place < items.len() => Ok(items.swap_remove(place)),
+            (Value::Array(items), Ok(_)) => {
+                Err(PathError::Absent(has_no(format!(": it holds {}, from 0", items.len()))))
+            }
+            (Value::Array(_), Err(_)) => {
+                Err(PathError::Mistyped(has_no(": it is a list, numbered from 0".into())))
+            }
+            (Value::Null, _) => Err(PathError::Absent(format!("there is no {} now", above()))),
+            _ => Err(PathError::Mistyped(has_no(": it is a single value".into()))),
+        }
+    }
+}
+
+fn branch(top: &str) -> Result<&'static Branch, PathError> {
+    let found = BRANCHES.iter().find(|(key, _)| key.eq_ignore_ascii_case(top));
+    found.map(|(_, branch)| branch).ok_or_else(|| {
+        let hint = hint(top, BRANCHES.iter().map(|(key, _)| key));
+        PathError::Mistyped(format!("the world has no {}{hint}", text::quoted(top)))
+    })
+}
+
+fn hint<N: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = N>) -> String {
+    nearest(typed, known).map_or(String::new(), |near| format!("; did you mean {:?}?", near.as_ref()))
+}
