@@ -4,8 +4,8 @@ mod engines;
 mod fighting;
 mod report;
 
-pub use self::engines::{Engine, Outcome, Replay, Setup};
 pub(crate) use self::engines::Fight;
+pub use self::engines::{Engine, Outcome, Replay, Setup};
 use crate::prelude::*;
 
 /// How many of a lord's latest battles stay in their reports.

@@ -64,7 +64,12 @@ pub(crate) struct Bot<'w> {
 }
 
 /// The orders that one habit has `id` give now.
-pub(crate) fn plan(world: &World, id: LordId, now: WorldTime, habit: (&'static str, Habit)) -> Vec<Order> {
+pub(crate) fn plan(
+    world: &World,
+    id: LordId,
+    now: WorldTime,
+    habit: (&'static str, Habit),
+) -> Vec<Order> {
     let (rules, lord) = (&world.rules, &world.lords[id]);
     let mut bot = Bot { world, rules, now, id, lord, habit: habit.0, dice: None, orders: vec![] };
     habit.1(&mut bot);
@@ -79,7 +84,8 @@ impl Bot<'_> {
     }
 
     pub fn dice(&mut self) -> &mut Dice {
-        let (seed, now, names) = (self.world.seed, self.now.millis(), [&self.lord.name, self.habit]);
+        let (seed, now, names) =
+            (self.world.seed, self.now.millis(), [&self.lord.name, self.habit]);
         self.dice.get_or_insert_with(|| Dice::new(Dice::derive_seed(seed, "bot", now, &names)))
     }
 
@@ -89,7 +95,9 @@ impl Bot<'_> {
         let most_armies = self.lord.villages.len() as u64 * u64::from(self.rules.bots.armies);
         let threats = &self.world.villages[village].threats;
         let view = self.world.view(self.now).seen_by(Some(self.id));
-        if self.lord.armies.len() as u64 >= most_armies || threats.iter().any(|a| view.sees_army(*a)) {
+        if self.lord.armies.len() as u64 >= most_armies
+            || threats.iter().any(|a| view.sees_army(*a))
+        {
             return None;
         }
         let home = self.world.troops_at(Post::Village(village));

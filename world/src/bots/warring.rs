@@ -13,7 +13,8 @@ pub(super) fn defend(bot: &mut Bot) {
     };
     let (name, garrison) = (&world.villages[id].name, world.troops_at(Post::Village(id)));
     let usual = bot.rules.worth(&bot.rules.start.troops);
-    let relief = bot.lord.villages.iter().filter_map(|from| Some((*from, bot.spare_troops(*from)?)));
+    let relief =
+        bot.lord.villages.iter().filter_map(|from| Some((*from, bot.spare_troops(*from)?)));
     match relief.max_by_key(|(_, troops)| bot.rules.worth(troops)) {
         Some((from, troops)) if bot.rules.worth(&troops) >= usual => {
             let from = &world.villages[from].name;
@@ -40,7 +41,9 @@ pub(super) fn attack_a_neighbour(bot: &mut Bot) {
         .copied()
         .filter(|id| gate.check_may_attack(Some(bot.id), world.villages[*id].lord).is_ok())
         .filter(|id| world.besiegers(*id).next().is_none())
-        .filter(|id| rules.worth(&troops) >= rules.bots.village_margin.ceil_of(supposed_strength(bot, *id)))
+        .filter(|id| {
+            rules.worth(&troops) >= rules.bots.village_margin.ceil_of(supposed_strength(bot, *id))
+        })
         .collect();
     let Some(&target) = bot.dice().pick(&targets) else { return };
     let (from, target) = (&world.villages[from].name, &world.villages[target].name);
@@ -48,7 +51,9 @@ pub(super) fn attack_a_neighbour(bot: &mut Bot) {
     match bot.dice().below(8) {
         0 | 1 => order["command"] = "raid".into(),
         2 => order["goal"] = json!(Goal::Raze),
-        3 | 4 if (own.len() as u32) < rules.bots.most_villages => order["goal"] = json!(Goal::Capture),
+        3 | 4 if (own.len() as u32) < rules.bots.most_villages => {
+            order["goal"] = json!(Goal::Capture)
+        }
         _ => order["goal"] = json!(Goal::Pillage),
     }
     bot.order(order);

@@ -76,7 +76,12 @@ impl Castle {
         for (n, group) in stations.iter().enumerate() {
             if rules.castle.unit(&group.unit).is_none() {
                 let known = rules.castle.units().keys();
-                return Err(Invalid::unknown(format!("{key}.{n}.unit"), "unit", &group.unit, known));
+                return Err(Invalid::unknown(
+                    format!("{key}.{n}.unit"),
+                    "unit",
+                    &group.unit,
+                    known,
+                ));
             }
             if group.at.is_none_or(|at| u32::from(at.x.max(at.y)) >= self.size) {
                 let message = format!("give a tile [x, y], each less than {}", self.size);
@@ -101,10 +106,19 @@ impl Ruleset {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
-    Raised { village: VillageId, castle: Castle },
-    Stationed { village: VillageId, stations: Vec<castle::Troops> },
+    Raised {
+        village: VillageId,
+        castle: Castle,
+    },
+    Stationed {
+        village: VillageId,
+        stations: Vec<castle::Troops>,
+    },
     /// What is left of the pieces at these tiles. One with 0 hp is destroyed.
-    Damaged { village: VillageId, pieces: Vec<(Tile, u32)> },
+    Damaged {
+        village: VillageId,
+        pieces: Vec<(Tile, u32)>,
+    },
 }
 
 impl Event {

@@ -25,7 +25,9 @@ pub struct Founding {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Start {
-    Generated { lords: u32 },
+    Generated {
+        lords: u32,
+    },
     /// As JSON text, so that a scenario can gain keys without a new format.
     Stated(String),
 }
@@ -53,7 +55,18 @@ pub(crate) enum Force {
 impl Force {
     const ALL: [Force; 10] = {
         use Force::*;
-        [Production, Upkeep, Supply, Weather, Raiders, RealmEvents, Regrowth, Protection, Leaders, Bots]
+        [
+            Production,
+            Upkeep,
+            Supply,
+            Weather,
+            Raiders,
+            RealmEvents,
+            Regrowth,
+            Protection,
+            Leaders,
+            Bots,
+        ]
     };
 }
 
@@ -135,7 +148,8 @@ impl Founding {
     }
 
     pub(crate) fn decide(&self) -> Result<Record, Invalid> {
-        let world = World { seq: 1, seed: self.seed, rules: self.rules.clone(), ..World::default() };
+        let world =
+            World { seq: 1, seed: self.seed, rules: self.rules.clone(), ..World::default() };
         let mut draft = Draft { world, events: Vec::new() };
         match &self.start {
             Start::Generated { lords } => generated::found(&mut draft, *lords)?,

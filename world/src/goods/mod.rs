@@ -4,7 +4,6 @@ mod stock;
 
 use std::collections::BTreeMap;
 
-
 pub(crate) use self::stock::{BOUNDLESS, Flow, Stores};
 use crate::prelude::*;
 
@@ -71,12 +70,25 @@ impl Purse {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
     /// A purse comes into being with `room` for each good.
-    Opened { purse: Purse, room: u64 },
+    Opened {
+        purse: Purse,
+        room: u64,
+    },
     /// An empty purse ceases to be.
-    Closed { purse: Purse },
-    Moved { from: Purse, to: Purse, goods: Counts, reason: Key },
+    Closed {
+        purse: Purse,
+    },
+    Moved {
+        from: Purse,
+        to: Purse,
+        goods: Counts,
+        reason: Key,
+    },
     /// From now on these goods change at these rates.
-    Flowing { purse: Purse, flows: Vec<(Key, Flow)> },
+    Flowing {
+        purse: Purse,
+        flows: Vec<(Key, Flow)>,
+    },
 }
 
 impl Event {
@@ -105,7 +117,9 @@ impl Event {
         Some(match (from, to) {
             (Purse::Outside, to) => format!("{} gains {goods} ({reason})", to.tell(cast)),
             (from, Purse::Outside) => format!("{} parts with {goods} ({reason})", from.tell(cast)),
-            (from, to) => format!("{goods} from {} to {} ({reason})", from.tell(cast), to.tell(cast)),
+            (from, to) => {
+                format!("{goods} from {} to {} ({reason})", from.tell(cast), to.tell(cast))
+            }
         })
     }
 }

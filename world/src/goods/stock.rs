@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-
 use crate::prelude::*;
 
 /// The room of a treasury or a baggage train. Below 2^53, so that any JSON reader holds it.

@@ -1,6 +1,5 @@
 //! Who and what a record is about.
 
-
 use super::mentions;
 use crate::prelude::*;
 
@@ -24,7 +23,9 @@ impl Cast {
         subjects.extend(owners.into_iter().map(Subject::Lord));
         subjects.sort_unstable();
         subjects.dedup();
-        Cast(subjects.into_iter().filter_map(|subject| Some((subject, name_of(subject)?))).collect())
+        Cast(
+            subjects.into_iter().filter_map(|subject| Some((subject, name_of(subject)?))).collect(),
+        )
     }
 
     /// The name of `subject`, for a sentence.

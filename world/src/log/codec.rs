@@ -39,9 +39,9 @@ pub(crate) fn write(mut out: impl std::io::Write, version: u8, value: &impl Seri
 /// Reads what [`write`] wrote. No length inside can claim more than the bytes given.
 pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8], version: u8) -> Result<T, Unreadable> {
     match bytes.split_first() {
-        Some((&found, value)) if found == version => options()
-            .deserialize(value)
-            .map_err(|error| Unreadable::Malformed(error.to_string())),
+        Some((&found, value)) if found == version => {
+            options().deserialize(value).map_err(|error| Unreadable::Malformed(error.to_string()))
+        }
         Some((&found, _)) => Err(Unreadable::Version { found, known: version }),
         None => Err(Unreadable::Malformed("it is empty".into())),
     }

@@ -3,7 +3,6 @@
 //! A subject's `Event` has `apply` and `tell`; its `Timer` has `fire` and `tell`. A variant's
 //! place is its stored tag, so add new lines at the end only.
 
-
 use crate::prelude::*;
 
 macro_rules! events {

@@ -1,6 +1,5 @@
 //! One entry of the log: an input and what came of it.
 
-
 use super::codec::{self, Unreadable};
 use crate::battles::{self, Battle};
 use crate::founding::Founding;

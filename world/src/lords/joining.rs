@@ -73,7 +73,9 @@ fn take_seat(d: &mut Decision) -> Result<Seat, Refusal> {
     }
     let land = |id| d.world.map.land(id);
     let free = d.world.provinces.iter().find(|(id, province)| {
-        province.owner.is_none() && province.villages.is_empty() && land(*id).terrain != Terrain::Sea
+        province.owner.is_none()
+            && province.villages.is_empty()
+            && land(*id).terrain != Terrain::Sea
     });
     let full = || Refusal::new("world_full", "there is no free land left for another lord");
     let (province, _) = free.ok_or_else(full)?;

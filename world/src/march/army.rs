@@ -55,9 +55,15 @@ pub(crate) enum Errand {
     Stand,
     Enter(VillageId),
     /// A beaten army attacks nobody on the way.
-    Home { beaten: bool },
+    Home {
+        beaten: bool,
+    },
     Raid(Target),
-    Siege { village: VillageId, goal: Goal, hold: bool },
+    Siege {
+        village: VillageId,
+        goal: Goal,
+        hold: bool,
+    },
 }
 
 impl Errand {

@@ -26,13 +26,29 @@ pub(crate) enum Event {
         reason: Option<Key>,
     },
     /// It starts for the first province of its route.
-    LegBegun { army: ArmyId, leg: Leg },
-    LegEnded { army: ArmyId, province: ProvinceId },
-    Rehomed { army: ArmyId, home: Option<Home> },
+    LegBegun {
+        army: ArmyId,
+        leg: Leg,
+    },
+    LegEnded {
+        army: ArmyId,
+        province: ProvinceId,
+    },
+    Rehomed {
+        army: ArmyId,
+        home: Option<Home>,
+    },
     /// It ceases to be, by going `into` a place or another army, or by having nobody left.
-    Disbanded { army: ArmyId, into: Option<Subject> },
+    Disbanded {
+        army: ArmyId,
+        into: Option<Subject>,
+    },
     /// A village's lord learns of an attack.
-    Sighted { army: ArmyId, village: VillageId, arrives: WorldTime },
+    Sighted {
+        army: ArmyId,
+        village: VillageId,
+        arrives: WorldTime,
+    },
 }
 
 impl Event {
@@ -101,7 +117,11 @@ impl Event {
             }
             Event::Disbanded { army, into: None } => format!("{} is no more", cast.name(army)),
             Event::Sighted { army, village, arrives } => {
-                format!("{} is coming against {}, due at {arrives}", cast.name(army), cast.name(village))
+                format!(
+                    "{} is coming against {}, due at {arrives}",
+                    cast.name(army),
+                    cast.name(village)
+                )
             }
         })
     }

@@ -61,7 +61,8 @@ impl LordOrder for March {
             }
             _ => {
                 let to = &self.to;
-                let message = format!("{to} is not yours to enter: raid it, or march to its province");
+                let message =
+                    format!("{to} is not yours to enter: raid it, or march to its province");
                 return Err(Refusal::new("not_yours", message));
             }
         };

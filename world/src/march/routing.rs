@@ -61,7 +61,8 @@ impl World {
     pub(crate) fn arrival(&self, id: ArmyId, now: WorldTime) -> WorldTime {
         let army = &self.armies[id];
         let gait = self.rules.gait(self.troops_at(Post::Army(id)));
-        let rest = self.travel(army.lord, gait, now, |t| duration(t, army.next_stop(), &army.route));
+        let rest =
+            self.travel(army.lord, gait, now, |t| duration(t, army.next_stop(), &army.route));
         army.leg.map_or(now, |leg| leg.ends) + rest.unwrap_or_default()
     }
 }
@@ -87,10 +88,15 @@ impl Decision<'_> {
         };
         let troops = self.troops(Post::Army(marcher.army));
         if troops.leaders.is_empty() && !self.rules.are_scouts(troops) {
-            return Err(Refusal::new("no_commander", "an army needs a commander, such as a captain"));
+            return Err(Refusal::new(
+                "no_commander",
+                "an army needs a commander, such as a captain",
+            ));
         }
         if order.sneak && !self.rules.gait(troops).stealth {
-            return Err(Refusal::invalid("sneak: only an army in which all are stealthy can sneak"));
+            return Err(Refusal::invalid(
+                "sneak: only an army in which all are stealthy can sneak",
+            ));
         }
         if let Some(route) = order.route {
             within("route (provinces)", route.len(), 0..=LONGEST_ROUTE)?;
@@ -199,7 +205,8 @@ impl Decision<'_> {
                     route
                 }
             };
-            let arrives = leg.map_or(self.now, |leg| leg.ends) + duration(traveller, start, &route)?;
+            let arrives =
+                leg.map_or(self.now, |leg| leg.ends) + duration(traveller, start, &route)?;
             Some(Way { leg, route, arrives, sneaking: by.sneaking })
         })
     }
@@ -232,7 +239,10 @@ impl Decision<'_> {
     pub fn halt(&mut self, army: ArmyId, reason: &str) {
         let (errand, reason) = (Errand::Stand, Some(Key::new(reason)));
         let Marcher { lord, sneaking, .. } = self.marcher(army);
-        self.emit(lord, Event::Ordered { army, errand, leg: None, route: vec![], sneaking, reason });
+        self.emit(
+            lord,
+            Event::Ordered { army, errand, leg: None, route: vec![], sneaking, reason },
+        );
         self.cancel(siege::Timer::Assault(army));
         self.cancel(Timer::LegEnds(army));
     }

@@ -68,7 +68,10 @@ impl Decision<'_> {
     /// Scouts may march without a commander, but cannot attack without one.
     pub fn check_can_fight(&self, army: ArmyId) -> Result<(), Refusal> {
         if self.troops(Post::Army(army)).leaders.is_empty() {
-            return Err(Refusal::new("no_commander", "an attack needs a commander, such as a captain"));
+            return Err(Refusal::new(
+                "no_commander",
+                "an attack needs a commander, such as a captain",
+            ));
         }
         Ok(())
     }

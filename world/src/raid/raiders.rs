@@ -47,7 +47,8 @@ pub(crate) fn await_raiders(d: &mut Decision, village: VillageId) {
 fn send_band(d: &mut Decision, id: SiteId, target: VillageId) {
     let (site, village) = (&d.world.sites[id], &d.world.villages[target]);
     let growth = d.world.lords[village.lord].renown / d.rules.raid.growth_renown;
-    let wanted = d.rules.sites[&site.kind].raiders.times(1 + growth.min(d.rules.raid.greatest_growth));
+    let wanted =
+        d.rules.sites[&site.kind].raiders.times(1 + growth.min(d.rules.raid.greatest_growth));
     d.raise(Post::Band(id), &wanted.less(&d.troops(Post::Band(id)).counts()));
     let band = d.troops_mut(Post::Band(id)).take(&wanted);
     let name = d.world.free_name(Space::Armies, &suffixed(&site.name, "raiders"));

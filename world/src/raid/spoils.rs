@@ -30,7 +30,13 @@ impl Spoils {
     }
 
     /// Loots and razes `village`, and notes that in `battle`. Returns the Renown its lord loses.
-    pub fn take(&self, d: &mut Decision, army: ArmyId, village: VillageId, battle: &mut Battle) -> u64 {
+    pub fn take(
+        &self,
+        d: &mut Decision,
+        army: ArmyId,
+        village: VillageId,
+        battle: &mut Battle,
+    ) -> u64 {
         let is_wanted = |good| self.only.as_ref().is_none_or(|c| *c == d.rules.goods[good].class);
         let stored = d.contents(Purse::Village(village));
         let shares = stored.iter().filter(|(good, _)| is_wanted(*good));

@@ -32,13 +32,23 @@ impl LordOrder for Sally {
         let men = self.troops.clone().unwrap_or_else(|| d.troops(post).counts());
         let sallying = d.detach(post, &men)?;
         if sallying.leaders.is_empty() {
-            return Err(Refusal::new("no_commander", "a sally needs a commander, such as a captain"));
+            return Err(Refusal::new(
+                "no_commander",
+                "a sally needs a commander, such as a captain",
+            ));
         }
         let staying = std::mem::replace(d.troops_mut(post), sallying);
         let fighting = men.iter().filter(|(unit, _)| d.rules.castle.unit(unit).is_some());
-        let troops = fighting.map(|(unit, count)| castle::Troops::new(unit.clone(), count)).collect();
+        let troops =
+            fighting.map(|(unit, count)| castle::Troops::new(unit.clone(), count)).collect();
         let bonuses = castles::bonuses(d, Some(lord), Side::Attacker);
-        storm_camp(d, "sally", village, [post, Post::Army(besieger)], Attacker { bonuses, troops, ..Attacker::default() });
+        storm_camp(
+            d,
+            "sally",
+            village,
+            [post, Post::Army(besieger)],
+            Attacker { bonuses, troops, ..Attacker::default() },
+        );
         d.troops_mut(post).absorb(staying);
         Ok(())
     }
@@ -55,7 +65,8 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
     let mut sieges = villages
         .filter(|village| !world.are_hostile(army.lord, Some(world.villages[*village].lord)))
         .flat_map(|village| world.besiegers(village).map(move |besieger| (village, besieger)));
-    let is_enemy = |(_, other): &(_, ArmyId)| world.are_hostile(army.lord, world.armies[*other].lord);
+    let is_enemy =
+        |(_, other): &(_, ArmyId)| world.are_hostile(army.lord, world.armies[*other].lord);
     let Some((village, besieger)) = sieges.find(is_enemy) else { return false };
     let attacker = castles::attackers(d, id);
     match storm_camp(d, "relief", village, [Post::Army(id), Post::Army(besieger)], attacker) {

@@ -61,15 +61,26 @@ impl fmt::Display for Goal {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
-    Encamped { army: ArmyId, village: VillageId },
-    Deployed { army: ArmyId, groups: Vec<castle::Troops> },
+    Encamped {
+        army: ArmyId,
+        village: VillageId,
+    },
+    Deployed {
+        army: ArmyId,
+        groups: Vec<castle::Troops>,
+    },
     /// Whether the army waits on in its camp, instead of assaulting.
-    Holding { army: ArmyId, hold: bool },
+    Holding {
+        army: ArmyId,
+        hold: bool,
+    },
 }
 
 impl Event {
     pub fn apply(&self, world: &mut World) {
-        let (Event::Encamped { army, .. } | Event::Deployed { army, .. } | Event::Holding { army, .. }) = self;
+        let (Event::Encamped { army, .. }
+        | Event::Deployed { army, .. }
+        | Event::Holding { army, .. }) = self;
         let Some(army) = world.armies.get_mut(*army) else { return };
         match (self, &mut army.camp, &mut army.errand) {
             (Event::Encamped { .. }, camp, _) => {

@@ -48,7 +48,10 @@ impl SiteKind {
     /// The garrison and hoard of a new site.
     pub(super) fn draw(&self, dice: &mut Dice) -> (Counts, Counts) {
         let mut draw = |bounds: &Bounds| -> Counts {
-            bounds.iter().map(|(key, [low, high])| (key.clone(), dice.between(*low, *high))).collect()
+            bounds
+                .iter()
+                .map(|(key, [low, high])| (key.clone(), dice.between(*low, *high)))
+                .collect()
         };
         let (mut troops, hoard) = (draw(&self.garrison), draw(&self.hoard));
         self.leader.iter().for_each(|leader| troops.add(leader, 1));
@@ -73,7 +76,8 @@ impl SiteKind {
         if let Some(leader) = self.leader.as_ref().filter(|unit| !rules.units.contains_key(*unit)) {
             return Err(Invalid::unknown("leader", "unit", leader, rules.units.keys()));
         }
-        self.regrows.map_or(Ok(()), |wait| within("regrows", wait, Span::SECOND..=Span::LONGEST))?;
+        self.regrows
+            .map_or(Ok(()), |wait| within("regrows", wait, Span::SECOND..=Span::LONGEST))?;
         rules.check_muster("raiders", &self.raiders)?;
         self.spoils.check(rules).map_err(|fault| fault.under("spoils"))
     }

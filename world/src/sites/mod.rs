@@ -79,7 +79,8 @@ pub(crate) fn appear(d: &mut Decision, name: &Name, kind: &Key, at: ProvinceId, 
     let (troops, hoard) = rules.draw(&mut d.dice("site", &[name]));
     let hoard = given.hoard.cloned().unwrap_or(hoard);
     let site = d.introduce(SiteId, name);
-    let appeared = Event::Appeared { site, name: name.clone(), kind: kind.clone(), province: at, hoard };
+    let appeared =
+        Event::Appeared { site, name: name.clone(), kind: kind.clone(), province: at, hoard };
     // Those of a new world are no news.
     d.emit(if d.firing.is_some() { Audience::Everyone } else { Audience::Operator }, appeared);
     d.raise(Post::Site(site), given.troops.unwrap_or(&troops));

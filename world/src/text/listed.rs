@@ -46,6 +46,8 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Listed<T>, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Listed)
+        std::iter::from_fn(|| entries.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(Listed)
     }
 }

@@ -1,6 +1,5 @@
 //! A body of troops: companies and their commanders.
 
-
 use crate::prelude::*;
 
 /// The most men in one company.
@@ -118,7 +117,8 @@ impl Company {
         if joining == 0 || self.unit != other.unit || self.promotions != other.promotions {
             return;
         }
-        let pooled = u64::from(self.xp) * u64::from(self.men) + u64::from(other.xp) * u64::from(joining);
+        let pooled =
+            u64::from(self.xp) * u64::from(self.men) + u64::from(other.xp) * u64::from(joining);
         self.men += joining;
         other.men -= joining;
         self.xp = (pooled / u64::from(self.men)) as u32;
@@ -133,7 +133,8 @@ mod tests {
     use super::*;
 
     fn militia(companies: &[(u32, u32)]) -> Troops {
-        let company = |&(men, xp)| Company { unit: "militia".into(), men, xp, ..Company::default() };
+        let company =
+            |&(men, xp)| Company { unit: "militia".into(), men, xp, ..Company::default() };
         Troops { companies: companies.iter().map(company).collect(), leaders: Vec::new() }
     }
 

@@ -4,7 +4,6 @@ mod body;
 
 use std::sync::Arc;
 
-
 pub(crate) use self::body::{COMPANY, Company, Leader, Troops};
 use crate::map::names::leader_name;
 use crate::prelude::*;
@@ -25,7 +24,10 @@ pub(crate) enum Post {
     /// A site's raiders, between raids.
     Band(SiteId),
     Fort(FortId),
-    Prison { captor: LordId, owner: LordId },
+    Prison {
+        captor: LordId,
+        owner: LordId,
+    },
 }
 
 impl Post {
@@ -52,9 +54,19 @@ pub(crate) struct Census {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
     /// All who are at `post` once this record is done.
-    Posted { post: Post, troops: Troops },
-    Raised { post: Post, men: Counts },
-    Died { post: Post, men: Counts, cause: Key },
+    Posted {
+        post: Post,
+        troops: Troops,
+    },
+    Raised {
+        post: Post,
+        men: Counts,
+    },
+    Died {
+        post: Post,
+        men: Counts,
+        cause: Key,
+    },
 }
 
 impl Event {
@@ -107,7 +119,10 @@ impl Decision<'_> {
         let lacking = wanted.less(&self.troops(post).counts());
         if !lacking.is_empty() {
             let holder = self.name_of(post.subject()).map_or("it", Name::as_str);
-            return Err(Refusal::new("not_enough_troops", format!("{holder} is short of {lacking}")));
+            return Err(Refusal::new(
+                "not_enough_troops",
+                format!("{holder} is short of {lacking}"),
+            ));
         }
         Ok(self.troops_mut(post).take(wanted))
     }
@@ -197,9 +212,7 @@ impl Decision<'_> {
 /// Adds the companies and commanders at `post` to their own lord's view of it.
 pub(crate) fn describe(view: &View, post: Post, seen: &mut Value) {
     let troops = view.world.troops_at(post);
-    let company = |Company { unit, men, xp, promotions, .. }: &Company| {
-        json!({ "unit": unit, "men": men, "xp": xp, "promotions": promotions })
-    };
+    let company = |Company { unit, men, xp, promotions, .. }: &Company| json!({ "unit": unit, "men": men, "xp": xp, "promotions": promotions });
     let leader = |Leader { name, unit, xp, attributes, promotions, titles, .. }: &Leader| {
         json!({
             "name": name,

@@ -87,7 +87,8 @@ impl View<'_> {
     }
 
     fn whole(&self) -> Value {
-        let held = BRANCHES.iter().filter(|(_, b)| !matches!(b, Branch::Aside(_) | Branch::Battles));
+        let held =
+            BRANCHES.iter().filter(|(_, b)| !matches!(b, Branch::Aside(_) | Branch::Battles));
         held.map(|(key, branch)| (*key, self.all_of(branch))).collect()
     }
 
@@ -104,7 +105,8 @@ impl View<'_> {
                     Some(lord) => self.world.lords[lord].reports.iter().rev().copied().collect(),
                     None => (count.saturating_sub(BATTLES_LISTED) + 1..=count).collect(),
                 };
-                let entry = |number: u64| Some((number.to_string(), (self.battles)(number)?.report()));
+                let entry =
+                    |number: u64| Some((number.to_string(), (self.battles)(number)?.report()));
                 numbers.into_iter().filter_map(entry).collect()
             }
         }
@@ -113,8 +115,10 @@ impl View<'_> {
     fn subject_named(&self, collection: &str, name: &str) -> Result<Value, PathError> {
         let found = self.world.subject(collection, name).and_then(|subject| self.subject(subject));
         found.ok_or_else(|| {
-            let near = Space::ALL.into_iter().flat_map(|space| self.world.names.around(space, name));
-            let near = near.filter(|s| s.collection().eq_ignore_ascii_case(collection) && self.sees(*s));
+            let near =
+                Space::ALL.into_iter().flat_map(|space| self.world.names.around(space, name));
+            let near =
+                near.filter(|s| s.collection().eq_ignore_ascii_case(collection) && self.sees(*s));
             let hint = hint(name, near.filter_map(|subject| self.world.name_of(subject)));
             PathError::Absent(format!("{collection} has no {}{hint}", quoted(name)))
         })
@@ -130,7 +134,9 @@ impl View<'_> {
         let seen = battle.filter(|battle| self.viewer.is_none_or(|lord| battle.involves(lord)));
         seen.map(|battle| battle.report()).ok_or_else(|| {
             PathError::Absent(match self.viewer {
-                None => format!("there is no battle {number}: {} so far", self.world.battle_count()),
+                None => {
+                    format!("there is no battle {number}: {} so far", self.world.battle_count())
+                }
                 Some(_) => format!("you have fought no battle {number}"),
             })
         })
@@ -140,22 +146,29 @@ impl View<'_> {
     fn step(&self, mut parent: Value, parts: &[String]) -> Result<Value, PathError> {
         let [.., table, key] = parts else { unreachable!("a step is below the top") };
         let above = || parts[..parts.len() - 1].join("/");
-        if let Some(spelling) = parent.as_object().and_then(|t| t.keys().find(|k| Name::same(k, key))) {
+        if let Some(spelling) =
+            parent.as_object().and_then(|t| t.keys().find(|k| Name::same(k, key)))
+        {
             let spelling = spelling.clone();
             return Ok(parent[&spelling].take());
         }
-        let is_under = |tables: &[&str]| tables.iter().any(|counts| counts.eq_ignore_ascii_case(table));
+        let is_under =
+            |tables: &[&str]| tables.iter().any(|counts| counts.eq_ignore_ascii_case(table));
         let (rules, counted) = (&self.world.rules, parts[0] != "rules");
         let units = rules.units.keys().filter(|_| counted && is_under(UNIT_COUNTS));
         let known = units.chain(rules.goods.keys().filter(|_| counted && is_under(GOOD_COUNTS)));
         let has_no = |hint: String| format!("{} has no {}{hint}", above(), quoted(key));
         match (parent, key.parse::<usize>()) {
-            (Value::Object(_), _) if known.clone().any(|known| Name::same(known, key)) => Ok(0.into()),
+            (Value::Object(_), _) if known.clone().any(|known| Name::same(known, key)) => {
+                Ok(0.into())
+            }
             (Value::Object(table), _) => {
                 let keys = table.keys().map(String::as_str).chain(known.map(Key::as_str));
                 Err(PathError::Mistyped(has_no(hint(key, keys))))
             }
-            (Value::Array(mut items), Ok(place)) if place < items.len() => Ok(items.swap_remove(place)),
+            (Value::Array(mut items), Ok(place)) if place < items.len() => {
+                Ok(items.swap_remove(place))
+            }
             (Value::Array(items), Ok(_)) => {
                 Err(PathError::Absent(has_no(format!(": it holds {}, from 0", items.len()))))
             }
@@ -177,5 +190,6 @@ fn branch(top: &str) -> Result<&'static Branch, PathError> {
 }
 
 fn hint<N: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = N>) -> String {
-    nearest(typed, known).map_or(String::new(), |near| format!("; did you mean {:?}?", near.as_ref()))
+    nearest(typed, known)
+        .map_or(String::new(), |near| format!("; did you mean {:?}?", near.as_ref()))
 }

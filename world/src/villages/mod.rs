@@ -22,10 +22,21 @@ pub(crate) struct Village {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
-    Founded { village: VillageId, name: Name, lord: LordId, province: ProvinceId },
-    ChangedHands { village: VillageId, from: LordId, to: LordId },
+    Founded {
+        village: VillageId,
+        name: Name,
+        lord: LordId,
+        province: ProvinceId,
+    },
+    ChangedHands {
+        village: VillageId,
+        from: LordId,
+        to: LordId,
+    },
     /// The lord has lost their last village.
-    Evicted { lord: LordId },
+    Evicted {
+        lord: LordId,
+    },
 }
 
 impl Event {

@@ -20,7 +20,11 @@ fn rules_with(changes: &[(&str, &str)]) -> GeneratorRules {
 fn check(rules: &GeneratorRules, seed: u64, lords: u32) -> Generated {
     let world = generate(rules, seed, lords).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     assert_eq!(world.seats.len(), rules.seats_for(lords) as usize);
-    assert_eq!(world.map.nearby(ProvinceId(0), u32::MAX).len(), world.map.len(), "seed {seed} is cut in two");
+    assert_eq!(
+        world.map.nearby(ProvinceId(0), u32::MAX).len(),
+        world.map.len(),
+        "seed {seed} is cut in two"
+    );
     check_names(&world);
     check_tenants(&world);
     check_seats(&world, rules);
@@ -29,34 +33,53 @@ fn check(rules: &GeneratorRules, seed: u64, lords: u32) -> Generated {
 
 fn check_names(Generated { map, seats, sites }: &Generated) {
     let provinces = map.ids().map(|id| &map.land(id).name);
-    let names = provinces.chain(seats.iter().map(|seat| &seat.village)).chain(sites.iter().map(|site| &site.name));
-    assert_eq!(names.map(Name::folded).collect::<BTreeSet<_>>().len(), map.len() + seats.len() + sites.len());
+    let names = provinces
+        .chain(seats.iter().map(|seat| &seat.village))
+        .chain(sites.iter().map(|site| &site.name));
+    assert_eq!(
+        names.map(Name::folded).collect::<BTreeSet<_>>().len(),
+        map.len() + seats.len() + sites.len()
+    );
 }
 
 fn check_tenants(Generated { map, seats, sites }: &Generated) {
     let mut taken = BTreeSet::new();
-    for province in seats.iter().map(|seat| seat.province).chain(sites.iter().map(|site| site.province)) {
+    for province in
+        seats.iter().map(|seat| seat.province).chain(sites.iter().map(|site| site.province))
+    {
         assert!(taken.insert(province) && map.land(province).terrain != Terrain::Sea);
     }
 }
 
 fn check_seats(Generated { map, seats, sites }: &Generated, rules: &GeneratorRules) {
-    let kinds: BTreeMap<_, _> = sites.iter().map(|site| (site.province, site.kind.as_str())).collect();
+    let kinds: BTreeMap<_, _> =
+        sites.iter().map(|site| (site.province, site.kind.as_str())).collect();
     let mut earlier = BTreeSet::new();
     for seat in seats {
         let land = map.land(seat.province);
         assert!(rules.seat_terrains.contains(&land.terrain));
         let next_door = || land.links.iter().filter_map(|link| kinds.get(&link.to));
-        assert!(next_door().any(|kind| *kind == "wolf_den") && next_door().any(|kind| kind.ends_with("_camp")));
-        let rival = map.nearby(seat.province, rules.rival_steps).into_iter().find(|(id, _)| earlier.contains(id));
-        assert!(earlier.is_empty() || rival.is_some_and(|(_, steps)| steps >= 2), "{seat:?}: {rival:?}");
+        assert!(
+            next_door().any(|kind| *kind == "wolf_den")
+                && next_door().any(|kind| kind.ends_with("_camp"))
+        );
+        let rival = map
+            .nearby(seat.province, rules.rival_steps)
+            .into_iter()
+            .find(|(id, _)| earlier.contains(id));
+        assert!(
+            earlier.is_empty() || rival.is_some_and(|(_, steps)| steps >= 2),
+            "{seat:?}: {rival:?}"
+        );
         earlier.insert(seat.province);
     }
     assert_eq!(kinds.values().filter(|kind| **kind == "wolf_den").count(), seats.len());
 }
 
 fn borders(map: &Map) -> impl Iterator<Item = (ProvinceId, &crate::map::Link)> {
-    map.ids().flat_map(|id| map.land(id).links.iter().filter(move |link| link.to > id).map(move |link| (id, link)))
+    map.ids().flat_map(|id| {
+        map.land(id).links.iter().filter(move |link| link.to > id).map(move |link| (id, link))
+    })
 }
 
 #[test]
@@ -67,7 +90,13 @@ fn every_map_is_connected_fair_and_uniquely_named() {
         assert!(world.seats.len() >= lords as usize + 20);
         assert!((5..=6).contains(&(world.map.len() / world.seats.len())), "seed {seed}");
         let kinds: BTreeSet<_> = world.sites.iter().map(|site| site.kind.as_str()).collect();
-        assert!(kinds.into_iter().eq(["bandit_camp", "gold_mine", "old_castle", "outlaw_camp", "wolf_den"]));
+        assert!(kinds.into_iter().eq([
+            "bandit_camp",
+            "gold_mine",
+            "old_castle",
+            "outlaw_camp",
+            "wolf_den"
+        ]));
     }
 }
 
@@ -121,7 +150,10 @@ fn links_are_about_a_hundred_long_and_never_cross() {
     for one in borders(&map).map(|(from, link)| [from, link.to]) {
         for (near, _) in map.nearby(one[0], 3) {
             for other in map.land(near).links.iter().map(|link| [near, link.to]) {
-                assert!(!(straddles(one, other) && straddles(other, one)), "{one:?} crosses {other:?}");
+                assert!(
+                    !(straddles(one, other) && straddles(other, one)),
+                    "{one:?} crosses {other:?}"
+                );
             }
         }
     }
@@ -130,11 +162,13 @@ fn links_are_about_a_hundred_long_and_never_cross() {
 #[test]
 fn terrain_comes_in_regions_and_in_the_rulesets_shares() {
     let map = generate(&defaults().generator, 3, 200).unwrap().map;
-    let percent = |terrain| map.ids().filter(|&id| map.land(id).terrain == terrain).count() * 100 / map.len();
+    let percent =
+        |terrain| map.ids().filter(|&id| map.land(id).terrain == terrain).count() * 100 / map.len();
     assert_eq!(percent(Terrain::Sea), 12);
     assert!(Terrain::ALL.into_iter().all(|terrain| percent(terrain) >= 1));
     // Scattered at random, the squares of the shares would add up to 23% of borders alike.
-    let alike = borders(&map).filter(|(from, link)| map.land(*from).terrain == map.land(link.to).terrain);
+    let alike =
+        borders(&map).filter(|(from, link)| map.land(*from).terrain == map.land(link.to).terrain);
     assert!(alike.count() * 100 / borders(&map).count() > 40);
 }
 
@@ -149,7 +183,11 @@ fn roads_and_rivers_keep_to_dry_land() {
 
 #[test]
 fn spare_seats_are_a_share_with_a_floor() {
-    let rules = GeneratorRules { spare_seat_share: Fixed::from_millionths(250_000), least_spare_seats: 20, ..defaults().generator };
+    let rules = GeneratorRules {
+        spare_seat_share: Fixed::from_millionths(250_000),
+        least_spare_seats: 20,
+        ..defaults().generator
+    };
     assert_eq!([0, 80, 81, 50_000].map(|lords| rules.seats_for(lords)), [20, 100, 102, 62_500]);
 }
 

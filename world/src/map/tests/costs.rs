@@ -25,7 +25,9 @@ fn leg(terrain: Terrain, conditions: &str, units: &[&str]) -> u32 {
 
 /// Checks that `map_move` is just enough for the way in one turn. Each leg may round up by 1 ms.
 fn check_one_turn(country: &Country, way: &[u32], map_move: u32, traits: &str) {
-    let millis = |map_move| country.millis(gait(&[&format!("map_move = {map_move}; {traits}")]), way).unwrap();
+    let millis = |map_move| {
+        country.millis(gait(&[&format!("map_move = {map_move}; {traits}")]), way).unwrap()
+    };
     assert!((TURN..TURN + way.len() as u64).contains(&millis(map_move)), "{}", millis(map_move));
     assert!(millis(map_move - 1) > TURN + MINUTE);
 }
@@ -52,7 +54,15 @@ fn twenty_one_sneaks_through_a_hostile_plain_into_another() {
 
 #[test]
 fn each_terrain_costs_its_own_on_foot_and_flyers_mind_only_caves() {
-    let halves = [(Plains, 3, 3), (Forest, 5, 3), (Waste, 5, 3), (Sea, 5, 3), (Highlands, 6, 3), (Cave, 6, 5), (Swamp, 7, 3)];
+    let halves = [
+        (Plains, 3, 3),
+        (Forest, 5, 3),
+        (Waste, 5, 3),
+        (Sea, 5, 3),
+        (Highlands, 6, 3),
+        (Cave, 6, 5),
+        (Swamp, 7, 3),
+    ];
     for (terrain, on_foot, flying) in halves {
         assert_eq!(leg(terrain, "", &[FOOT]), 2 * on_foot, "{terrain}");
         assert_eq!(leg(terrain, "", &["map_move = 12; flying = true"]), 2 * flying, "{terrain}");
@@ -68,7 +78,10 @@ fn modifiers_change_both_halves() {
     assert_eq!(leg(Swamp, "road", &[FOOT]), 2 * (7 - 2));
     assert_eq!(leg(Swamp, "", &["map_move = 12; survival = ['swamp']"]), 2 * (7 - 2));
     assert_eq!(leg(Swamp, "", &["map_move = 12; survival = ['forest']"]), 2 * 7);
-    assert_eq!(leg(Swamp, "enemy snow road", &["map_move = 12; survival = ['swamp']"]), 2 * (7 + 4 + 1 - 2 - 2));
+    assert_eq!(
+        leg(Swamp, "enemy snow road", &["map_move = 12; survival = ['swamp']"]),
+        2 * (7 + 4 + 1 - 2 - 2)
+    );
 }
 
 #[test]
@@ -91,10 +104,20 @@ fn a_trait_counts_only_if_everyone_has_it() {
     for special in ["stealth = true", "flying = true", "snow_move = true", "survival = ['swamp']"] {
         let special = &format!("{FOOT}; {special}");
         assert!(leg(Swamp, "enemy snow", &[special, special]) < 2 * (7 + 4 + 1), "{special}");
-        assert_eq!(leg(Swamp, "enemy snow", &[special, FOOT, special]), 2 * (7 + 4 + 1), "{special}");
+        assert_eq!(
+            leg(Swamp, "enemy snow", &[special, FOOT, special]),
+            2 * (7 + 4 + 1),
+            "{special}"
+        );
     }
-    let rangers = ["map_move = 12; survival = ['forest', 'swamp']", "map_move = 12; survival = ['forest', 'waste']"];
-    assert_eq!([Forest, Swamp, Waste].map(|terrain| leg(terrain, "", &rangers)), [2 * 3, 2 * 7, 2 * 5]);
+    let rangers = [
+        "map_move = 12; survival = ['forest', 'swamp']",
+        "map_move = 12; survival = ['forest', 'waste']",
+    ];
+    assert_eq!(
+        [Forest, Swamp, Waste].map(|terrain| leg(terrain, "", &rangers)),
+        [2 * 3, 2 * 7, 2 * 5]
+    );
 }
 
 #[test]

@@ -6,7 +6,13 @@ fn links_run_both_ways_and_their_mentions_are_merged() {
     let mut lands = lands(&[Plains; 3], &[(0, 2), (0, 0), (0, 9), (0, 1)], &[(0, 1)]);
     lands[1].links.push(Link { to: ProvinceId(0), road: false, river: true });
     let map = Map::new(lands);
-    let links = |id| map.land(ProvinceId(id)).links.iter().map(|link| (link.to.0, link.road, link.river)).collect::<Vec<_>>();
+    let links = |id| {
+        map.land(ProvinceId(id))
+            .links
+            .iter()
+            .map(|link| (link.to.0, link.road, link.river))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(links(0), [(1, true, true), (2, false, false)]);
     assert_eq!(links(1), [(0, true, true)]);
     assert_eq!(links(2), [(0, false, false)]);
@@ -14,8 +20,14 @@ fn links_run_both_ways_and_their_mentions_are_merged() {
 
 #[test]
 fn nearby_counts_the_fewest_steps() {
-    let ring = Map::new(lands(&[Plains; 6], &[(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 0)], &[]));
-    let within = |steps| ring.nearby(ProvinceId(0), steps).iter().map(|(id, steps)| (id.0, *steps)).collect::<Vec<_>>();
+    let ring =
+        Map::new(lands(&[Plains; 6], &[(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 0)], &[]));
+    let within = |steps| {
+        ring.nearby(ProvinceId(0), steps)
+            .iter()
+            .map(|(id, steps)| (id.0, *steps))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(within(0), [(0, 0)]);
     assert_eq!(within(2), [(0, 0), (1, 1), (5, 1), (2, 2), (4, 2)]);
     assert_eq!(within(u32::MAX).len(), 6);

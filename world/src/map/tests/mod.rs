@@ -27,13 +27,18 @@ pub(super) fn defaults() -> Defaults {
 
 /// The gait of units with these `march` blocks, less the chassis.
 fn gait(blocks: &[&str]) -> Gait {
-    let read = |block| toml::from_str(&format!("chassis = 1\n{block}").replace("; ", "\n")).unwrap();
+    let read =
+        |block| toml::from_str(&format!("chassis = 1\n{block}").replace("; ", "\n")).unwrap();
     Gait::of(&blocks.iter().map(read).collect::<Vec<Marching>>())
 }
 
 fn lands(terrains: &[Terrain], links: &[(u32, u32)], roads: &[(u32, u32)]) -> Vec<Land> {
-    let land = |(index, &terrain)| {
-        Land { name: Name::new(&format!("P{index}")).unwrap(), terrain, x: 0, y: 0, links: Vec::new() }
+    let land = |(index, &terrain)| Land {
+        name: Name::new(&format!("P{index}")).unwrap(),
+        terrain,
+        x: 0,
+        y: 0,
+        links: Vec::new(),
     };
     let mut lands: Vec<Land> = terrains.iter().enumerate().map(land).collect();
     for (pairs, road) in [(links, false), (roads, true)] {
@@ -58,8 +63,17 @@ impl Country {
     }
 
     fn ask<T>(&self, gait: Gait, question: impl FnOnce(&Traveller) -> T) -> T {
-        let ground = |id: ProvinceId| Ground { enemy: self.enemy.contains(&id.0), snow: self.snow.contains(&id.0) };
-        question(&Traveller { map: &self.map, rules: &self.rules, gait, turn_millis: TURN, ground: &ground })
+        let ground = |id: ProvinceId| Ground {
+            enemy: self.enemy.contains(&id.0),
+            snow: self.snow.contains(&id.0),
+        };
+        question(&Traveller {
+            map: &self.map,
+            rules: &self.rules,
+            gait,
+            turn_millis: TURN,
+            ground: &ground,
+        })
     }
 
     fn route(&self, gait: Gait, from: u32, to: u32) -> Option<Vec<u32>> {
@@ -69,7 +83,9 @@ impl Country {
 
     /// The time to march through these provinces in turn.
     fn millis(&self, gait: Gait, way: &[u32]) -> Option<u64> {
-        self.ask(gait, |army| way.windows(2).map(|leg| army.leg_millis(ProvinceId(leg[0]), ProvinceId(leg[1]))).sum())
+        self.ask(gait, |army| {
+            way.windows(2).map(|leg| army.leg_millis(ProvinceId(leg[0]), ProvinceId(leg[1]))).sum()
+        })
     }
 }
 

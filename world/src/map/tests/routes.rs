@@ -9,7 +9,8 @@ use Terrain::*;
 fn the_quickest_route_depends_on_the_pace() {
     // Through the swamp costs 10 + 10, and round it 6 + 6 + 6.
     let terrains = [Plains, Swamp, Plains, Plains, Plains];
-    let country = Country::new(Map::new(lands(&terrains, &[(0, 1), (1, 2), (0, 3), (3, 4), (4, 2)], &[])));
+    let country =
+        Country::new(Map::new(lands(&terrains, &[(0, 1), (1, 2), (0, 3), (3, 4), (4, 2)], &[])));
     assert_eq!(country.route(gait(&["map_move = 12"]), 0, 2), Some(vec![3, 4, 2]));
     // A trebuchet takes a turn over any leg, so it wants the fewest.
     assert_eq!(country.route(gait(&["map_move = 6"]), 0, 2), Some(vec![1, 2]));
@@ -28,9 +29,11 @@ fn random_country(dice: &mut Dice) -> Country {
     let count = dice.between(2, 8) as u32;
     let kinds = &Terrain::ALL[..dice.between(1, 7) as usize];
     let terrains: Vec<_> = (0..count).map(|_| *dice.pick(kinds).unwrap()).collect();
-    let mut some = |most| (0..dice.below(most)).map(|_| dice.below(count.into()) as u32).collect::<Vec<_>>();
+    let mut some =
+        |most| (0..dice.below(most)).map(|_| dice.below(count.into()) as u32).collect::<Vec<_>>();
     let (enemy, snow) = (some(4), some(4));
-    let [links, roads] = [32, 8].map(|most| some(most).chunks_exact(2).map(|ends| (ends[0], ends[1])).collect::<Vec<_>>());
+    let [links, roads] = [32, 8]
+        .map(|most| some(most).chunks_exact(2).map(|ends| (ends[0], ends[1])).collect::<Vec<_>>());
     let mut lands = lands(&terrains, &links, &roads);
     let spread = *dice.pick(&[1, 5, 1000, 1 << 32]).unwrap();
     for land in &mut lands {
@@ -48,22 +51,44 @@ fn every_way(map: &Map, way: Vec<u32>, to: u32) -> Vec<Vec<u32>> {
     if here == to {
         return vec![way];
     }
-    let onward = map.land(ProvinceId(here)).links.iter().map(|link| link.to.0).filter(|next| !way.contains(next));
+    let onward = map
+        .land(ProvinceId(here))
+        .links
+        .iter()
+        .map(|link| link.to.0)
+        .filter(|next| !way.contains(next));
     onward.flat_map(|next| every_way(map, [&way[..], &[next]].concat(), to)).collect()
 }
 
 #[test]
 fn routes_and_their_ties_match_trying_every_way() {
-    let gaits = ["6", "7", "12", "24; stealth = true", "16; flying = true", "14; survival = ['plains', 'swamp']"]
-        .map(|block| gait(&[&format!("map_move = {block}")]));
+    let gaits = [
+        "6",
+        "7",
+        "12",
+        "24; stealth = true",
+        "16; flying = true",
+        "14; survival = ['plains', 'swamp']",
+    ]
+    .map(|block| gait(&[&format!("map_move = {block}")]));
     let (mut dice, mut country) = (Dice::new(1), Country::new(Map::default()));
     for case in 0..1000 {
         country = Country { rules: country.rules, ..random_country(&mut dice) };
         let gait = *dice.pick(&gaits).unwrap();
         for to in 1..country.map.len() as u32 {
-            let merit = |way: &Vec<u32>| (country.millis(gait, way), way.len(), way.iter().rev().copied().collect::<Vec<_>>());
+            let merit = |way: &Vec<u32>| {
+                (
+                    country.millis(gait, way),
+                    way.len(),
+                    way.iter().rev().copied().collect::<Vec<_>>(),
+                )
+            };
             let best = every_way(&country.map, vec![0], to).into_iter().min_by_key(merit);
-            assert_eq!(country.route(gait, 0, to), best.map(|way| way[1..].to_vec()), "case {case}, to {to}");
+            assert_eq!(
+                country.route(gait, 0, to),
+                best.map(|way| way[1..].to_vec()),
+                "case {case}, to {to}"
+            );
         }
     }
 }
@@ -79,7 +104,9 @@ fn counted_route(country: &Country, gait: Gait, from: u32, to: u32) -> (Vec<u32>
         looks.set(looks.get() + 1);
         Ground::default()
     };
-    let route = country.ask(gait, |army| Traveller { ground: &ground, ..*army }.route(ProvinceId(from), ProvinceId(to)));
+    let route = country.ask(gait, |army| {
+        Traveller { ground: &ground, ..*army }.route(ProvinceId(from), ProvinceId(to))
+    });
     (std::iter::once(from).chain(route.unwrap().iter().map(|id| id.0)).collect(), looks.get())
 }
 
@@ -97,7 +124,10 @@ fn routes_on_a_generated_map_are_the_quickest() {
         }
     }
     for to in country.map.ids() {
-        assert_eq!(country.millis(gait, &counted_route(&country, gait, from, to.0).0), Some(best[to.index()]));
+        assert_eq!(
+            country.millis(gait, &counted_route(&country, gait, from, to.0).0),
+            Some(best[to.index()])
+        );
     }
 }
 
@@ -107,7 +137,9 @@ fn a_short_march_on_a_big_map_looks_only_nearby() {
     for from in country.map.ids().step_by(250) {
         let (to, _) = country.map.nearby(from, 3).pop().unwrap();
         // Three legs cost at most 3 x 12, which pays for 9 of the cheapest; the search looks one further.
-        assert!(counted_route(&country, gait, from.0, to.0).1 <= country.map.nearby(from, 10).len());
+        assert!(
+            counted_route(&country, gait, from.0, to.0).1 <= country.map.nearby(from, 10).len()
+        );
     }
 }
 

@@ -1,0 +1,3 @@
+//! Whole worlds, played through the public interface.
+
+mod bots;
