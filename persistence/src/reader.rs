@@ -134,6 +134,17 @@ impl Reader {
         Ok(notes)
     }
 
+    /// The latest note that `read` makes something of. Older indexes are left unread.
+    pub fn last_note<T>(&self, read: impl Fn(&[u8]) -> Option<T>) -> Result<Option<T>> {
+        for volume in (1..=self.last_volume()).rev() {
+            let found = self.index(volume)?.notes.iter().rev().find_map(|note| read(&note.bytes));
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
     /// Hashes every record again, compares the chain with what each block states, and returns it.
     pub fn check_chain(&self) -> Result<ChainHash> {
         self.scan(..)?.check_chain()?;

@@ -3,9 +3,21 @@
 //! Each command is one file here, with an `Args` and a `run`. The doc comment on its `Args` is its
 //! help.
 
+mod backup;
 mod completions;
+mod export;
 mod failure;
+mod import;
+mod init;
+mod input;
+mod news;
+mod opening;
 mod output;
+mod recover;
+mod run;
+mod send;
+mod simulate;
+mod summary;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -50,12 +62,28 @@ struct Global {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
+    Init(init::Args),
+    Simulate(simulate::Args),
+    Send(send::Args),
+    Backup(backup::Args),
+    Export(export::Args),
+    Import(import::Args),
+    Recover(recover::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self, global: Global, out: &mut Output) -> Result {
         match self {
+            Command::Run(args) => run::run(args, global, out),
+            Command::Init(args) => init::run(args, global, out),
+            Command::Simulate(args) => simulate::run(args, global, out),
+            Command::Send(args) => send::run(args, global, out),
+            Command::Backup(args) => backup::run(args, global, out),
+            Command::Export(args) => export::run(args, global, out),
+            Command::Import(args) => import::run(args, global, out),
+            Command::Recover(args) => recover::run(args, global, out),
             Command::Completions(args) => completions::run(args, global, out),
         }
     }
@@ -65,6 +93,7 @@ impl Command {
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
     start_tracing();
+    crate::signals::survive_file_size_limit();
     let mut out = Output::new(global.json);
     let ran = command.run(global, &mut out);
     match ran.and(out.flush()) {

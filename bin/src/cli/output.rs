@@ -47,6 +47,10 @@ impl Output {
     }
 
     pub(super) fn flush(&mut self) -> Result {
+        // With nothing to write, there is no waiting for another thread that is stuck writing.
+        if self.stdout.buffer().is_empty() {
+            return Ok(());
+        }
         let flushed = self.stdout.flush();
         self.settle(flushed)
     }

@@ -1,0 +1,62 @@
+//! `holdfast init`
+
+use std::path::{Path, PathBuf};
+
+use chrono::Utc;
+use holdfast_world::{Founding, Game, MAX_LORDS, Record, Ruleset, WorldTime};
+
+use super::summary::Summary;
+use super::{Failure, Global, Output, Result, note};
+use crate::folder::{Mark, NewWorld};
+
+const DEFAULT_LORDS: u32 = 20;
+
+/// Found a world: generated with bot lords, or from a scenario
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  holdfast init my-world --seed 7 --lords 50
+  holdfast init my-raid --from tests/cases/world/pillage.toml")]
+pub(super) struct Args {
+    /// A folder that is new or empty
+    dir: PathBuf,
+    /// Where the map and all dice come from; keep it from players [default: random, or the
+    /// scenario's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many bot lords there are
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LORDS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_LORDS as i64))]
+    lords: u32,
+}
+
+pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
+    let (records, now) = generate(args.seed, Ruleset::default(), args.lords)?;
+    let mut new = NewWorld::begin(&args.dir)?;
+    new.add(&records)?;
+    let mut summary = Summary::of(&new.finish(now)?.world()?, now);
+    let seed = records.first().and_then(Record::founding).map_or(0, Founding::seed);
+    summary.json["seed"] = seed.into();
+    let dir = args.dir.display();
+    out.result(&summary.json, || format!("Founded {dir} from seed {seed}: {}", summary.text))
+}
+
+/// Founds the world that `run` shows when it is given none.
+pub(super) fn found_demo(dir: &Path, speed: f64) -> Result {
+    let mut new = NewWorld::begin(dir)?;
+    let (records, now) = generate(None, Ruleset::default(), DEFAULT_LORDS)?;
+    new.add(&records)?;
+    new.mark(Mark { speed, ..Mark::stopped(now, Utc::now()) });
+    new.publish()?;
+    note(format!("Founded a world of {DEFAULT_LORDS} bot lords in {}.", dir.display()));
+    Ok(())
+}
+
+fn generate(seed: Option<u64>, rules: Ruleset, lords: u32) -> Result<(Vec<Record>, WorldTime)> {
+    // 53 bits survive any JSON reader.
+    let random = || getrandom::u64().map(|word| word >> 11).map_err(Failure::unusable);
+    let founding = Founding::generated(seed.map_or_else(random, Ok)?, rules, lords);
+    let mut records = Vec::new();
+    let now = Game::found(&founding, &mut records)?.now();
+    Ok((records, now))
+}

@@ -1,0 +1,64 @@
+//! A running world's news, in the terminal.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use holdfast_world::{Record, Span, WorldTime};
+use tokio::sync::broadcast::{Receiver, error::RecvError};
+
+use super::{Output, Result, note};
+use crate::shard::Handle;
+
+/// How long a stopping shard waits for its last news to be read.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A thread that prints the news. A slow reader misses some, and never holds up the shard.
+pub(super) struct News(crossbeam_channel::Receiver<()>);
+
+impl News {
+    /// Prints sentences, or under `--json` each record that has any.
+    pub fn start(handle: &Handle, wants_json: bool) -> News {
+        let (commits, (printing, done)) = (handle.subscribe(), crossbeam_channel::bounded(0));
+        thread::spawn(move || {
+            if let Err(failure) = print(commits, wants_json) {
+                note(failure);
+            }
+            drop(printing);
+        });
+        News(done)
+    }
+
+    pub fn finish(self) {
+        let _ = self.0.recv_timeout(PATIENCE);
+    }
+}
+
+fn print(mut commits: Receiver<Arc<[Record]>>, wants_json: bool) -> Result {
+    let mut out = Output::new(wants_json);
+    while !out.is_closed() {
+        match commits.blocking_recv() {
+            Ok(records) => {
+                records.iter().try_for_each(|record| tell(record, wants_json, &mut out))?
+            }
+            Err(RecvError::Lagged(_)) => note("Some news was skipped; `holdfast log` has it all."),
+            Err(RecvError::Closed) => break,
+        }
+        out.flush()?;
+    }
+    Ok(())
+}
+
+fn tell(record: &Record, wants_json: bool, out: &mut Output) -> Result {
+    let news = record.news();
+    if wants_json && !news.is_empty() {
+        return out.json(&record.describe(None));
+    }
+    news.iter().try_for_each(|sentence| out.line(format!("{}  {sentence}", dial(record.time()))))
+}
+
+/// A time to the minute, as in ` 3d 04h 05m`, which is also a moment that commands take.
+fn dial(time: WorldTime) -> String {
+    let minutes = time.millis() / Span::MINUTE.millis();
+    format!("{:>3}d {:02}h {:02}m", minutes / (24 * 60), minutes / 60 % 24, minutes % 60)
+}

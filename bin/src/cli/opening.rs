@@ -1,0 +1,30 @@
+//! What the commands that write to a world have in common.
+
+use std::path::Path;
+
+use crossbeam_channel::Receiver;
+
+use super::{Global, Result};
+use crate::shard::{self, Options, Shard};
+use crate::signals;
+
+/// Whether bots play.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub(super) struct Bots {
+    /// Keep the bots from giving orders
+    #[arg(long)]
+    no_bots: bool,
+}
+
+/// Opens a world for writing.
+pub(super) fn open(dir: &Path, global: Global, bots: Bots) -> shard::Result<Shard> {
+    let (uses_snapshots, bots_play) = (!global.no_snapshots, !bots.no_bots);
+    Shard::open(dir, Options { uses_snapshots, bots_play, ..Options::default() })
+}
+
+/// A channel that gets a message at Ctrl-C or SIGTERM.
+pub(super) fn stops() -> Result<Receiver<()>> {
+    let (stop, stops) = crossbeam_channel::bounded(1);
+    signals::on_stop(move || _ = stop.send(()))?;
+    Ok(stops)
+}

@@ -1,0 +1,83 @@
+//! `holdfast run`
+
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use holdfast_persistence::holds_log;
+use holdfast_world::WorldTime;
+
+use super::news::News;
+use super::opening::{self, Bots};
+use super::{Global, Output, Result, init, note};
+use crate::shard::{Downtime, Live};
+
+/// A world that `run` founds is there to be watched: an hour of it passes each second.
+const DEMO_SPEED: f64 = 3600.0;
+
+/// Run a shard, first founding a world of bots if the folder has none
+#[derive(clap::Args)]
+#[command(after_help = "\
+Ctrl-C or SIGTERM stops it cleanly, and running it again carries on.
+
+Examples:
+  holdfast run
+  holdfast run my-world --speed 1 --downtime catch-up --quiet")]
+pub(super) struct Args {
+    /// The world's folder
+    #[arg(default_value = "holdfast-world")]
+    dir: PathBuf,
+    /// World seconds for each real second [default: as it last ran; 1 after `init`; 3600 for a
+    /// world founded here]
+    #[arg(long, value_name = "X", value_parser = speed, allow_negative_numbers = true)]
+    speed: Option<f64>,
+    /// What becomes of the time for which the shard was stopped
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    downtime: Downtime,
+    /// Print no news
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    bots: Bots,
+}
+
+/// Reads a speed, within the limits of the `set_speed` order.
+fn speed(text: &str) -> std::result::Result<f64, String> {
+    let speed = text.trim().trim_end_matches(['x', 'X']).parse().ok();
+    speed.filter(|speed| (0.001..=1e9).contains(speed)).ok_or_else(|| {
+        "give a number from 0.001 to 1000000000; to stop the clock, send the pause order".into()
+    })
+}
+
+pub(super) fn run(args: Args, global: Global, _: &mut Output) -> Result {
+    let stops = opening::stops()?;
+    if !holds_log(&args.dir) {
+        init::found_demo(&args.dir, args.speed.unwrap_or(DEMO_SPEED))?;
+    }
+    let mut shard = opening::open(&args.dir, global, args.bots)?;
+    shard.start(args.speed, args.downtime);
+    let (now, goal) = (shard.now(), shard.goal());
+    let running = shard.spawn()?;
+    let handle = running.handle();
+    greet(&args.dir, now, goal, &handle.live());
+
+    let stopper = handle.clone();
+    thread::spawn(move || stops.recv().map(|()| stopper.stop()));
+    let news = (!args.quiet).then(|| News::start(&handle, global.json));
+    let ended = running.join();
+    news.into_iter().for_each(News::finish);
+    ended?;
+    let last = handle.live();
+    note(format!("Stopped at {}, after record {}.", last.now, last.world.seq()));
+    Ok(())
+}
+
+fn greet(dir: &Path, now: WorldTime, goal: WorldTime, live: &Live) {
+    let (dir, speed) = (dir.display(), live.speed);
+    note(format!("Running {dir} from {now} at speed {speed}. Ctrl-C stops it."));
+    if goal > now {
+        note(format!("Catching up on {}; orders wait until that is done.", goal.since(now)));
+    }
+    if live.paused {
+        note(r#"The world is paused; {"command":"resume"} starts its clock."#);
+    }
+}

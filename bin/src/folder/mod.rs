@@ -1,0 +1,23 @@
+//! A world's folder: reading it at any moment, and making a new one.
+//!
+//! An [`Archive`] reads beside a running shard and takes no lock. A [`NewWorld`] fills an empty
+//! folder, all at once or not at all. Only a [`Shard`](crate::shard::Shard) adds to a world that
+//! exists.
+
+mod archive;
+mod copies;
+mod error;
+mod marks;
+mod new_world;
+mod replays;
+mod snapshots;
+mod transfer;
+
+pub use archive::{Archive, Records};
+pub use copies::recover;
+pub use error::{Error, Result};
+pub use marks::{Mark, MarkKind, Marks};
+pub use new_world::NewWorld;
+pub(crate) use replays::{REPLAYS_KEPT, Replays};
+pub(crate) use snapshots::Spacing;
+pub use transfer::import;

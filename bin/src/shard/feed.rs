@@ -1,0 +1,121 @@
+//! Feeding a stream of orders to a shard whose clock is stopped.
+//!
+//! Reading, deciding and answering each have a thread, so that the next batch is parsed and the
+//! last is printed while one is being synced.
+
+use std::io::{self, Read};
+use std::thread;
+
+use crossbeam_channel::{Receiver, bounded, select_biased};
+use holdfast_world::text::parse_json;
+use holdfast_world::{Order, Refusal};
+
+use super::{Error, Outcome, Result, Shard, Turn};
+use crate::lines::{Line, Lines};
+
+/// The longest line that may hold an order, in bytes.
+pub(crate) const LONGEST_ORDER: usize = 1 << 20;
+/// A commit takes no further batch of lines once it has this many.
+const COMMIT_LINES: usize = 4096;
+/// How many batches of lines are read ahead.
+const READ_AHEAD: usize = 8;
+
+/// For each line, its order or its refusal.
+type Batch = Vec<Result<Order, Refusal>>;
+
+/// How a feed ended.
+pub(crate) enum Fed {
+    Wholly,
+    Stopped,
+    Unreadable(io::Error),
+}
+
+/// The order on a line.
+pub(crate) fn order_on(line: Line) -> Result<Order, Refusal> {
+    let json = line.text.map_err(Refusal::invalid).and_then(|text| Ok(parse_json(&text)?));
+    json.and_then(Order::from_json)
+        .map_err(|refusal| Refusal::invalid(format!("line {}: {}", line.number, refusal.message())))
+}
+
+impl Shard {
+    /// Gives the order on each line of `source`, until it ends or `stops` has a message. `answer`
+    /// is called with the outcomes of each commit once it is durable; an error from it ends the
+    /// feed.
+    pub(crate) fn feed<E: From<Error>>(
+        &mut self,
+        source: impl Read + Send + 'static,
+        stops: &Receiver<()>,
+        mut answer: impl FnMut(Vec<Outcome>) -> Result<(), E>,
+    ) -> Result<Fed, E> {
+        let batches = read_ahead(source);
+        let (commit, commits) = bounded(1);
+        thread::scope(|scope| {
+            let deciding = scope.spawn(move || {
+                self.decide_batches(&batches, stops, |batch, turn| {
+                    commit.send((batch, turn)).is_ok()
+                })
+            });
+            let answered = commits
+                .into_iter()
+                .try_for_each(|(batch, turn)| answer(outcomes_by_line(batch, turn)));
+            let fed = deciding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            answered.and(fed.map_err(E::from))
+        })
+    }
+
+    fn decide_batches(
+        &mut self,
+        batches: &Receiver<io::Result<Batch>>,
+        stops: &Receiver<()>,
+        mut committed: impl FnMut(Batch, Turn) -> bool,
+    ) -> Result<Fed> {
+        loop {
+            let first = select_biased! {
+                recv(stops) -> _ => return Ok(Fed::Stopped),
+                recv(batches) -> batch => batch,
+            };
+            let Ok(first) = first else { return Ok(Fed::Wholly) };
+            let (mut lines, mut failure) = (Batch::new(), None);
+            for batch in [first].into_iter().chain(batches.try_iter()) {
+                match batch {
+                    Ok(batch) => lines.extend(batch),
+                    Err(error) => failure = Some(error),
+                }
+                if lines.len() >= COMMIT_LINES {
+                    break;
+                }
+            }
+            let turn = self.turn(lines.iter().flatten())?;
+            match (committed(lines, turn), failure) {
+                (_, Some(error)) => return Ok(Fed::Unreadable(error)),
+                (false, None) => return Ok(Fed::Stopped),
+                (true, None) => {}
+            }
+        }
+    }
+}
+
+/// The thread is not waited for, since it may be blocked on a terminal when the feed stops.
+fn read_ahead(source: impl Read + Send + 'static) -> Receiver<io::Result<Batch>> {
+    let (send, batches) = bounded(READ_AHEAD);
+    thread::spawn(move || {
+        let mut lines = Lines::new(source, LONGEST_ORDER);
+        loop {
+            let batch = lines.next_batch().map(|lines| lines.into_iter().map(order_on).collect());
+            let has_more = batch.as_ref().is_ok_and(|batch: &Batch| !batch.is_empty());
+            if send.send(batch).is_err() || !has_more {
+                return;
+            }
+        }
+    });
+    batches
+}
+
+fn outcomes_by_line(lines: Batch, turn: Turn) -> Vec<Outcome> {
+    let mut decided = turn.outcomes.into_iter();
+    let outcome = |line: Result<Order, Refusal>| match line {
+        Ok(_) => decided.next().expect("a turn answers every order"),
+        Err(refusal) => Outcome { reply: refusal.into(), effects: Vec::new() },
+    };
+    lines.into_iter().map(outcome).collect()
+}

@@ -1,0 +1,144 @@
+//! Reaching a shard that runs on its own thread.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crossbeam_channel::{Sender, TrySendError};
+use holdfast_world::{Order, Record, Span, World, WorldTime};
+use tokio::sync::{broadcast, oneshot, watch};
+
+use super::pace::Pace;
+use super::{Clock, Counters, Outcome};
+
+/// A way to a running shard, for any number of threads and tasks. Nothing here blocks, and
+/// nothing done here can hold the shard up. Speed and pause are changed by sending orders.
+#[derive(Clone, Debug)]
+pub struct Handle {
+    pub(super) requests: Sender<Request>,
+    pub(super) stop: Sender<()>,
+    pub(super) clock: Arc<dyn Clock>,
+    pub(super) board: Arc<Board>,
+    /// Closed when the shard has stopped.
+    pub(super) alive: watch::Receiver<()>,
+}
+
+#[derive(Debug)]
+pub(super) enum Request {
+    Orders(Vec<Order>, oneshot::Sender<Vec<Outcome>>),
+    Step(Option<Span>, oneshot::Sender<WorldTime>),
+}
+
+/// Where the loop posts what it has committed.
+#[derive(Debug)]
+pub(super) struct Board {
+    pub posted: Mutex<Posted>,
+    pub commits: broadcast::WeakSender<Arc<[Record]>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Posted {
+    pub live: Live,
+    pub pace: Pace,
+    /// The clock may be read as far as this before the loop has played any more.
+    pub quiet_until: WorldTime,
+}
+
+/// A running world, as of its last commit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Live {
+    /// The state after the last committed record.
+    pub world: World,
+    /// The world time now. Nothing has happened between the last record and this.
+    pub now: WorldTime,
+    /// World seconds for each real second, when the world is not paused.
+    pub speed: f64,
+    /// Whether the world is paused.
+    pub paused: bool,
+    /// Whether it is still playing the time that it missed. Orders wait until it has.
+    pub catching_up: bool,
+    /// What the shard has done since it was opened.
+    pub counters: Counters,
+}
+
+/// Why an order got no reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unavailable {
+    /// The queue is full. The order was not taken.
+    #[error("the shard's queue is full; send the order again shortly")]
+    Busy,
+    /// The shard stopped first. The order may or may not be in the log.
+    #[error("the shard has stopped; once it is back, send the order again with the same id")]
+    Stopped,
+}
+
+impl Handle {
+    /// Gives an order, and returns what came of it once that is durable.
+    pub async fn send(&self, order: Order) -> Result<Outcome, Unavailable> {
+        self.send_all(vec![order]).await?.pop().ok_or(Unavailable::Stopped)
+    }
+
+    /// Gives orders that are decided one after another and committed together.
+    pub async fn send_all(&self, orders: Vec<Order>) -> Result<Vec<Outcome>, Unavailable> {
+        self.ask(|reply| Request::Orders(orders, reply)).await
+    }
+
+    /// Plays `span` of world time at once, paused or not; with none, plays the next instant at
+    /// which anything is due. Returns the time reached.
+    pub async fn step(&self, span: Option<Span>) -> Result<WorldTime, Unavailable> {
+        self.ask(|reply| Request::Step(span, reply)).await
+    }
+
+    /// The world and its clock now.
+    pub fn live(&self) -> Live {
+        let mut posted = self.board.posted();
+        let shown = posted.pace.time_at(self.clock.steady()).min(posted.quiet_until);
+        posted.live.now = posted.live.now.max(shown);
+        posted.live.clone()
+    }
+
+    /// How many requests are waiting for the loop.
+    pub fn queued(&self) -> usize {
+        self.requests.len()
+    }
+
+    /// The records of each commit from now on; by then [`live`](Handle::live) and the mirror have
+    /// them too. A subscriber that falls behind is told so, and can read what it missed from an
+    /// [`Archive`](crate::folder::Archive). The channel closes when the shard stops.
+    pub fn subscribe(&self) -> broadcast::Receiver<Arc<[Record]>> {
+        self.board.commits.upgrade().map_or_else(|| broadcast::channel(1).1, |to| to.subscribe())
+    }
+
+    /// Asks the shard to answer the orders that it has queued, and stop.
+    pub fn stop(&self) {
+        let _ = self.stop.try_send(());
+    }
+
+    /// Resolves once the shard has stopped, for whatever reason.
+    pub async fn stopped(&self) {
+        let _ = self.alive.clone().changed().await;
+    }
+
+    async fn ask<T>(
+        &self,
+        request: impl FnOnce(oneshot::Sender<T>) -> Request,
+    ) -> Result<T, Unavailable> {
+        let (reply, replied) = oneshot::channel();
+        self.requests.try_send(request(reply)).map_err(|error| match error {
+            TrySendError::Full(_) => Unavailable::Busy,
+            TrySendError::Disconnected(_) => Unavailable::Stopped,
+        })?;
+        // A bounded channel keeps what is queued after its receiver has gone.
+        tokio::select! {
+            biased;
+            reply = replied => reply.map_err(|_| Unavailable::Stopped),
+            () = self.stopped() => Err(Unavailable::Stopped),
+        }
+    }
+}
+
+impl Board {
+    pub fn posted(&self) -> MutexGuard<'_, Posted> {
+        self.posted.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
