@@ -7,3 +7,16 @@ pub mod shard;
 mod lines;
 mod panics;
 mod signals;
+pub mod fight;
+pub mod files;
+pub mod scenario;
+pub mod suite;
+
+mod expect;
+mod harness;
+mod panics;
+
+pub use harness::Harness;
+pub use holdfast_battle as battle;
+pub use holdfast_world as world;
+pub use serde_json::{Value, json};

@@ -18,6 +18,10 @@ mod run;
 mod send;
 mod simulate;
 mod summary;
+mod fight;
+mod output;
+mod rules;
+mod test;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -70,6 +74,9 @@ enum Command {
     Export(export::Args),
     Import(import::Args),
     Recover(recover::Args),
+    Fight(fight::Args),
+    Test(test::Args),
+    Rules(rules::Args),
     Completions(completions::Args),
 }
 
@@ -84,6 +91,9 @@ impl Command {
             Command::Export(args) => export::run(args, global, out),
             Command::Import(args) => import::run(args, global, out),
             Command::Recover(args) => recover::run(args, global, out),
+            Command::Fight(args) => fight::run(args, global, out),
+            Command::Test(args) => test::run(args, global, out),
+            Command::Rules(args) => rules::run(args, global, out),
             Command::Completions(args) => completions::run(args, global, out),
         }
     }

@@ -1,4 +1,5 @@
 //! Tests of the whole product, through its binary and its public library.
 
 mod binary;
+mod cases;
 mod conventions;

@@ -1,0 +1,63 @@
+//! `holdfast rules`
+
+use std::path::PathBuf;
+
+use holdfast_battle::Invalid;
+use holdfast_world::Ruleset;
+use holdfast_world::text::Name;
+use serde_json::{Value, json};
+
+use super::{Global, Output, Result};
+use crate::files::{self, RuleFiles};
+
+/// Print or check the rules: the default ones, with any files merged over them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  holdfast rules --only units.knight > my-rules.toml
+  holdfast rules my-rules.toml --changed
+  holdfast rules my-rules.toml --check")]
+pub(super) struct Args {
+    /// Rules to merge over the default, in order
+    files: Vec<PathBuf>,
+    /// Print only this table or value, such as units.knight
+    #[arg(long, value_name = "KEY")]
+    only: Option<String>,
+    /// Print only what differs from the default
+    #[arg(long)]
+    changed: bool,
+    /// Print nothing but whether the rules can be used
+    #[arg(long, conflicts_with_all = ["only", "changed"])]
+    check: bool,
+}
+
+pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
+    let mut changes = RuleFiles::default();
+    for file in &args.files {
+        changes = changes.then(&RuleFiles::load(file)?);
+    }
+    let default = Ruleset::default();
+    let rules = changes.over(&default)?;
+    if args.check {
+        return out.result(&json!({"ok": true}), || "The rules can be used.".to_owned());
+    }
+    let mut shown = rules.to_json();
+    if let Some(key) = &args.only {
+        shown = only(&shown, &key.split(['.', '/']).collect::<Vec<_>>())?;
+    }
+    if args.changed {
+        shown = files::changes(&default.to_json(), &shown);
+    }
+    let is_default = args.files.is_empty() && args.only.is_none() && !args.changed;
+    out.result(&shown, || if is_default { Ruleset::default_text() } else { files::to_toml(&shown) })
+}
+
+/// `table` with nothing left but what is under `key`.
+fn only(table: &Value, key: &[&str]) -> std::result::Result<Value, Invalid> {
+    let Some((first, rest)) = key.split_first() else { return Ok(table.clone()) };
+    let entries = || table.as_object().into_iter().flatten();
+    let (spelling, inner) = entries()
+        .find(|(spelling, _)| Name::same(spelling, first))
+        .ok_or_else(|| Invalid::unknown("", "key", first, entries().map(|(key, _)| key)))?;
+    Ok(json!({ spelling: only(inner, rest).map_err(|invalid| invalid.under(spelling))? }))
+}

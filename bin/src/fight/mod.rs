@@ -1,0 +1,112 @@
+//! Battles from set-up files: one at a time, or the odds over many.
+
+mod odds;
+mod result;
+mod sums;
+
+use std::path::Path;
+
+use holdfast_battle::Invalid;
+use holdfast_world::Ruleset;
+use holdfast_world::battles::{Outcome, Replay, Setup};
+use holdfast_world::text::{self, Document, FileError};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::expect::Expectation;
+use crate::files::{self, RuleFiles};
+
+pub use odds::{MAX_RUNS, Odds};
+pub(crate) use result::{look_up, table};
+
+/// A battle as a set-up file gives it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SetupFile {
+    /// The default rules with the file's changes.
+    pub rules: Ruleset,
+    /// Who fights, and where.
+    pub setup: Setup,
+    /// The file's `seed`, or 1.
+    pub seed: u64,
+    /// The file's `runs`, if it asks for odds.
+    pub runs: Option<u64>,
+    pub(crate) expectations: Vec<Expectation>,
+    pub(crate) document: Document,
+}
+
+impl SetupFile {
+    /// Reads the set-up file at `path`.
+    pub fn load(path: &Path) -> Result<SetupFile, FileError> {
+        SetupFile::read(files::read(path)?, path, &RuleFiles::default())
+    }
+
+    /// Reads a set-up that lies at `path`, with `changes` made over its own rules.
+    pub fn read(
+        document: Document,
+        path: &Path,
+        changes: &RuleFiles,
+    ) -> Result<SetupFile, FileError> {
+        let rules = RuleFiles::within(&document, path)?.then(changes).over(&Ruleset::default())?;
+        let mut rest = document.value().clone();
+        text::take(&mut rest, "rules");
+        let read = |rest: &mut Value| {
+            let seed = take_as(rest, "seed")?.unwrap_or(1);
+            let runs = take_as(rest, "runs")?.map(odds::check_runs).transpose()?;
+            let expect = text::take(rest, "expect").map(|table| Expectation::read_all(&table));
+            let expectations = expect.transpose().map_err(|invalid| invalid.under("expect"))?;
+            let setup = Setup::read(rest).map_err(|invalid| suggest(invalid, &KEYS))?;
+            Ok((seed, runs, expectations.unwrap_or_default(), setup))
+        };
+        let (seed, runs, expectations, setup) =
+            read(&mut rest).map_err(|invalid| document.locate(invalid))?;
+        Ok(SetupFile { rules, setup, seed, runs, expectations, document })
+    }
+
+    /// Fights the battle once.
+    pub fn fight(&self, seed: u64) -> Result<Outcome, FileError> {
+        self.setup.fight(&self.rules, seed).map_err(|invalid| self.locate(invalid))
+    }
+
+    /// Fights the same battle as [`SetupFile::fight`], and keeps all that happened.
+    pub fn replay(&self, seed: u64) -> Result<Replay, FileError> {
+        self.setup.replay(&self.rules, seed).map_err(|invalid| self.locate(invalid))
+    }
+
+    /// Fights it with each of `runs` seeds from `first_seed` on.
+    pub fn odds(&self, first_seed: u64, runs: u64) -> Result<Odds, FileError> {
+        Odds::of(&self.setup, &self.rules, first_seed, runs).map_err(|invalid| self.locate(invalid))
+    }
+
+    /// Places a fault of the set-up on its line of the file.
+    pub fn locate(&self, invalid: Invalid) -> FileError {
+        self.document.locate(invalid)
+    }
+}
+
+/// The keys that a set-up file has besides its engine's.
+const KEYS: [&str; 4] = ["rules", "seed", "runs", "expect"];
+
+/// Removes `key` from `table`, and reads it.
+pub(crate) fn take_as<T: DeserializeOwned>(
+    table: &mut Value,
+    key: &str,
+) -> Result<Option<T>, Invalid> {
+    let read = text::take(table, key).map(|value| text::read(&value));
+    read.transpose().map_err(|invalid| invalid.under(key))
+}
+
+/// Adds to an unknown key's fault a suggestion from the keys that were `taken` out beforehand.
+pub(crate) fn suggest(invalid: Invalid, taken: &[&str]) -> Invalid {
+    let is_unknown = invalid.message.starts_with("there is no key") && !invalid.key.contains('.');
+    match holdfast_battle::nearest(&invalid.key, taken) {
+        Some(near) if is_unknown && text::Name::same(near, &invalid.key) => Invalid::new(
+            invalid.key,
+            "this key is given twice (letter case does not count); keep one",
+        ),
+        Some(_) if is_unknown && !invalid.message.contains("did you mean") => {
+            Invalid::unknown(&invalid.key, "key", &invalid.key, taken)
+        }
+        _ => invalid,
+    }
+}

@@ -1,0 +1,92 @@
+//! Paths into a battle's result.
+
+use holdfast_battle::Invalid;
+use holdfast_world::Ruleset;
+use holdfast_world::text::{self, Name};
+use serde_json::{Value, json};
+
+/// The value at `path` in `result`, or nothing if a list is too short or a part is absent.
+pub(crate) fn look_up(
+    result: &Value,
+    path: &str,
+    rules: &Ruleset,
+) -> Result<Option<Value>, Invalid> {
+    let (mut value, mut parent) = (result, "");
+    let mut parts = path.split('/').map(str::trim).filter(|part| !part.is_empty()).peekable();
+    while let Some(part) = parts.next() {
+        let inner = match value {
+            Value::Null => None,
+            Value::Array(items) => items.get(part.parse::<usize>().map_err(|_| {
+                Invalid::new("", format!("{parent} is a list: give a number from 0, not {part:?}"))
+            })?),
+            Value::Object(table) => match table.iter().find(|(key, _)| Name::same(key, part)) {
+                Some((_, inner)) => Some(inner),
+                None if parts.peek().is_some() => return Err(unknown(part, table.keys())),
+                None => return uncounted(parent, part, table.keys(), rules).map(Some),
+            },
+            _ => {
+                return Err(Invalid::new(
+                    "",
+                    format!("{parent} is one value, with no {part:?} in it"),
+                ));
+            }
+        };
+        let Some(inner) = inner else { return Ok(None) };
+        (value, parent) = (inner, part);
+    }
+    Ok(Some(value.clone()))
+}
+
+/// A table of counts leaves out what did not happen, which reads 0 if it could have.
+fn uncounted<'a>(
+    table: &str,
+    key: &str,
+    present: impl Iterator<Item = &'a String>,
+    rules: &Ruleset,
+) -> Result<Value, Invalid> {
+    if !Name::fold(table).ends_with("_by_unit") {
+        return Err(unknown(key, present));
+    }
+    let rules = rules.to_json();
+    let tables = [&rules["units"], &rules["skirmish"]["units"]];
+    if tables.iter().any(|units| text::get(units, key).is_some()) {
+        return Ok(json!(0));
+    }
+    let units = tables.into_iter().filter_map(Value::as_object).flat_map(|units| units.keys());
+    Err(Invalid::unknown("", "unit", key, units))
+}
+
+fn unknown<'a>(part: &str, present: impl Iterator<Item = &'a String>) -> Invalid {
+    let present: Vec<&str> = present.map(String::as_str).collect();
+    let hint = match holdfast_battle::nearest(part, &present) {
+        Some(near) => format!("did you mean {near:?}?"),
+        None => format!("there it has {}", present.join(", ")),
+    };
+    Invalid::new("", format!("the result has no {part:?}; {hint}"))
+}
+
+/// The values of `result` outside its lists, a line each, under the paths that a test would use.
+pub(crate) fn table(result: &Value) -> String {
+    let mut rows = Vec::new();
+    gather("", result, &mut rows);
+    let width = rows.iter().map(|(path, _)| path.chars().count()).max().unwrap_or(0);
+    rows.iter().map(|(path, value)| format!("  {path:width$}  {value:>9}\n")).collect()
+}
+
+fn gather(path: &str, value: &Value, rows: &mut Vec<(String, String)>) {
+    let shown = match value {
+        Value::Object(table) => {
+            let slash = if path.is_empty() { "" } else { "/" };
+            return table
+                .iter()
+                .for_each(|(key, v)| gather(&format!("{path}{slash}{key}"), v, rows));
+        }
+        Value::Null | Value::Array(_) => return,
+        Value::Number(number) if number.is_f64() => {
+            format!("{:.2}", number.as_f64().unwrap_or(0.0))
+        }
+        Value::String(word) => word.clone(),
+        plain => plain.to_string(),
+    };
+    rows.push((path.to_owned(), shown));
+}

@@ -1,0 +1,168 @@
+//! Rules written over the default ones, in files that may extend one another.
+
+use std::path::{Path, PathBuf};
+
+use holdfast_battle::Invalid;
+use holdfast_world::Ruleset;
+use holdfast_world::text::{self, Document, FileError};
+use serde_json::{Value, json};
+
+/// The most files that one ruleset may be merged from.
+pub const MAX_RULE_FILES: usize = 64;
+
+/// The changes that a `--rules` file or a `[rules]` table makes, with those of every file that it
+/// extends. The default makes none.
+#[derive(Clone, Debug, Default)]
+pub struct RuleFiles {
+    /// In the order of merging.
+    layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug)]
+struct Layer {
+    document: Document,
+    /// Whether the changes are the document's `[rules]` table, and not all of it.
+    is_nested: bool,
+    changes: Value,
+}
+
+impl RuleFiles {
+    /// Reads a ruleset file, or the `[rules]` table of any file that has one.
+    pub fn load(path: &Path) -> Result<RuleFiles, FileError> {
+        let mut files = RuleFiles::default();
+        files.add(super::read(path)?, path, &mut Vec::new())?;
+        Ok(files)
+    }
+
+    /// The `[rules]` table of `document`, if it has one. `path` is where the document lies.
+    pub fn within(document: &Document, path: &Path) -> Result<RuleFiles, FileError> {
+        let mut files = RuleFiles::default();
+        if text::get(document.value(), "rules").is_some() {
+            files.add(document.clone(), path, &mut Vec::new())?;
+        }
+        Ok(files)
+    }
+
+    /// These changes, and then those of `later`.
+    #[must_use]
+    pub fn then(mut self, later: &RuleFiles) -> RuleFiles {
+        self.layers.extend(later.layers.iter().cloned());
+        self
+    }
+
+    /// All the changes as one table.
+    pub fn overlay(&self) -> Value {
+        let mut overlay = json!({});
+        for layer in &self.layers {
+            text::merge(&mut overlay, layer.changes.clone());
+        }
+        overlay
+    }
+
+    /// `base` with these changes made, and checked. A fault is placed in the file that wrote it.
+    pub fn over(&self, base: &Ruleset) -> Result<Ruleset, FileError> {
+        if self.layers.is_empty() {
+            return Ok(base.clone());
+        }
+        base.merged(&self.overlay()).map_err(|invalid| self.locate(invalid))
+    }
+
+    /// Blames the file that spells out most of the faulty key, and of those the last merged.
+    fn locate(&self, invalid: Invalid) -> FileError {
+        let depth = |layer: &&Layer| {
+            let key = layer.own(invalid.clone()).key;
+            layer.document.depth_of(&key) - usize::from(layer.is_nested)
+        };
+        match self.layers.iter().max_by_key(depth) {
+            Some(layer) => layer.locate(invalid),
+            None => FileError::new("the default rules", invalid.to_string()),
+        }
+    }
+
+    /// `naming` holds the files that led to this one.
+    fn add(
+        &mut self,
+        document: Document,
+        path: &Path,
+        naming: &mut Vec<PathBuf>,
+    ) -> Result<(), FileError> {
+        let nested = text::get(document.value(), "rules").cloned();
+        let is_nested = nested.is_some();
+        let changes = nested.unwrap_or_else(|| document.value().clone());
+        let mut layer = Layer { document, is_nested, changes };
+        let extended = layer.take_extends().map_err(|invalid| layer.locate(invalid))?;
+        naming.push(identity(path));
+        for name in extended {
+            let refuse = |message| layer.locate(Invalid::new("extends", message));
+            let next = beside(path, &name);
+            if let Some(cycle) = cycle(naming, &identity(&next)) {
+                return Err(refuse(format!("these files extend one another: {cycle}")));
+            }
+            if self.layers.len() + naming.len() >= MAX_RULE_FILES {
+                return Err(refuse(format!("a ruleset may have at most {MAX_RULE_FILES} files")));
+            }
+            let document = super::read(&next).map_err(|error| match error.line {
+                Some(_) => error,
+                None => refuse(error.to_string()),
+            })?;
+            self.add(document, &next, naming)?;
+        }
+        naming.pop();
+        self.layers.push(layer);
+        Ok(())
+    }
+}
+
+impl Layer {
+    fn take_extends(&mut self) -> Result<Vec<String>, Invalid> {
+        if !self.changes.is_object() {
+            let form = "expected a table; to use a file, write rules = { extends = \"FILE\" }";
+            return Err(Invalid::new("", form));
+        }
+        let names = match text::take(&mut self.changes, "extends") {
+            None => Ok(Vec::new()),
+            Some(list @ Value::Array(_)) => text::read(&list),
+            Some(one) => text::read(&one).map(|name| vec![name]),
+        };
+        names.map_err(|invalid| invalid.under("extends"))
+    }
+
+    /// A fault of the rules, with its key as this layer's document would write it.
+    fn own(&self, invalid: Invalid) -> Invalid {
+        if self.is_nested { invalid.under("rules") } else { invalid }
+    }
+
+    fn locate(&self, invalid: Invalid) -> FileError {
+        self.document.locate(self.own(invalid))
+    }
+}
+
+/// The file that `naming` means by `name`. A file written on Windows may part folders with `\`.
+fn beside(naming: &Path, name: &str) -> PathBuf {
+    let folder = naming.parent().unwrap_or(Path::new(""));
+    let as_written = folder.join(name);
+    if as_written.exists() { as_written } else { folder.join(name.replace('\\', "/")) }
+}
+
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn cycle(naming: &[PathBuf], next: &PathBuf) -> Option<String> {
+    let start = naming.iter().position(|path| path == next)?;
+    let files = naming[start..].iter().chain([next]).filter_map(|path| path.file_name());
+    Some(files.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join(" -> "))
+}
+
+/// The least that must be merged over the table `base` to give `table`.
+pub fn changes(base: &Value, table: &Value) -> Value {
+    let entries = table.as_object().into_iter().flatten();
+    let changed =
+        entries.filter(|(key, value)| base[key.as_str()] != **value).filter_map(|(key, value)| {
+            if !(value.is_object() && base[key].is_object()) {
+                return Some((key.clone(), value.clone()));
+            }
+            Some((key.clone(), changes(&base[key], value))).filter(|(_, inner)| *inner != json!({}))
+        });
+    changed.collect()
+}

@@ -1,0 +1,118 @@
+//! TOML laid out as a person would write it.
+
+use serde_json::{Map, Value};
+
+/// A table or list is kept on one line while that line is no longer than this.
+const WIDTH: usize = 140;
+
+/// `table` as TOML, with short tables inline and long ones as sections. TOML has no null, so a key
+/// that holds one is left out.
+pub fn to_toml(table: &Value) -> String {
+    let mut text = String::new();
+    if let Value::Object(table) = table {
+        write_table(&mut text, "", table);
+    }
+    text.trim_start().to_owned()
+}
+
+fn write_table(text: &mut String, place: &str, table: &Map<String, Value>) {
+    let mut sections = Vec::new();
+    for (key, value) in present(table) {
+        let line = format!("{key} = {}\n", inline(value));
+        let is_long = line.chars().count() > WIDTH;
+        match value {
+            Value::Object(_) if is_long || place.is_empty() => sections.push((key, value)),
+            Value::Array(items) if place.is_empty() && are_sections(items) => {
+                sections.push((key, value));
+            }
+            Value::Array(items) if is_long && items.iter().any(is_compound) => {
+                let rows: String =
+                    items.iter().map(|item| format!("  {},\n", inline(item))).collect();
+                text.push_str(&format!("{key} = [\n{rows}]\n"));
+            }
+            _ => text.push_str(&line),
+        }
+    }
+    for (key, value) in sections {
+        let place = if place.is_empty() { key } else { format!("{place}.{key}") };
+        let (header, tables) = match value {
+            Value::Array(items) => (format!("\n[[{place}]]\n"), items.as_slice()),
+            table => (format!("\n[{place}]\n"), std::slice::from_ref(table)),
+        };
+        for table in tables.iter().filter_map(Value::as_object) {
+            let mut body = String::new();
+            write_table(&mut body, &place, table);
+            // A table that holds only sections is implied by their headers.
+            if value.is_array() || !body.starts_with('\n') {
+                text.push_str(&header);
+            }
+            text.push_str(&body);
+        }
+    }
+}
+
+/// Whether `items` are tables, and some of those hold tables.
+fn are_sections(items: &[Value]) -> bool {
+    let mut inner = items.iter().filter_map(Value::as_object).flat_map(Map::values);
+    items.iter().all(Value::is_object) && inner.any(Value::is_object)
+}
+
+fn is_compound(value: &Value) -> bool {
+    value.is_object() || value.is_array()
+}
+
+fn present(table: &Map<String, Value>) -> impl Iterator<Item = (String, &Value)> {
+    let is_plain = |b: u8| b.is_ascii_alphanumeric() || b == b'_' || b == b'-';
+    table.iter().filter(|(_, value)| !value.is_null()).map(move |(key, value)| {
+        let is_bare = !key.is_empty() && key.bytes().all(is_plain);
+        (if is_bare { key.clone() } else { quote(key) }, value)
+    })
+}
+
+/// JSON's escapes are TOML's too, but TOML also wants the delete character escaped.
+fn quote(text: &str) -> String {
+    Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+fn inline(value: &Value) -> String {
+    match value {
+        Value::String(text) => quote(text),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(table) => {
+            let entries: Vec<_> =
+                present(table).map(|(key, value)| format!("{key} = {}", inline(value))).collect();
+            if entries.is_empty() { "{}".into() } else { format!("{{ {} }}", entries.join(", ")) }
+        }
+        Value::Null => "{}".into(),
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use holdfast_world::text::Document;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn short_tables_stay_inline() {
+        let table = json!({"lords": {"St. Ann": {"gold": 3}}, "seed": 7, "gone": null});
+        assert_eq!(to_toml(&table), "seed = 7\n\n[lords]\n\"St. Ann\" = { gold = 3 }\n");
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let long = "x\"\\\n\u{7f}\u{1}я".repeat(30);
+        let table = json!({
+            "steps": [{"send": {"a": long, "b": {"c": [long, {"d": 1.5}]}}, "wait": "1h"}, {}],
+            "only": {"sections": {"": long}},
+            "empty": {},
+            "rows": [{"a": long}, {"a": -1}],
+        });
+        let text = to_toml(&table);
+        assert_eq!(Document::parse(text.as_bytes(), "a").unwrap().value(), &table, "{text}");
+    }
+}

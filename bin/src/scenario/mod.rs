@@ -1,0 +1,83 @@
+//! Scenarios: a small world, and steps that send orders, wait and expect.
+
+mod audit;
+mod play;
+mod problem;
+mod stage;
+mod step;
+
+use std::path::Path;
+
+use holdfast_battle::Invalid;
+use holdfast_world::text::{self, Document, FileError};
+use holdfast_world::{Founding, Ruleset};
+use serde_json::Value;
+
+use crate::fight::{suggest, take_as};
+use crate::files::{self, RuleFiles};
+
+pub(crate) use audit::Audit;
+pub use play::Played;
+pub use problem::Problem;
+pub use stage::MAX_RECORDS;
+pub(crate) use stage::Stage;
+use step::Step;
+
+/// A scenario file, read and ready to play.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    document: Document,
+    seed: u64,
+    rules: Ruleset,
+    /// The keys that say what the world holds.
+    world: Value,
+    steps: Vec<Step>,
+}
+
+impl Scenario {
+    /// Reads the scenario file at `path`.
+    pub fn load(path: &Path) -> Result<Scenario, FileError> {
+        Scenario::read(files::read(path)?, path, &RuleFiles::default())
+    }
+
+    /// Reads a scenario from its text. What it `extends` is relative to the current folder.
+    pub fn parse(text: &str) -> Result<Scenario, FileError> {
+        let document = Document::parse(text.as_bytes(), "scenario")?;
+        Scenario::read(document, Path::new("scenario"), &RuleFiles::default())
+    }
+
+    /// Reads a scenario that lies at `path`, with `changes` made over its own rules.
+    pub fn read(
+        document: Document,
+        path: &Path,
+        changes: &RuleFiles,
+    ) -> Result<Scenario, FileError> {
+        let rules = RuleFiles::within(&document, path)?.then(changes).over(&Ruleset::default())?;
+        let mut world = document.value().clone();
+        text::take(&mut world, "rules");
+        let locate = |invalid| document.locate(invalid);
+        let seed = take_as(&mut world, "seed").map_err(locate)?.unwrap_or(1);
+        let steps = take_as(&mut world, "steps").map_err(locate)?.unwrap_or_default();
+        let steps = Step::read_all(steps).map_err(|invalid| locate(invalid.under("steps")))?;
+        Ok(Scenario { document, seed, rules, world, steps })
+    }
+
+    /// The file's `seed`, or 1.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Whether it has any steps. Without, it is only a world.
+    pub fn has_steps(&self) -> bool {
+        !self.steps.is_empty()
+    }
+
+    fn found(&self, seed: u64) -> Result<Stage, FileError> {
+        let founding = Founding::stated(seed, self.rules.clone(), &self.world);
+        Stage::found(&founding).map_err(|invalid| self.locate(invalid))
+    }
+
+    fn locate(&self, invalid: Invalid) -> FileError {
+        self.document.locate(suggest(invalid, &["seed", "rules", "steps"]))
+    }
+}
