@@ -1,20 +1,18 @@
 //! The shard loop, history tools, scenarios and servers. It holds no game rule.
 
 pub mod cli;
-pub mod folder;
-pub mod shard;
-
-mod lines;
-mod panics;
-mod signals;
 pub mod fight;
 pub mod files;
+pub mod folder;
 pub mod scenario;
+pub mod shard;
 pub mod suite;
 
 mod expect;
 mod harness;
+mod lines;
 mod panics;
+mod signals;
 
 pub use harness::Harness;
 pub use holdfast_battle as battle;
