@@ -62,7 +62,7 @@ impl World {
         let (due, timer) = self.timers.next()?;
         let mut d = Decision::new(self, &self.rules, due);
         d.firing = Some(timer);
-        timer.fire(&mut d);
+        crate::operator::fire_or_skip(&mut d, timer);
         Some(d.into_record(Input::Timer(timer.clone()), Vec::new()))
     }
 

@@ -44,6 +44,8 @@ pub struct World {
     pub(crate) seats: Vector<Seat>,
     pub(crate) names: Names,
     pub(crate) timers: Timers,
+    /// The timers that the operator has ordered skipped, and when each is then set again.
+    pub(crate) skips: BTreeMap<AnyTimer, Option<Span>>,
     pub(crate) provinces: Table<ProvinceId, Province>,
     pub(crate) lords: Table<LordId, Lord>,
     pub(crate) villages: Table<VillageId, Village>,

@@ -7,7 +7,9 @@ use holdfast_world::{Founding, Game, MAX_LORDS, Record, Ruleset, WorldTime};
 
 use super::summary::Summary;
 use super::{Failure, Global, Output, Result, note};
+use crate::files::{self, RuleFiles};
 use crate::folder::{Mark, NewWorld};
+use crate::scenario::Scenario;
 
 const DEFAULT_LORDS: u32 = 20;
 
@@ -25,13 +27,27 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many bot lords there are
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_LORDS)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LORDS, conflicts_with = "from")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_LORDS as i64))]
     lords: u32,
+    /// Rules to merge over the defaults, and over the scenario's
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// A scenario, whose world is founded and whose steps are played
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
 }
 
 pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
-    let (records, now) = generate(args.seed, Ruleset::default(), args.lords)?;
+    let changes = args.rules.as_deref().map(RuleFiles::load).transpose()?.unwrap_or_default();
+    let (records, now) = match &args.from {
+        Some(path) => {
+            let played = Scenario::read(files::read(path)?, path, &changes)?.play(args.seed)?;
+            played.problems.iter().for_each(|problem| note(format!("warning: {problem}")));
+            (played.records, played.now)
+        }
+        None => generate(args.seed, changes.over(&Ruleset::default())?, args.lords)?,
+    };
     let mut new = NewWorld::begin(&args.dir)?;
     new.add(&records)?;
     let mut summary = Summary::of(&new.finish(now)?.world()?, now);

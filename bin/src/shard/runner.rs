@@ -85,6 +85,12 @@ struct Runner {
 impl Runner {
     fn run(mut self) -> Result<()> {
         let served = self.serve();
+        let mut posted = self.board.posted();
+        posted.quiet_until = WorldTime::ZERO;
+        if served.is_ok() {
+            posted.live.now = self.shard.now();
+        }
+        drop(posted);
         served.and(self.shard.close())
     }
 

@@ -12,7 +12,7 @@ use crate::ids::Subject;
 const PASSED_OVER: [&str; 2] = ["Chart", "Fight"];
 
 /// Adds to `found` every subject whose id stands anywhere in `value`.
-pub(super) fn collect(value: &impl Serialize, found: &mut Vec<Subject>) {
+pub(crate) fn collect(value: &impl Serialize, found: &mut Vec<Subject>) {
     value.serialize(&mut Walk { found, inside_id: None }).expect("the walk refuses nothing");
 }
 

@@ -3,7 +3,7 @@
 pub(crate) mod cast;
 pub(crate) mod codec;
 pub(crate) mod dispatch;
+pub(crate) mod mentions;
 pub(crate) mod record;
 
-mod mentions;
 mod telling;

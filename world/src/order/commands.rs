@@ -27,6 +27,7 @@ pub(crate) const COMMANDS: &[Command] = &[
     operator::<crate::operator::SetSpeed>("set_speed"),
     operator::<crate::operator::Pause>("pause"),
     operator::<crate::operator::Resume>("resume"),
+    operator::<crate::operator::SkipTimer>("skip_timer"),
 ];
 
 /// An order that a lord gives. On a refusal, whatever it had emitted is dropped.

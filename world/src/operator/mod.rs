@@ -1,5 +1,8 @@
 //! The operator's orders: gifts, and what the shard around the world is to do.
 
+mod skipping;
+
+pub(crate) use self::skipping::{SkipTimer, fire_or_skip};
 use crate::goods::GOLD;
 use crate::prelude::*;
 
@@ -27,10 +30,20 @@ pub(crate) enum Event {
     Resumed,
     TokenIssued { lord: LordId },
     Granted { lord: LordId, gifts: Counts, reason: String },
+    SkipOrdered { timer: AnyTimer, again_in: Option<Span> },
+    Skipped { timer: AnyTimer },
 }
 
 impl Event {
-    pub fn apply(&self, _: &mut World) {}
+    pub fn apply(&self, world: &mut World) {
+        match self {
+            Event::SkipOrdered { timer, again_in } => {
+                _ = world.skips.insert(timer.clone(), *again_in)
+            }
+            Event::Skipped { timer } => _ = world.skips.remove(timer),
+            _ => {}
+        }
+    }
 
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         Some(match self {
@@ -44,6 +57,8 @@ impl Event {
             Event::Granted { lord, gifts, reason } => {
                 format!("{} is granted {gifts} ({reason})", cast.name(lord))
             }
+            Event::SkipOrdered { timer, .. } => format!("To be skipped: {}", timer.tell(cast)),
+            Event::Skipped { .. } => "It is skipped, as the operator ordered".into(),
         })
     }
 }
@@ -54,7 +69,7 @@ pub(crate) fn effect(event: &Event, cast: &Cast) -> Option<ShardEffect> {
         Event::Paused => Some(ShardEffect::Pause),
         Event::Resumed => Some(ShardEffect::Resume),
         Event::TokenIssued { lord } => cast.find(lord.into()).cloned().map(ShardEffect::IssueToken),
-        Event::Granted { .. } => None,
+        Event::Granted { .. } | Event::SkipOrdered { .. } | Event::Skipped { .. } => None,
     }
 }
 
