@@ -8,6 +8,8 @@ pub mod scenario;
 pub mod shard;
 pub mod suite;
 
+mod console;
+mod duel;
 mod expect;
 mod harness;
 mod lines;

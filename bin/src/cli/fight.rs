@@ -1,10 +1,12 @@
 //! `holdfast fight`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use holdfast_world::battles::Replay;
 use serde_json::json;
 
-use super::{Global, Output, Result};
+use super::{Failure, Global, Output, Result, note, play};
+use crate::console;
 use crate::fight::{self, MAX_RUNS, SetupFile};
 use crate::files::{self, RuleFiles};
 
@@ -13,7 +15,9 @@ use crate::files::{self, RuleFiles};
 #[command(after_help = "\
 Examples:
   holdfast fight tests/cases/field/cavalry-charge.toml
-  holdfast fight tests/cases/field/cavalry-charge.toml --runs 1000 --rules heavier-knights.toml")]
+  holdfast fight tests/cases/field/cavalry-charge.toml --runs 1000 --rules heavier-knights.toml
+  holdfast fight tests/cases/castle/bench-medium.toml --html siege.html
+  holdfast fight tests/cases/skirmish/standard.toml --play")]
 pub(super) struct Args {
     /// The set-up, for any of the four engines
     file: PathBuf,
@@ -29,17 +33,33 @@ pub(super) struct Args {
     /// Tell one battle in full, even if the file has `runs`; with --json, every event of it
     #[arg(long, conflicts_with = "runs")]
     report: bool,
+    /// Also write the battle as one web page that plays it
+    #[arg(long, value_name = "OUT", conflicts_with = "runs")]
+    html: Option<PathBuf>,
+    /// Play a skirmish against the computer, as the attacker unless --play=defender
+    #[arg(long, value_name = "SIDE", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "attacker", conflicts_with_all = ["runs", "report"])]
+    play: Option<play::Seat>,
 }
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let changes = args.rules.as_deref().map(RuleFiles::load).transpose()?.unwrap_or_default();
     let file = SetupFile::read(files::read(&args.file)?, &args.file, &changes)?;
     let seed = args.seed.unwrap_or(file.seed);
+    if let Some(seat) = args.play {
+        let played = play::run(&file, seed, seat, global, out)?;
+        return played
+            .zip(args.html)
+            .map_or(Ok(()), |(replay, page)| write_page(&page, &args.file, &replay));
+    }
+    if let Some(page) = &args.html {
+        write_page(page, &args.file, &file.replay(seed)?)?;
+    }
     if args.report {
         let replay = file.replay(seed)?;
         return out.result(&replay, || replay.report());
     }
-    if let Some(runs) = args.runs.or(file.runs) {
+    if let Some(runs) = args.runs.or(file.runs).filter(|_| args.html.is_none()) {
         let odds = file.odds(seed, runs)?;
         return out.result(&odds, || odds.to_string());
     }
@@ -49,4 +69,17 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     }
     out.line(file.replay(seed)?.report().trim_end())?;
     out.line(format!("\nResult, with seed {seed}:\n{}", fight::table(&json!(outcome)).trim_end()))
+}
+
+fn write_page(page: &Path, setup: &Path, replay: &Replay) -> Result {
+    let failure = |why: &dyn std::fmt::Display| {
+        Failure::unusable(format!("cannot write {}: {why}", page.display()))
+    };
+    if page.canonicalize().is_ok_and(|page| setup.canonicalize().is_ok_and(|setup| page == setup)) {
+        return Err(failure(&"it is the set-up file; give --html another name"));
+    }
+    let title = setup.file_stem().unwrap_or_default().to_string_lossy();
+    std::fs::write(page, console::replay_page(&title, replay)).map_err(|error| failure(&error))?;
+    note(format!("Wrote {}: open it in a browser.", page.display()));
+    Ok(())
 }

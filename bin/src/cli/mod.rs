@@ -14,6 +14,7 @@ mod input;
 mod news;
 mod opening;
 mod output;
+mod play;
 mod recover;
 mod rules;
 mod run;

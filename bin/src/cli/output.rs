@@ -46,6 +46,14 @@ impl Output {
         self.write_line(&text.to_string())
     }
 
+    /// Prints what `draw` gives, telling it whether to use colour. It must hold no user's text.
+    pub(super) fn picture(&mut self, draw: impl FnOnce(bool) -> String) -> Result {
+        let in_colour =
+            self.is_terminal && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        let written = writeln!(self.stdout, "{}", draw(in_colour));
+        self.settle(written)
+    }
+
     pub(super) fn flush(&mut self) -> Result {
         // With nothing to write, there is no waiting for another thread that is stuck writing.
         if self.stdout.buffer().is_empty() {

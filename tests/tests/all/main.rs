@@ -4,3 +4,4 @@ mod binary;
 mod cases;
 mod conventions;
 mod shard;
+mod duel;
