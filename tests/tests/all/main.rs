@@ -3,5 +3,5 @@
 mod binary;
 mod cases;
 mod conventions;
-mod shard;
 mod duel;
+mod shard;

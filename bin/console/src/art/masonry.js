@@ -38,6 +38,17 @@ export const centreOf = ({ at, size }) => [at[0] + (size - 1) / 2, at[1] + (size
 export const tilesOf = ({ at, size }) =>
   Array.from({ length: size * size }, (_, n) => [at[0] + (n % size), at[1] + Math.floor(n / size)]);
 
+/**
+ * How far from the middle of his tile soldier `n` is drawn. Several share a tile, so each keeps to his
+ * own part of it, or of the piece that they stand on.
+ * @param {number} n @param {Point} tile @param {Piece} [perch] @returns {Point}
+ */
+export function elbowRoom(n, tile, perch) {
+  const [x, y] = perch ? centreOf(perch) : tile;
+  const far = (perch ? perch.size / 2 - 0.25 : 0.42) * (0.6 + scatter(n) * 0.4);
+  return [x - tile[0] + Math.cos(n * 2.4) * far, y - tile[1] + Math.sin(n * 2.4) * far];
+}
+
 /** @param {Piece} piece */
 const isTimber = ({ name }) => /wood|palisade|timber/.test(name);
 

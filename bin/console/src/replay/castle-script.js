@@ -2,8 +2,8 @@
 
 import { WIND_UP } from "../art/figure.js";
 import { lookOf, missileOf } from "../art/looks.js";
-import { centreOf, heightOf } from "../art/masonry.js";
-import { DYE, TURN, bearing, between, clamp, scatter } from "../art/pen.js";
+import { centreOf, elbowRoom, heightOf } from "../art/masonry.js";
+import { DYE, TURN, bearing, between, clamp } from "../art/pen.js";
 import { lastBegun } from "./beats.js";
 
 /** @import { Missile } from "../art/effects.js" */
@@ -43,10 +43,7 @@ export class Soldier {
     this.side = side;
     this.look = lookOf(unit, role, DYE[side]);
     this.perch = on === null ? null : works[on];
-    // Several share a tile, so each keeps to his own part of it.
-    const angle = number * 2.4;
-    const far = (this.perch ? 0.2 : 0.3) * (0.7 + scatter(number) * 0.5);
-    this.offset = [Math.cos(angle) * far, Math.sin(angle) * far];
+    this.offset = elbowRoom(number, at, this.perch?.piece);
     this.tile = at;
     const facing = side === "attacker" ? bearing(at, middle) : bearing(middle, at);
     this.deeds.push({ start: -Infinity, end: -Infinity, act: "idle", from: at, to: at, facing });
@@ -80,7 +77,7 @@ export class Soldier {
     /** @type {Pose} */
     const pose = { act: "idle", phase: 0, facing: deed.facing + SKEW };
     if (time >= this.died) [pose.act, pose.phase] = ["death", (time - this.died) / DYING];
-    else if (time < deed.end && deed.act === "walk") [pose.act, pose.phase] = ["walk", time * 1.2 + this.offset[0] * 9 + 9];
+    else if (time < deed.end && deed.act === "walk") [pose.act, pose.phase] = ["walk", time * 1.2 + Math.abs(this.offset[0]) * 9];
     else if (time < deed.end) [pose.act, pose.phase] = ["attack", ((time - deed.start) / SWING) % 1];
     /** @type {Point} */
     const place = [x + this.offset[0], y + this.offset[1]];
@@ -175,8 +172,7 @@ export class Script {
 
   /** @param {number} start @param {number} end @param {any} shot */
   #shoot(start, end, shot) {
-    /** @type {(Soldier | Work)[]} */
-    const [by, at] = [shot.by, shot.target].map((thing) => this.soldiers[thing.soldier] ?? this.works[thing.piece]);
+    const [by, at] = [shot.by, shot.target].map((thing) => ("soldier" in thing ? this.soldiers[thing.soldier] : this.works[thing.piece]));
     /** @type {Missile} */
     let kind;
     if (by instanceof Soldier) {

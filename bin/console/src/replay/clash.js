@@ -92,7 +92,7 @@ export function drawClash(pen, bands, beat, share) {
   }
   beat.cries.forEach(({ at, text, colour }, n) => {
     const earlier = beat.cries.slice(0, n).filter((cry) => cry.at === at).length;
-    drawCry(pen, text, [stands[at].at[0], stands[at].at[1] - 30 - earlier * 14], aftermath, colour, 14);
+    drawCry(pen, text, [stands[at].at[0], stands[at].at[1] - 6 - earlier * 16], aftermath, colour, 16);
   });
 }
 
