@@ -98,6 +98,11 @@ impl Bonuses {
         Bonuses(self.0.map(|value| value.clamp(*BONUS.start(), *BONUS.end())))
     }
 
+    /// One plus the bonus.
+    pub(super) fn factor(&self, bonus: Bonus) -> Fixed {
+        Fixed::ONE + self[bonus]
+    }
+
     pub(super) fn check(&self) -> Result<(), Invalid> {
         self.iter().try_for_each(|(bonus, value)| within(bonus.name(), value, BONUS))
     }

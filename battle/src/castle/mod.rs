@@ -2,12 +2,13 @@
 //! commander holds the keep or none is left.
 //!
 //! [`fight`] gives the [`Outcome`]; [`replay`] gives the same battle with every [`Event`].
+//! `docs/rules/castle.md` states the rules.
 
 mod bonuses;
+mod engine;
 mod layout;
 mod limits;
 mod outcome;
-mod reference;
 mod replay;
 mod report;
 mod rules;
@@ -27,17 +28,24 @@ pub use stats::{Piece, PieceAttack, PieceKind, Role, Unit};
 pub use tile::{Edge, Point, Tile};
 pub use tuning::Tuning;
 
-use crate::Invalid;
+use crate::{Invalid, Silent};
+use engine::Battle;
 
 /// The default `[castle]`, `[pieces]` and `[layouts]` tables, as TOML.
 pub const DEFAULT_RULES: &str = include_str!("../../rules/castle.toml");
 
 /// Fights one battle. The same rules, set-up and seed always give the same outcome.
 pub fn fight(rules: &Rules, setup: &Setup, seed: u64) -> Result<Outcome, Invalid> {
-    reference::fight(rules, setup, seed)
+    let plan = setup.plan(rules)?;
+    let mut battle = Battle::new(rules, setup, &plan, seed, Silent);
+    let ending = battle.run();
+    Ok(battle.outcome(ending))
 }
 
 /// Fights the same battle as [`fight`], and keeps all that happened.
 pub fn replay(rules: &Rules, setup: &Setup, seed: u64) -> Result<Replay, Invalid> {
-    reference::replay(rules, setup, seed)
+    let plan = setup.plan(rules)?;
+    let mut battle = Battle::new(rules, setup, &plan, seed, Vec::new());
+    let ending = battle.run();
+    Ok(battle.into_replay(&plan, ending))
 }

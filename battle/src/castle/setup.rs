@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::{Plan, on_grid};
 use super::limits::{MAX_COUNT, short_enough, within};
 use super::{Bonuses, Edge, Rules, Tile};
-use crate::{Invalid, Key};
+use crate::{Invalid, Key, Side};
 
 /// A castle and two armies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,14 +106,19 @@ impl Setup {
         self.plan(rules).map(drop)
     }
 
+    pub(super) fn troops(&self, side: Side) -> &[Troops] {
+        if side == Side::Attacker { &self.attacker.troops } else { &self.defender.troops }
+    }
+
+    pub(super) fn bonuses(&self, side: Side) -> &Bonuses {
+        if side == Side::Attacker { &self.attacker.bonuses } else { &self.defender.bonuses }
+    }
+
     /// Checks everything, and lays the castle out.
     pub(super) fn plan<'a>(&'a self, rules: &'a Rules) -> Result<Plan<'a>, Invalid> {
         let plan = Plan::new(rules, self.size, &self.pieces)?;
-        let sides = [
-            ("defender", &self.defender.bonuses, &self.defender.troops),
-            ("attacker", &self.attacker.bonuses, &self.attacker.troops),
-        ];
-        for (side, bonuses, troops) in sides {
+        for side in [Side::Defender, Side::Attacker] {
+            let (bonuses, troops) = (self.bonuses(side), self.troops(side));
             bonuses.check().map_err(|invalid| invalid.under("bonuses").under(side))?;
             check_troops(rules, self.size, troops).map_err(|invalid| invalid.under(side))?;
         }

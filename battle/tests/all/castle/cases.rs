@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use holdfast_battle::castle::{DEFAULT_RULES, Rules, Setup};
+use holdfast_battle::castle::{Attacker, DEFAULT_RULES, Defender, Rules, Setup, Troops};
 use holdfast_battle::{Invalid, Key};
 use toml::{Table, Value};
 
@@ -41,4 +41,19 @@ pub fn case(name: &str) -> Setup {
     let mut file = read(&format!("castle/{name}"));
     file.retain(|key, _| ["size", "pieces", "defender", "attacker"].contains(&key));
     file.try_into().unwrap()
+}
+
+/// An army in the default formation against a garrison at the posts of a ready-made layout.
+pub fn assault(
+    rules: &Rules,
+    layout: &str,
+    garrison: &[(&str, u64)],
+    army: &[(&str, u64)],
+) -> Setup {
+    let layout = rules.layout(layout).unwrap();
+    let troops = layout.station(rules, garrison.iter().map(|&(unit, men)| (unit.into(), men)));
+    let defender = Defender { troops, ..Defender::default() };
+    let troops = army.iter().map(|&(unit, men)| Troops::new(unit, men)).collect();
+    let attacker = Attacker { troops, ..Attacker::default() };
+    Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker }
 }

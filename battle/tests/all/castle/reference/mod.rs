@@ -11,8 +11,8 @@ mod shots;
 
 use std::collections::BTreeMap;
 
-use crate::castle::*;
-use crate::{Dice, Fixed, Invalid, Key, Recorder, Side, Silent};
+use holdfast_battle::castle::*;
+use holdfast_battle::{Dice, Fixed, Invalid, Key, Recorder, Side, Silent};
 
 use fields::Field;
 use ground::{Ground, Structure};
