@@ -58,6 +58,8 @@ pub struct World {
     /// How much of each good there should be in all the stores together.
     pub(crate) ledger: BTreeMap<Key, i128>,
     pub(crate) battles: Tally,
+    /// The record that last revoked each lord's tokens, or the operator's.
+    pub(crate) revocations: Table<Option<LordId>, u64>,
     #[serde(skip)]
     pub(crate) receipts: Receipts,
 }

@@ -97,6 +97,12 @@ impl Handle {
         posted.live.clone()
     }
 
+    /// Looks at the world as of its last commit. The loop's next commit waits for `glance`, so it
+    /// must do no more than look something up.
+    pub(crate) fn peek<T>(&self, glance: impl FnOnce(&World) -> T) -> T {
+        glance(&self.board.posted().live.world)
+    }
+
     /// How many requests are waiting for the loop.
     pub fn queued(&self) -> usize {
         self.requests.len()

@@ -3,6 +3,7 @@
 mod engines;
 mod fighting;
 mod report;
+mod witness;
 
 pub(crate) use self::engines::Fight;
 pub use self::engines::{Engine, Outcome, Replay, Setup};

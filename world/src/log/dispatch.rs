@@ -67,6 +67,7 @@ events! {
     Battles(crate::battles::Event),
     March(crate::march::Event),
     Siege(crate::siege::Event),
+    Revocation(crate::revocation::Event),
 }
 
 timers! {

@@ -116,6 +116,7 @@ impl Record {
     pub fn shard_effects(&self) -> impl Iterator<Item = ShardEffect> {
         self.events.iter().filter_map(|logged| match &logged.event {
             AnyEvent::Operator(event) => operator::effect(event, &self.cast),
+            AnyEvent::Revocation(event) => event.effect(),
             _ => None,
         })
     }

@@ -57,12 +57,31 @@ impl Record {
             described["text"] = self.headline().into();
         }
         if viewer.is_none() {
-            let paths = self.subjects().map(|(s, name)| format!("{}/{name}", s.collection()));
-            described["about"] = paths.collect();
+            described["about"] = self.paths();
             described["cause"] = self.cause.into();
         }
         described["events"] = events.into();
         Some(described)
+    }
+
+    /// The news in this record as JSON, with a kind and a sentence for each event, or nothing if
+    /// it has none for `viewer`. The operator is also told what the record is about.
+    pub fn bulletin(&self, viewer: Option<LordId>) -> Option<Value> {
+        let news = self.seen_by(viewer).filter(|logged| logged.audience != Audience::Operator);
+        let events: Vec<Value> = news.filter_map(|logged| self.in_brief(logged)).collect();
+        if events.is_empty() {
+            return None;
+        }
+        let mut bulletin = json!({ "seq": self.seq, "time": self.time });
+        if viewer.is_none() {
+            bulletin["about"] = self.paths();
+        }
+        bulletin["events"] = events.into();
+        Some(bulletin)
+    }
+
+    fn paths(&self) -> Value {
+        self.subjects().map(|(subject, name)| format!("{}/{name}", subject.collection())).collect()
     }
 
     fn seen_by(&self, viewer: Option<LordId>) -> impl Iterator<Item = &Logged> {

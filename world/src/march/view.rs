@@ -1,6 +1,6 @@
 //! What is seen of an army.
 
-use super::{Errand, Leg};
+use super::{Army, Errand, Leg};
 use crate::prelude::*;
 use crate::siege;
 
@@ -13,27 +13,41 @@ impl View<'_> {
         let open = !army.sneaking || army.camp.is_some();
         !self.world.are_hostile(Some(viewer), army.lord) || (open && victim == Some(viewer))
     }
+
+    /// Whether the viewer may know an army's men, loot and route.
+    pub(crate) fn commands(&self, army: &Army) -> bool {
+        self.viewer.is_none() || army.lord.is_some_and(|lord| self.is_own(lord))
+    }
 }
 
-pub(crate) fn view(view: &View, id: ArmyId) -> Value {
-    let (world, army) = (view.world, &view.world.armies[id]);
-    let marching = army.leg.is_some() || !army.route.is_empty();
-    let mut seen = json!({
-        "lord": view.name_or_null(army.lord),
-        "province": view.name(army.province),
-        "errand": match army.errand {
-            Errand::Stand if !marching => "stand",
+impl Army {
+    pub fn is_marching(&self) -> bool {
+        self.leg.is_some() || !self.route.is_empty()
+    }
+
+    pub fn errand_name(&self) -> &'static str {
+        match self.errand {
+            Errand::Stand if !self.is_marching() => "stand",
             Errand::Stand | Errand::Enter(_) => "march",
             Errand::Home { .. } => "home",
             Errand::Raid(_) => "raid",
             Errand::Siege { .. } => "siege",
-        },
+        }
+    }
+}
+
+pub(crate) fn view(view: &View, id: ArmyId) -> Value {
+    let (world, army) = (view.world, &view.world.armies[id]);
+    let mut seen = json!({
+        "lord": view.name_or_null(army.lord),
+        "province": view.name(army.province),
+        "errand": army.errand_name(),
         "target": view.name_or_null(army.errand.target()),
         "leg": army.leg.map(|leg| describe_leg(view, leg)),
-        "arrives": marching.then(|| world.arrival(id, view.now)),
+        "arrives": army.is_marching().then(|| world.arrival(id, view.now)),
         "camped": army.camp.is_some(),
     });
-    if view.viewer.is_none() || army.lord.is_some_and(|lord| view.is_own(lord)) {
+    if view.commands(army) {
         let troops = world.troops_at(Post::Army(id));
         seen["home"] = view.name_or_null(army.home);
         seen["route"] = view.names(&army.route);

@@ -20,6 +20,8 @@ pub enum ShardEffect {
     Resume,
     /// Make a token for this lord.
     IssueToken(Name),
+    /// Replace the operator's token.
+    ReplaceOperatorToken,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

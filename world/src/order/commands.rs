@@ -24,6 +24,8 @@ pub(crate) const COMMANDS: &[Command] = &[
     operator::<crate::lords::Join>("join"),
     operator::<crate::operator::Grant>("grant"),
     operator::<crate::operator::NewToken>("new_token"),
+    operator::<crate::revocation::RevokeTokens>("revoke_tokens"),
+    operator::<crate::revocation::NewOperatorToken>("new_operator_token"),
     operator::<crate::operator::SetSpeed>("set_speed"),
     operator::<crate::operator::Pause>("pause"),
     operator::<crate::operator::Resume>("resume"),

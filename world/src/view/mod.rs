@@ -1,8 +1,10 @@
 //! The world as JSON, by path, as the operator or one lord may see it. Reading changes nothing.
 
+mod atlas;
 mod path;
 mod tree;
 
+pub use self::atlas::{Atlas, Realm, Standing};
 pub use self::path::{Path, PathError};
 use crate::battles::Battle;
 use crate::prelude::*;

@@ -1,0 +1,200 @@
+//! The whole realm at a glance, compact enough to be asked for every second. It shows nothing
+//! that the paths of the same view do not. A province is its index in the [`Atlas`].
+
+use std::cmp::Reverse;
+
+use crate::map::{Link, Terrain};
+use crate::prelude::*;
+
+/// The map, which never changes. The first four lists have an entry for each province.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Atlas {
+    names: Vec<Name>,
+    #[schema(value_type = Vec<String>)]
+    terrain: Vec<Terrain>,
+    /// Grows east.
+    x: Vec<i32>,
+    /// Grows south.
+    y: Vec<i32>,
+    /// Each pair of neighbours, once.
+    links: Vec<[u32; 2]>,
+    /// The links that are roads.
+    roads: Vec<[u32; 2]>,
+    /// The links that cross a river.
+    rivers: Vec<[u32; 2]>,
+}
+
+/// What stands and moves on the map. A lord is an index in `lords`, and a province one in the map.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Realm {
+    /// The last record.
+    seq: u64,
+    time: WorldTime,
+    /// In the order they joined.
+    lords: Vec<Name>,
+    /// For each province, its lord.
+    owners: Vec<Option<u32>>,
+    /// The provinces under snow.
+    snow: Vec<u32>,
+    villages: Vec<VillageMarker>,
+    sites: Vec<SiteMarker>,
+    armies: Vec<ArmyMarker>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+struct VillageMarker {
+    name: Name,
+    lord: u32,
+    province: u32,
+    besieged: bool,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+struct SiteMarker {
+    name: Name,
+    #[schema(value_type = String)]
+    kind: Key,
+    province: u32,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+struct ArmyMarker {
+    name: Name,
+    /// Raiders have none.
+    lord: Option<u32>,
+    province: u32,
+    errand: &'static str,
+    target: Option<Name>,
+    leg: Option<LegMarker>,
+    /// The provinces after `leg`; empty for another lord's army.
+    route: Vec<u32>,
+    arrives: Option<WorldTime>,
+    camped: bool,
+    /// Null for another lord's army.
+    men: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+struct LegMarker {
+    towards: u32,
+    length: Span,
+    ends: WorldTime,
+    /// The army has turned round, and the leg ends where it began.
+    turned: bool,
+}
+
+/// A lord's place by Renown.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Standing {
+    /// From 1. Of two with equal Renown, the one who joined first is ahead.
+    pub place: u64,
+    /// The lord.
+    pub name: Name,
+    /// Their Renown.
+    pub renown: u64,
+    /// How many villages they hold.
+    pub villages: u64,
+    /// Whether the computer plays them.
+    pub bot: bool,
+}
+
+impl View<'_> {
+    /// The map.
+    pub fn atlas(&self) -> Atlas {
+        let map = &self.world.map;
+        let lands = || map.ids().map(|id| map.land(id));
+        let pairs = |wanted: fn(&Link) -> bool| {
+            let all = map.ids().flat_map(|id| map.land(id).links.iter().map(move |l| (id, l)));
+            let once = all.filter(|(id, link)| *id < link.to && wanted(link));
+            once.map(|(id, link)| [id.0, link.to.0]).collect()
+        };
+        Atlas {
+            names: lands().map(|land| land.name.clone()).collect(),
+            terrain: lands().map(|land| land.terrain).collect(),
+            x: lands().map(|land| land.x).collect(),
+            y: lands().map(|land| land.y).collect(),
+            links: pairs(|_| true),
+            roads: pairs(|link| link.road),
+            rivers: pairs(|link| link.river),
+        }
+    }
+
+    /// What the viewer sees on the map.
+    pub fn realm(&self) -> Realm {
+        let world = self.world;
+        let lords: Vec<LordId> = world.lords.keys().collect();
+        let index = |lord| lords.partition_point(|other| *other < lord) as u32;
+        let snowy = world.map.ids().filter(|id| world.ground(*id, None, self.now).snow);
+        let villages = world.villages.iter().map(|(id, village)| VillageMarker {
+            name: village.name.clone(),
+            lord: index(village.lord),
+            province: village.province.0,
+            besieged: world.besiegers(id).next().is_some(),
+        });
+        let sites = world.sites.iter().map(|(_, site)| SiteMarker {
+            name: site.name.clone(),
+            kind: site.kind.clone(),
+            province: site.province.0,
+        });
+        let armies = world.armies.keys().filter(|id| self.sees_army(*id));
+        Realm {
+            seq: world.seq,
+            time: self.now,
+            lords: world.lords.iter().map(|(_, lord)| lord.name.clone()).collect(),
+            owners: world.provinces.iter().map(|(_, land)| land.owner.map(index)).collect(),
+            snow: snowy.map(|id| id.0).collect(),
+            villages: villages.collect(),
+            sites: sites.collect(),
+            armies: armies.map(|id| self.army_marker(id, index)).collect(),
+        }
+    }
+
+    /// Every lord, by Renown.
+    pub fn standings(&self) -> Vec<Standing> {
+        let mut lords: Vec<_> = self.world.lords.iter().map(|(_, lord)| lord).collect();
+        lords.sort_by_key(|lord| Reverse(lord.renown));
+        let standings = lords.into_iter().zip(1..).map(|(lord, place)| Standing {
+            place,
+            name: lord.name.clone(),
+            renown: lord.renown,
+            villages: lord.villages.len() as u64,
+            bot: lord.bot,
+        });
+        standings.collect()
+    }
+
+    fn army_marker(&self, id: ArmyId, index: impl Fn(LordId) -> u32) -> ArmyMarker {
+        let (world, army) = (self.world, &self.world.armies[id]);
+        let is_own = self.commands(army);
+        ArmyMarker {
+            name: army.name.clone(),
+            lord: army.lord.map(index),
+            province: army.province.0,
+            errand: army.errand_name(),
+            target: army.errand.target().and_then(|target| world.name_of(target)).cloned(),
+            leg: army.leg.map(|leg| LegMarker {
+                towards: leg.towards.0,
+                length: leg.length,
+                ends: leg.ends,
+                turned: leg.turned,
+            }),
+            route: army.route.iter().filter(|_| is_own).map(|province| province.0).collect(),
+            arrives: army.is_marching().then(|| world.arrival(id, self.now)),
+            camped: army.camp.is_some(),
+            men: is_own.then(|| world.troops_at(Post::Army(id)).men()),
+        }
+    }
+}
+
+impl World {
+    /// Each lord's Renown, in the order they joined.
+    pub fn renown(&self) -> impl Iterator<Item = (LordId, u64)> {
+        self.lords.iter().map(|(id, lord)| (id, lord.renown))
+    }
+
+    /// The numbers of a lord's latest battles, newest first.
+    pub fn reports_of(&self, lord: LordId) -> Vec<u64> {
+        self.lords.get(lord).into_iter().flat_map(|lord| &lord.reports).copied().collect()
+    }
+}
