@@ -78,6 +78,11 @@ impl Counts {
         self.0.keys()
     }
 
+    /// [`Counts::iter`], with names of its own.
+    pub fn pairs(&self) -> impl Iterator<Item = (Key, u64)> {
+        self.iter().map(|(key, amount)| (key.clone(), amount))
+    }
+
     /// The amounts above 0, in order of name.
     pub fn iter(&self) -> impl Iterator<Item = (&Key, u64)> {
         self.0.iter().map(|(key, amount)| (key, *amount)).filter(|(_, amount)| *amount > 0)

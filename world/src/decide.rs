@@ -83,7 +83,10 @@ impl World {
 fn carry_out(d: &mut Decision, by: Option<LordId>, order: &Order) -> Result<(), Refusal> {
     let command = order.command().name();
     match (&order.parsed, by) {
-        (Parsed::Lord(order), Some(lord)) => order.decide(d, lord),
+        (Parsed::Lord(order), Some(lord)) => {
+            d.check_not_banned(lord)?;
+            order.decide(d, lord)
+        }
         (Parsed::Operator(order), None) => order.decide(d),
         (Parsed::Lord(_), None) => {
             Err(Refusal::invalid(format!("{command} is a lord's order: say whose with \"by\"")))

@@ -51,6 +51,10 @@ ids! {
     FortId "fort";
     /// A commander.
     LeaderId "leader";
+    /// A house.
+    HouseId "house";
+    /// A skirmish between two lords.
+    MatchId "match";
 }
 
 fn read_id<'de, D: Deserializer<'de>>(deserializer: D, word: &str) -> Result<u32, D::Error> {
@@ -121,4 +125,6 @@ subjects! {
     Site(SiteId) "sites";
     Army(ArmyId) "armies";
     Fort(FortId) "forts";
+    House(HouseId) "houses";
+    Match(MatchId) "matches";
 }

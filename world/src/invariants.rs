@@ -3,8 +3,14 @@
 use crate::prelude::*;
 
 /// Each subject's check of its own part of the state.
-const CHECKS: &[fn(&World) -> Result<(), String>] =
-    &[crate::troops::check, crate::goods::check, crate::villages::check, crate::march::check];
+const CHECKS: &[fn(&World) -> Result<(), String>] = &[
+    crate::troops::check,
+    crate::goods::check,
+    crate::villages::check,
+    crate::march::check,
+    crate::houses::check,
+    crate::matches::check,
+];
 
 impl World {
     /// Checks that every soldier and good is accounted for, that every army is somewhere with

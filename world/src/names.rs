@@ -3,6 +3,7 @@
 use imbl::OrdMap;
 use smol_str::SmolStr;
 
+use crate::march::Target;
 use crate::prelude::*;
 
 /// A set of things whose names must differ, in more than letter case or Unicode form.
@@ -12,15 +13,20 @@ pub(crate) enum Space {
     /// Provinces, villages, sites and forts.
     Places,
     Armies,
+    Houses,
+    Matches,
 }
 
 impl Space {
-    pub const ALL: [Space; 3] = [Space::Lords, Space::Places, Space::Armies];
+    pub const ALL: [Space; 5] =
+        [Space::Lords, Space::Places, Space::Armies, Space::Houses, Space::Matches];
 
     fn of(subject: Subject) -> Space {
         match subject {
             Subject::Lord(_) => Space::Lords,
             Subject::Army(_) => Space::Armies,
+            Subject::House(_) => Space::Houses,
+            Subject::Match(_) => Space::Matches,
             Subject::Province(_) | Subject::Village(_) | Subject::Site(_) | Subject::Fort(_) => {
                 Space::Places
             }
@@ -81,6 +87,8 @@ impl World {
             Subject::Village(id) => self.villages.get(id).map(|village| &village.name),
             Subject::Site(id) => self.sites.get(id).map(|site| &site.name),
             Subject::Army(id) => self.armies.get(id).map(|army| &army.name),
+            Subject::House(id) => self.houses.get(id).map(|house| &house.name),
+            Subject::Match(id) => self.matches.get(id).map(|played| &played.terms.name),
             Subject::Fort(_) => None,
         }
     }
@@ -90,7 +98,7 @@ impl World {
         match subject {
             Subject::Village(id) => self.villages.get(id).map(|village| village.lord),
             Subject::Army(id) => self.armies.get(id)?.lord,
-            Subject::Lord(_) | Subject::Province(_) | Subject::Site(_) | Subject::Fort(_) => None,
+            _ => None,
         }
     }
 
@@ -119,6 +127,15 @@ impl World {
         match self.names.find(Space::Places, name) {
             Some(Subject::Village(village)) => Ok(village),
             _ => Err(self.unknown(Space::Places, "village", name)),
+        }
+    }
+
+    /// The village or site of that name, and its province.
+    pub(crate) fn target_named(&self, name: &str) -> Result<(Target, ProvinceId), Refusal> {
+        match self.place_named(name)? {
+            Subject::Village(id) => Ok((Target::Village(id), self.villages[id].province)),
+            Subject::Site(id) => Ok((Target::Site(id), self.sites[id].province)),
+            _ => Err(Refusal::invalid(format!("{name} is no village, den, camp or castle"))),
         }
     }
 
@@ -158,7 +175,7 @@ impl World {
         names.find(|name| self.names.find(space, name).is_none()).expect("numbers do not run out")
     }
 
-    fn unknown(&self, space: Space, what: &str, name: &str) -> Refusal {
+    pub(crate) fn unknown(&self, space: Space, what: &str, name: &str) -> Refusal {
         let near = self.names.around(space, name).filter_map(|subject| self.name_of(subject));
         Refusal::unknown(what, name, near.map(Name::as_str).filter(|near| *near != name))
     }

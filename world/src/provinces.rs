@@ -12,6 +12,8 @@ pub(crate) struct Province {
     pub owner: Option<LordId>,
     /// A scenario said that it lies under snow.
     pub snowbound: bool,
+    /// The generator meant it for a new lord's village.
+    pub is_seat: bool,
     pub villages: Vec<VillageId>,
     pub sites: Vec<SiteId>,
     /// Those standing in it or leaving it, longest there first.

@@ -57,6 +57,11 @@ pub struct World {
     pub(crate) stores: Table<Purse, Stores>,
     /// How much of each good there should be in all the stores together.
     pub(crate) ledger: BTreeMap<Key, i128>,
+    pub(crate) houses: Table<HouseId, crate::houses::House>,
+    pub(crate) scouted: Table<LordId, crate::scouting::Reports>,
+    pub(crate) matches: Table<MatchId, crate::matches::Match>,
+    pub(crate) mines: Table<SiteId, crate::matches::Holding>,
+    pub(crate) tournament: Option<crate::realm::Tournament>,
     pub(crate) battles: Tally,
     /// The record that last revoked each lord's tokens, or the operator's.
     pub(crate) revocations: Table<Option<LordId>, u64>,

@@ -25,6 +25,18 @@ impl Decision<'_> {
         }
     }
 
+    /// A lord as one side of a contest in which none of the world's soldiers fight.
+    pub fn champion(&self, lord: LordId) -> Party {
+        let (troops, lost) = Default::default();
+        Party {
+            body: self.named(lord.into()),
+            lord: Some(self.named(lord)),
+            troops,
+            lost,
+            renown: 0,
+        }
+    }
+
     /// A battle with nothing yet lost or won. Fill that in, then [`Decision::record_battle`] it.
     pub fn battle(
         &self,

@@ -31,7 +31,9 @@ impl Battle {
             told["name"] = json!(party.body.1);
             told["lord"] = json!(party.lord.as_ref().map(|(_, name)| name));
             told["troops"] = json!(party.troops);
-            told["lost_by_unit"] = json!(party.lost);
+            if !party.troops.is_empty() || told["lost_by_unit"].is_null() {
+                told["lost_by_unit"] = json!(party.lost);
+            }
             told["renown"] = party.renown.into();
         }
         report
@@ -58,7 +60,9 @@ impl fmt::Display for Battle {
             write!(f, " at {}", place.1)?;
         }
         let [own, theirs] = [attacker, defender].map(|p| (p.lost.total(), p.troops.total()));
-        write!(f, ", losing {} of {} to their {} of {}", own.0, own.1, theirs.0, theirs.1)?;
+        if own.1 > 0 {
+            write!(f, ", losing {} of {} to their {} of {}", own.0, own.1, theirs.0, theirs.1)?;
+        }
         if !self.loot.is_empty() {
             write!(f, ", and carries off {}", self.loot)?;
         }

@@ -18,9 +18,13 @@ pub(crate) type Habit = fn(&mut Bot);
 
 /// Every habit with the name of its dice, most urgent first.
 pub(crate) const HABITS: &[(&str, Habit)] = &[
+    ("resettle", crate::lords::start_again),
     ("defend", warring::defend),
     ("besiege", warring::attack_a_neighbour),
     ("raid", raiding::raid_sites),
+    ("house", crate::houses::seek_allies),
+    ("match", crate::matches::seek_matches),
+    ("tournament", crate::realm::enter_tournaments),
 ];
 
 /// The `[bots]` table.
@@ -72,7 +76,9 @@ pub(crate) fn plan(
 ) -> Vec<Order> {
     let (rules, lord) = (&world.rules, &world.lords[id]);
     let mut bot = Bot { world, rules, now, id, lord, habit: habit.0, dice: None, orders: vec![] };
-    habit.1(&mut bot);
+    if lord.ban.is_none() {
+        habit.1(&mut bot);
+    }
     bot.orders
 }
 
@@ -87,6 +93,18 @@ impl Bot<'_> {
         let (seed, now, names) =
             (self.world.seed, self.now.millis(), [&self.lord.name, self.habit]);
         self.dice.get_or_insert_with(|| Dice::new(Dice::derive_seed(seed, "bot", now, &names)))
+    }
+
+    /// Whether something with that chance happens.
+    pub fn chances(&mut self, chance: Fixed) -> bool {
+        self.dice().chance(chance)
+    }
+
+    /// The villages within a bot's reach of `village`, nearest first, that one included.
+    pub fn villages_near(&self, village: VillageId) -> Vec<VillageId> {
+        let world = self.world;
+        let nearby = world.map.nearby(world.villages[village].province, self.rules.bots.reach);
+        nearby.iter().flat_map(|(near, _)| &world.provinces[*near].villages).copied().collect()
     }
 
     /// The troops that a village can send to war and still keep its guard: none without a

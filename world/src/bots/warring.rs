@@ -1,6 +1,7 @@
 //! The habits of war between villages: besieging a neighbour, and breaking a siege.
 
 use super::Bot;
+use crate::march::Target;
 use crate::prelude::*;
 use crate::siege::Goal;
 
@@ -26,26 +27,51 @@ pub(super) fn defend(bot: &mut Bot) {
     }
 }
 
-/// Now and then, raids or besieges a hostile village in reach that looks weak enough.
+/// Now and then scouts a hostile village in reach. When a report has just come in, it raids or
+/// besieges that village if it looks weak enough.
 pub(super) fn attack_a_neighbour(bot: &mut Bot) {
     let (world, rules, own) = (bot.world, bot.rules, &bot.lord.villages);
-    if !bot.dice().chance(rules.bots.war_chance) {
+    let (id, now) = (bot.id, bot.now);
+    let is_open = |village: &VillageId| {
+        world.check_may_attack(Some(id), world.villages[*village].lord, now).is_ok()
+            && world.besiegers(*village).next().is_none()
+    };
+    let latest = world.scouted.get(id).and_then(|reports| reports.front());
+    if let Some(report) = latest.filter(|report| now.since(report.time) < rules.bots.every)
+        && let Target::Village(target) = report.target
+        && is_open(&target)
+    {
+        return attack(bot, target, rules.worth(&report.troops));
+    }
+    if !bot.chances(rules.bots.war_chance) {
         return;
     }
     let Some(&from) = bot.dice().pick(own) else { return };
-    let Some(troops) = bot.spare_troops(from) else { return };
-    let gate = Decision::new(world, rules, bot.now);
-    let nearby = world.map.nearby(world.villages[from].province, rules.bots.reach);
-    let villages = nearby.iter().flat_map(|(province, _)| &world.provinces[*province].villages);
-    let targets: Vec<VillageId> = villages
-        .copied()
-        .filter(|id| gate.check_may_attack(Some(bot.id), world.villages[*id].lord).is_ok())
-        .filter(|id| world.besiegers(*id).next().is_none())
-        .filter(|id| {
-            rules.worth(&troops) >= rules.bots.village_margin.ceil_of(supposed_strength(bot, *id))
-        })
-        .collect();
+    let scouts = world.troops_at(Post::Village(from)).counts().get(&rules.scouting.unit);
+    let targets: Vec<VillageId> = bot.villages_near(from).into_iter().filter(is_open).collect();
     let Some(&target) = bot.dice().pick(&targets) else { return };
+    let report = world.scout_report(id, Target::Village(target));
+    match report.filter(|report| now.since(report.time) < rules.scouting.bot_trusts) {
+        Some(report) => attack(bot, target, rules.worth(&report.troops)),
+        None if scouts == 0 => attack(bot, target, rules.worth(&rules.start.troops)),
+        None => {
+            let (from, target) = (&world.villages[from].name, &world.villages[target].name);
+            bot.order(json!({ "command": "scout", "from": from, "target": target }));
+        }
+    }
+}
+
+/// Attacks a garrison of that `strength` from the village with the most to spare, if it is enough.
+fn attack(bot: &mut Bot, target: VillageId, strength: u64) {
+    let (world, rules, own) = (bot.world, bot.rules, &bot.lord.villages);
+    let spare = own.iter().filter_map(|from| Some((*from, bot.spare_troops(*from)?)));
+    let enough = |(_, troops): &(_, Counts)| {
+        rules.worth(troops) >= rules.bots.village_margin.ceil_of(strength)
+    };
+    let Some((from, troops)) = spare.filter(enough).max_by_key(|(_, troops)| rules.worth(troops))
+    else {
+        return;
+    };
     let (from, target) = (&world.villages[from].name, &world.villages[target].name);
     let mut order = json!({ "command": "siege", "from": from, "target": target, "troops": troops });
     match bot.dice().below(8) {
@@ -57,9 +83,4 @@ pub(super) fn attack_a_neighbour(bot: &mut Bot) {
         _ => order["goal"] = json!(Goal::Pillage),
     }
     bot.order(order);
-}
-
-/// What a bot takes a rival village's garrison to be.
-fn supposed_strength(bot: &Bot, _village: VillageId) -> u64 {
-    bot.rules.worth(&bot.rules.start.troops)
 }

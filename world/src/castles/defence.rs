@@ -12,7 +12,11 @@ pub(crate) fn bonuses(_d: &mut Decision, _lord: Option<LordId>, _side: Side) -> 
 }
 
 /// `men` in groups: first those `placed`, as far as there are enough, then the rest with no tile.
-fn groups(rules: &Ruleset, mut men: Counts, placed: &[castle::Troops]) -> Vec<castle::Troops> {
+pub(crate) fn groups(
+    rules: &Ruleset,
+    mut men: Counts,
+    placed: &[castle::Troops],
+) -> Vec<castle::Troops> {
     let mut groups = Vec::new();
     for group in placed {
         let count = group.count.min(men.get(&group.unit));
@@ -24,14 +28,17 @@ fn groups(rules: &Ruleset, mut men: Counts, placed: &[castle::Troops]) -> Vec<ca
     groups
 }
 
+/// The edge of a castle in `here` that faces `home`.
+pub(crate) fn edge_facing(world: &World, here: ProvinceId, home: ProvinceId) -> Edge {
+    let (here, home) = (world.map.land(here), world.map.land(home));
+    Edge::facing(i64::from(home.x) - i64::from(here.x), i64::from(home.y) - i64::from(here.y))
+}
+
 /// An army drawn up to attack in the province it is in, on the edge that faces its home.
 pub(crate) fn attackers(d: &mut Decision, id: ArmyId) -> Attacker {
     let army = &d.world.armies[id];
-    let here = d.world.map.land(army.province);
     let home = army.home.and_then(|home| d.world.province_of(home.into())).or(army.came_from);
-    let from = home.map(|home| d.world.map.land(home)).map_or(Edge::default(), |home| {
-        Edge::facing(i64::from(home.x) - i64::from(here.x), i64::from(home.y) - i64::from(here.y))
-    });
+    let from = home.map_or(Edge::default(), |home| edge_facing(d.world, army.province, home));
     let deployed = army.camp.as_ref().map_or(&[][..], |camp| &camp.deployment);
     let troops = groups(d.rules, d.troops(Post::Army(id)).counts(), deployed);
     Attacker { from, bonuses: bonuses(d, army.lord, Side::Attacker), troops }

@@ -4,7 +4,7 @@ mod defence;
 
 use holdfast_battle::castle::{self, PieceKind, Placement, Tile};
 
-pub(crate) use self::defence::{attackers, bonuses, defend_village, losses};
+pub(crate) use self::defence::{attackers, bonuses, defend_village, edge_facing, groups, losses};
 use crate::prelude::*;
 
 /// The layout of a village for which nothing else is said.

@@ -100,6 +100,9 @@ impl Event {
                     world.names.insert(&map.land(id).name, id);
                     world.provinces.insert(id, Province::default());
                 }
+                for seat in seats {
+                    world.provinces.update(seat.province, |province| province.is_seat = true);
+                }
                 world.map = Arc::new(map.clone());
                 world.seats = seats.iter().cloned().collect();
                 world.forces = forces.clone();
@@ -170,6 +173,7 @@ impl Founding {
 /// Sets the timers that belong to the whole world.
 fn set_forces_going(d: &mut Decision) -> Result<(), Invalid> {
     d.book(Event::Revised { revision: RULES_REVISION });
+    crate::realm::await_events(d);
     Ok(())
 }
 

@@ -26,6 +26,8 @@ const STAGES: &[fn(&mut Decision, &Stated) -> Result<(), Invalid>] = &[
     provinces::place_stated,
     villages::place_stated,
     sites::place_stated,
+    crate::houses::place_stated,
+    crate::matches::place_stated,
 ];
 
 pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {

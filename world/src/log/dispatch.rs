@@ -68,6 +68,11 @@ events! {
     March(crate::march::Event),
     Siege(crate::siege::Event),
     Revocation(crate::revocation::Event),
+    Rules(crate::ruleset::Event),
+    Houses(crate::houses::Event),
+    Scouting(crate::scouting::Event),
+    Matches(crate::matches::Event),
+    Realm(crate::realm::Event),
 }
 
 timers! {
@@ -76,4 +81,6 @@ timers! {
     March(crate::march::Timer),
     Raid(crate::raid::Timer),
     Siege(crate::siege::Timer),
+    Matches(crate::matches::Timer),
+    Realm(crate::realm::Timer),
 }

@@ -71,19 +71,20 @@ fn take_seat(d: &mut Decision) -> Result<Seat, Refusal> {
         d.book(founding::Event::SeatTaken);
         return Ok(seat.clone());
     }
-    let land = |id| d.world.map.land(id);
-    let free = d.world.provinces.iter().find(|(id, province)| {
-        province.owner.is_none()
-            && province.villages.is_empty()
-            && land(*id).terrain != Terrain::Sea
-    });
-    let full = || Refusal::new("world_full", "there is no free land left for another lord");
-    let (province, _) = free.ok_or_else(full)?;
-    Ok(Seat { province, village: crate::names::suffixed(&land(province).name, "Keep") })
+    let free = d.world.provinces.keys().find_map(|province| free_seat(d.world, province));
+    free.ok_or_else(|| Refusal::new("world_full", "there is no free land left for another lord"))
+}
+
+/// A place for a village in `id`, if it is dry land that nobody holds and no seat is kept there.
+pub(super) fn free_seat(world: &World, id: ProvinceId) -> Option<Seat> {
+    let (land, province) = (world.map.land(id), &world.provinces[id]);
+    let empty = province.owner.is_none() && province.villages.is_empty() && !province.is_seat;
+    let village = || crate::names::suffixed(&land.name, "Keep");
+    (empty && land.terrain != Terrain::Sea).then(|| Seat { province: id, village: village() })
 }
 
 /// Gives `lord` a new village at `seat`, with all that a new lord starts with.
-fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
+pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
     let start = &d.rules.start;
     let name = d.world.free_name(Space::Places, &seat.village);
     let castle = Castle::from_layout(d.rules, &start.layout, &start.troops);
@@ -93,6 +94,7 @@ fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
     d.transfer(Purse::Outside, Purse::Treasury(lord), Counts::one(GOLD, start.gold.0), "start");
     villages::stock(d, village, lord, &start.stores);
     d.raise(Post::Village(village), &start.troops);
+    d.protect(lord, d.rules.lords.protection);
     d.reply("village", &name);
     village
 }
@@ -104,6 +106,9 @@ pub(crate) struct StatedLord {
     pub renown: Amount,
     /// Played by the computer, if `bots` is among the forces.
     pub bot: Option<bool>,
+    pub house: Option<Name>,
+    /// For how long, if `protection` is among the forces. A newcomer's time if absent.
+    pub protected: Option<Span>,
 }
 
 pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
@@ -114,6 +119,7 @@ pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Inva
         let gold = Counts::one(GOLD, stated.gold.0);
         d.transfer(Purse::Outside, Purse::Treasury(lord), gold, "start");
         d.change_renown(lord, stated.renown.0 as i64, "start");
+        d.protect(lord, stated.protected.unwrap_or(d.rules.lords.protection));
         Ok(())
     })
 }

@@ -64,6 +64,7 @@ pub(crate) enum Errand {
         goal: Goal,
         hold: bool,
     },
+    Scout(Target),
 }
 
 impl Errand {
@@ -72,7 +73,7 @@ impl Errand {
         match self {
             Errand::Stand | Errand::Home { .. } => None,
             Errand::Enter(village) | Errand::Siege { village, .. } => Some(village.into()),
-            Errand::Raid(target) => Some(target.into()),
+            Errand::Raid(target) | Errand::Scout(target) => Some(target.into()),
         }
     }
 
@@ -131,7 +132,7 @@ impl World {
             Subject::Village(id) => self.villages.get(id).map(|village| village.province),
             Subject::Site(id) => self.sites.get(id).map(|site| site.province),
             Subject::Army(id) => self.armies.get(id).map(|army| army.province),
-            Subject::Lord(_) | Subject::Fort(_) => None,
+            _ => None,
         }
     }
 }
@@ -173,6 +174,6 @@ fn is_occupied(world: &World, id: ArmyId, army: &Army) -> bool {
         Errand::Siege { hold, .. } => {
             army.camp.is_some() && (hold || world.timers.due(siege::Timer::Assault(id)).is_some())
         }
-        Errand::Enter(_) | Errand::Home { .. } | Errand::Raid(_) => false,
+        Errand::Enter(_) | Errand::Home { .. } | Errand::Raid(_) | Errand::Scout(_) => false,
     }
 }

@@ -134,6 +134,7 @@ fn tell_errand(errand: Errand, end: Option<ProvinceId>, cast: &Cast) -> String {
         Errand::Home { beaten: false } => "turns for home".into(),
         Errand::Home { beaten: true } => "falls back towards home".into(),
         Errand::Raid(target) => format!("sets out to raid {}", cast.name(target)),
+        Errand::Scout(target) => format!("sets out to scout {}", cast.name(target)),
         Errand::Siege { village, goal, .. } => format!("sets out to {goal} {}", cast.name(village)),
     }
 }

@@ -62,6 +62,7 @@ fn carry_on(d: &mut Decision, id: ArmyId, army: &Army) {
         Errand::Enter(village) => d.go_in(id, Target::Village(village)),
         Errand::Home { .. } => d.go_in(id, army.home.expect("an army with no home has lapsed")),
         Errand::Raid(target) => raid::strike(d, id, target),
+        Errand::Scout(target) => crate::scouting::look(d, id, target),
         Errand::Siege { .. } if army.camp.is_some() => {}
         Errand::Siege { village, hold, .. } => siege::encamp(d, id, village, hold),
     }
@@ -83,8 +84,12 @@ fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
         Errand::Enter(village) => {
             world.are_hostile(army.lord, Some(holder(village))).then_some("the_village_has_fallen")
         }
-        Errand::Raid(Target::Site(site)) => (!world.sites.contains(site)).then_some("target_gone"),
-        Errand::Raid(Target::Village(village)) | Errand::Siege { village, .. } => {
+        Errand::Raid(Target::Site(site)) | Errand::Scout(Target::Site(site)) => {
+            (!world.sites.contains(site)).then_some("target_gone")
+        }
+        Errand::Raid(Target::Village(village))
+        | Errand::Scout(Target::Village(village))
+        | Errand::Siege { village, .. } => {
             let forbidden = d.check_may_attack(army.lord, holder(village)).is_err();
             forbidden.then_some("target_no_longer_an_enemy")
         }

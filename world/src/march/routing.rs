@@ -168,6 +168,9 @@ impl Decision<'_> {
         self.reply("army", &name);
         self.reply_way(&way);
         self.send(&by, errand, way, None);
+        if let Some(lord) = by.lord.filter(|_| errand.threatens().is_some()) {
+            self.forfeit_protection(lord);
+        }
         Ok(())
     }
 

@@ -31,6 +31,7 @@ impl Army {
             Errand::Stand | Errand::Enter(_) => "march",
             Errand::Home { .. } => "home",
             Errand::Raid(_) => "raid",
+            Errand::Scout(_) => "scout",
             Errand::Siege { .. } => "siege",
         }
     }

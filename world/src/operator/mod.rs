@@ -75,6 +75,10 @@ pub(crate) fn effect(event: &Event, cast: &Cast) -> Option<ShardEffect> {
     }
 }
 
+pub(crate) fn check_reason(reason: &str) -> Result<(), Refusal> {
+    Ok(within("reason (characters)", reason.chars().count(), 0..=LONGEST_REASON)?)
+}
+
 /// Gives a lord gold, Renown, goods or troops.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -102,10 +106,7 @@ impl OperatorOrder for Grant {
         let lord = d.world.lord_named(&self.lord)?;
         d.rules.check_goods("goods", &self.goods)?;
         d.rules.check_units("troops", &self.troops)?;
-        if self.reason.chars().count() > LONGEST_REASON {
-            let message = format!("reason: give at most {LONGEST_REASON} characters");
-            return Err(Refusal::invalid(message));
-        }
+        check_reason(&self.reason)?;
         let gold = Counts::one(GOLD, self.gold.0);
         let mut gifts = Counts::one(Key::known("renown"), self.renown.0);
         [&gold, &self.goods, &self.troops].into_iter().for_each(|more| gifts.add_all(more));

@@ -47,19 +47,14 @@ impl LordOrder for Raid {
         let marcher = d.gather(lord, &self.departure())?;
         d.check_can_fight(marcher.army)?;
         let world = d.world;
-        let (target, province) = match world.place_named(&self.target)? {
-            Subject::Site(id) if d.rules.sites[&world.sites[id].kind].layout.is_some() => {
-                (Target::Site(id), world.sites[id].province)
+        let (target, province) = world.target_named(&self.target)?;
+        match target {
+            Target::Village(id) => d.check_may_attack(Some(lord), world.villages[id].lord)?,
+            Target::Site(id) if d.rules.sites[&world.sites[id].kind].layout.is_some() => {}
+            Target::Site(_) => {
+                return Err(Refusal::invalid(format!("{} has nothing to storm", self.target)));
             }
-            Subject::Village(id) => {
-                d.check_may_attack(Some(lord), world.villages[id].lord)?;
-                (Target::Village(id), world.villages[id].province)
-            }
-            _ => {
-                let message = format!("{} is no den, camp, castle or village", self.target);
-                return Err(Refusal::invalid(message));
-            }
-        };
+        }
         d.set_out(marcher, Errand::Raid(target), province)
     }
 }
@@ -93,7 +88,7 @@ fn storm_site(d: &mut Decision, army: ArmyId, id: SiteId) -> Side {
     let layout = kind.layout.as_ref().and_then(|layout| d.rules.castle.layout(layout));
     let layout = layout.expect("only a site with a layout is a target, and merging removes none");
     let men = d.troops(garrison).counts();
-    let troops = layout.station(&d.rules.castle, men.iter().map(|(unit, n)| (unit.clone(), n)));
+    let troops = layout.station(&d.rules.castle, men.pairs());
     let defender = Defender { troops, ..Defender::default() };
     let attacker = castles::attackers(d, army);
     let setup = Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker };
@@ -114,15 +109,19 @@ fn storm_site(d: &mut Decision, army: ArmyId, id: SiteId) -> Side {
 }
 
 fn storm_village(d: &mut Decision, army: ArmyId, village: VillageId) -> Side {
-    let spoils = match d.world.armies[army].home {
-        Some(Home::Site(den)) => d.world.sites.get(den).map(|den| &d.rules.sites[&den.kind].spoils),
-        _ => None,
+    let (world, rules) = (d.world, d.rules);
+    let (occasion, spoils) = match (world.armies[army].lord, world.armies[army].home) {
+        (None, None) => ("host", &rules.realm.host.spoils),
+        (None, Some(Home::Site(den))) if world.sites.contains(den) => {
+            ("raid", &rules.sites[&world.sites[den].kind].spoils)
+        }
+        _ => ("raid", &rules.raid.spoils),
     };
-    let mut battle = castles::defend_village(d, village, army, "raid");
+    let mut battle = castles::defend_village(d, village, army, occasion);
     let winner = battle.winner();
     match winner {
         Side::Attacker => {
-            spoils.unwrap_or(&d.rules.raid.spoils).take(d, army, village, &mut battle);
+            spoils.take(d, army, village, &mut battle);
         }
         Side::Defender => battle.credit_kills(d.rules, Side::Defender, 0),
     }

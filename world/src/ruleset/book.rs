@@ -56,6 +56,7 @@ macro_rules! tables {
             pub(super) fn check(&self) -> Result<(), Invalid> {
                 self.movement.check()?;
                 self.generator.check()?;
+                skirmish::Match::new(&self.skirmish, &Default::default(), 0)?;
                 for (name, unit) in &self.units {
                     unit.check(self).map_err(|fault| fault.under(format_args!("units.{name}")))?;
                 }
@@ -73,6 +74,11 @@ tables! {
     sites: crate::sites::SiteKinds,
     raid: crate::raid::RaidRules,
     siege: crate::siege::SiegeRules,
+    lords: crate::lords::LordRules,
+    houses: crate::houses::HouseRules,
+    scouting: crate::scouting::ScoutRules,
+    matches: crate::matches::MatchRules,
+    realm: crate::realm::RealmRules,
     bots: crate::bots::BotRules,
 }
 

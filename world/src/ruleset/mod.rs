@@ -1,6 +1,7 @@
 //! Every number of the game: the built-in defaults, with whatever a designer merged over them.
 
 mod book;
+mod change;
 mod units;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use holdfast_battle::{castle, field, fort, skirmish};
 use serde::de::Error as _;
 
 use self::book::Book;
+pub(crate) use self::change::{Event, SetRules};
 use crate::prelude::*;
 use crate::text;
 
@@ -19,6 +21,7 @@ const DEFAULTS: &[&str] = &[
     include_str!("../../rules/world.toml"),
     include_str!("../../rules/units.toml"),
     include_str!("../../rules/raids.toml"),
+    include_str!("../../rules/realm.toml"),
     include_str!("../../rules/bots.toml"),
     crate::map::DEFAULT_RULES,
     castle::DEFAULT_RULES,

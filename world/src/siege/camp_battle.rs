@@ -89,7 +89,7 @@ fn storm_camp(
     let men = d.troops(posts[1]).counts();
     let defender = Defender {
         bonuses: castles::bonuses(d, d.world.armies[besieger].lord, Side::Defender),
-        troops: layout.station(&d.rules.castle, men.iter().map(|(unit, n)| (unit.clone(), n))),
+        troops: layout.station(&d.rules.castle, men.pairs()),
     };
     let setup = Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker };
     let mut battle = d.fight_castle(occasion, village.into(), posts, setup);

@@ -28,6 +28,8 @@ pub(crate) struct SiteKind {
     /// The band that it sends against villages.
     pub raiders: Counts,
     pub spoils: Spoils,
+    /// With this it is a mine, which lords play skirmishes for.
+    pub gold_a_day: Option<Amount>,
 }
 
 impl Deref for SiteKinds {
@@ -65,6 +67,9 @@ impl SiteKind {
 
     fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
         self.layout.iter().try_for_each(|layout| rules.check_layout_name("layout", layout))?;
+        if self.layout.is_some() && self.gold_a_day.is_some() {
+            return Err(Invalid::new("gold_a_day", "a site is a mine or has a layout, not both"));
+        }
         for (key, bounds) in [("garrison", &self.garrison), ("hoard", &self.hoard)] {
             for (name, [low, high]) in bounds {
                 within(format_args!("{key}.{name}"), *high, (*low).min(MOST)..=MOST)?;

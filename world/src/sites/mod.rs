@@ -101,9 +101,12 @@ pub(crate) fn clear(d: &mut Decision, id: SiteId) {
 pub(crate) fn view(view: &View, id: SiteId) -> Value {
     let site = &view.world.sites[id];
     let mut seen = json!({ "kind": site.kind, "province": view.name(site.province) });
+    crate::matches::describe_mine(view, id, &mut seen);
     if view.viewer.is_none() {
         seen["troops"] = json!(view.world.troops_at(Post::Site(id)).counts());
         seen["hoard"] = json!(site.hoard);
+    } else {
+        seen["scouted"] = crate::scouting::describe(view, crate::march::Target::Site(id));
     }
     seen
 }
@@ -115,10 +118,12 @@ pub(crate) struct StatedSite {
     pub province: Name,
     pub troops: Option<Counts>,
     pub hoard: Option<Counts>,
+    /// Of a mine.
+    pub holder: Option<Name>,
 }
 
 pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
-    stated.sites.each("sites", |name, StatedSite { kind, province, troops, hoard }| {
+    stated.sites.each("sites", |name, StatedSite { kind, province, troops, hoard, .. }| {
         d.world.check_free(Space::Places, name).map_err(|r| r.at(""))?;
         let province = d.world.province_named(province).map_err(|r| r.at("province"))?;
         if !d.rules.sites.contains_key(kind) {

@@ -19,7 +19,7 @@ enum Branch {
     /// Subjects by name. Only the one that a path names is worked out.
     Subjects(fn(&World) -> Vec<Subject>),
     Value(fn(&View) -> Value),
-    /// A value that is left out of the whole world, for its size.
+    /// A value that is left out of the whole world, for its size or because it repeats the rest.
     Aside(fn(&View) -> Value),
     Battles,
 }
@@ -31,6 +31,10 @@ const BRANCHES: &[(&str, Branch)] = &[
     ("armies", Branch::Subjects(|world| world.armies.keys().map(Into::into).collect())),
     ("sites", Branch::Subjects(|world| world.sites.keys().map(Into::into).collect())),
     ("provinces", Branch::Subjects(|world| world.provinces.keys().map(Into::into).collect())),
+    ("houses", Branch::Subjects(|world| world.houses.keys().map(Into::into).collect())),
+    ("matches", Branch::Subjects(|world| world.matches.keys().map(Into::into).collect())),
+    ("tournament", Branch::Value(crate::realm::describe)),
+    ("standings", Branch::Aside(lords::standings)),
     ("battles", Branch::Battles),
     ("rules", Branch::Aside(|view| view.world.rules.to_json())),
 ];
@@ -75,6 +79,8 @@ impl View<'_> {
             Subject::Village(id) => villages::view(self, id),
             Subject::Site(id) => sites::view(self, id),
             Subject::Army(id) => march::view(self, id),
+            Subject::House(id) => crate::houses::view(self, id),
+            Subject::Match(id) => crate::matches::view(self, id),
             Subject::Fort(_) => return None,
         })
     }
@@ -82,6 +88,7 @@ impl View<'_> {
     fn sees(&self, subject: Subject) -> bool {
         match subject {
             Subject::Army(id) => self.sees_army(id),
+            Subject::Match(id) => self.sees_match(id),
             _ => true,
         }
     }

@@ -36,6 +36,7 @@ pub(crate) enum Event {
     /// The lord has lost their last village.
     Evicted {
         lord: LordId,
+        from: ProvinceId,
     },
 }
 
@@ -54,7 +55,9 @@ impl Event {
                 world.lords.update(from, |lord| lord.villages.retain(|held| *held != village));
                 world.lords.update(to, |lord| lord.villages.push(village));
             }
-            Event::Evicted { .. } => {}
+            Event::Evicted { lord, from } => {
+                world.lords.update(lord, |lord| lord.evicted_from = Some(from))
+            }
         }
     }
 
@@ -66,7 +69,7 @@ impl Event {
             Event::ChangedHands { village, from, to } => {
                 format!("{} takes {} from {}", cast.name(to), cast.name(village), cast.name(from))
             }
-            Event::Evicted { lord } => {
+            Event::Evicted { lord, .. } => {
                 format!("{} is evicted from their last stronghold", cast.name(lord))
             }
         })
@@ -110,7 +113,7 @@ pub(crate) fn hand_over(d: &mut Decision, id: VillageId, conqueror: LordId) {
         Some(refuge) => march::flee(d, id, refuge),
         None => {
             d.transfer_troops(Post::Village(id), Post::Prison { captor: conqueror, owner: loser });
-            d.emit(Audience::Everyone, Event::Evicted { lord: loser });
+            d.emit(Audience::Everyone, Event::Evicted { lord: loser, from: province });
         }
     }
     march::rehome(d, loser, id);
@@ -146,6 +149,8 @@ pub(crate) fn view(view: &View, id: VillageId) -> Value {
         seen["threats"] = view.names(village.threats.iter().filter(|army| view.sees_army(**army)));
         crate::troops::describe(view, Post::Village(id), &mut seen);
         castles::describe(view, id, &mut seen);
+    } else {
+        seen["scouted"] = crate::scouting::describe(view, march::Target::Village(id));
     }
     seen
 }

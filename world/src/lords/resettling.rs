@@ -1,0 +1,43 @@
+//! An evicted lord starts again.
+
+use super::joining::{free_seat, settle};
+use crate::bots::Bot;
+use crate::founding::Seat;
+use crate::march::{self, Home};
+use crate::prelude::*;
+
+/// Starts again after an eviction: a new village with all that a newcomer has, protection
+/// included. Renown, research and armies are kept.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Resettle {}
+
+impl LordOrder for Resettle {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+        let world = d.world;
+        if !world.lords[lord].villages.is_empty() {
+            return Err(Refusal::invalid("only a lord with no village can start again"));
+        }
+        let full = || Refusal::new("world_full", "there is no free land to start again on");
+        let village = settle(d, lord, &find_seat(world, lord).ok_or_else(full)?);
+        for &army in &world.lords[lord].armies {
+            d.emit(lord, march::Event::Rehomed { army, home: Some(Home::Village(village)) });
+        }
+        Ok(())
+    }
+}
+
+/// Free land near where the lord was evicted, or else anywhere. Seats are left for newcomers.
+fn find_seat(world: &World, lord: LordId) -> Option<Seat> {
+    let around = world.lords[lord].evicted_from;
+    let nearby = around.map(|last| world.map.nearby(last, world.rules.lords.resettle_reach));
+    // From the outside in, to put some distance between the lord and the conqueror.
+    let nearby = nearby.into_iter().flatten().rev().map(|(province, _)| province);
+    nearby.chain(world.provinces.keys()).find_map(|province| free_seat(world, province))
+}
+
+pub(crate) fn start_again(bot: &mut Bot) {
+    if bot.lord.villages.is_empty() && find_seat(bot.world, bot.id).is_some() {
+        bot.order(json!({ "command": "resettle" }));
+    }
+}
