@@ -4,6 +4,7 @@ pub mod cli;
 pub mod fight;
 pub mod files;
 pub mod folder;
+pub mod http;
 pub mod scenario;
 pub mod shard;
 pub mod suite;
@@ -15,6 +16,7 @@ mod harness;
 mod lines;
 mod panics;
 mod signals;
+mod tokens;
 
 pub use harness::Harness;
 pub use holdfast_battle as battle;

@@ -19,6 +19,7 @@ mod recover;
 mod rules;
 mod run;
 mod send;
+mod serving;
 mod simulate;
 mod summary;
 mod test;

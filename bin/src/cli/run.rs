@@ -8,6 +8,7 @@ use holdfast_world::WorldTime;
 
 use super::news::News;
 use super::opening::{self, Bots};
+use super::serving::{self, Serving};
 use super::{Global, Output, Result, init, note};
 use crate::shard::{Downtime, Live};
 
@@ -21,7 +22,7 @@ Ctrl-C or SIGTERM stops it cleanly, and running it again carries on.
 
 Examples:
   holdfast run
-  holdfast run my-world --speed 1 --downtime catch-up --quiet")]
+  holdfast run my-world --speed 1 --downtime catch-up --listen 0.0.0.0:8080 --quiet")]
 pub(super) struct Args {
     /// The world's folder
     #[arg(default_value = "holdfast-world")]
@@ -33,11 +34,13 @@ pub(super) struct Args {
     /// What becomes of the time for which the shard was stopped
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     downtime: Downtime,
-    /// Print no news
+    /// Print the address, but no news and no sign-in link
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
     bots: Bots,
+    #[command(flatten)]
+    serving: Serving,
 }
 
 /// Reads a speed, within the limits of the `set_speed` order.
@@ -48,8 +51,9 @@ fn speed(text: &str) -> std::result::Result<f64, String> {
     })
 }
 
-pub(super) fn run(args: Args, global: Global, _: &mut Output) -> Result {
+pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let stops = opening::stops()?;
+    let listener = args.serving.bind(&args.dir)?;
     if !holds_log(&args.dir) {
         init::found_demo(&args.dir, args.speed.unwrap_or(DEMO_SPEED))?;
     }
@@ -58,12 +62,23 @@ pub(super) fn run(args: Args, global: Global, _: &mut Output) -> Result {
     let (now, goal) = (shard.now(), shard.goal());
     let running = shard.spawn()?;
     let handle = running.handle();
+    let served = listener.serve(&args.dir, handle.clone(), args.serving.limits());
+    let server = match served {
+        Ok(server) => server,
+        Err(error) => {
+            handle.stop();
+            running.join()?;
+            return Err(error.into());
+        }
+    };
+    serving::announce(&server, args.quiet, out)?;
     greet(&args.dir, now, goal, &handle.live());
 
     let stopper = handle.clone();
     thread::spawn(move || stops.recv().map(|()| stopper.stop()));
     let news = (!args.quiet).then(|| News::start(&handle, global.json));
     let ended = running.join();
+    server.join();
     news.into_iter().for_each(News::finish);
     ended?;
     let last = handle.live();

@@ -1,14 +1,23 @@
 //! `holdfast send`
 
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::opening::{self, Bots};
 use super::{Failure, Global, Output, Result, input};
-use crate::shard::Fed;
+use crate::http::Remote;
+use crate::shard::{Fed, Shard};
+use crate::tokens::Tokens;
+
+/// How long to wait for a world that another process holds and does not serve.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Send orders, one JSON object a line, and print each reply once it is durable
 #[derive(clap::Args)]
 #[command(after_help = "\
+It works whether or not a shard is running on DIR.
 A refusal is a reply like any other: the lines after it are still sent, and the exit code is 0.
 
 Example:
@@ -22,17 +31,54 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let source = input::open(args.file.as_deref())?;
-    let mut shard = opening::open(&args.dir, global, Bots::default())?;
-    let fed = shard.feed(source, &opening::stops()?, |outcomes| {
-        outcomes.iter().try_for_each(|outcome| out.json(&outcome.reply))?;
-        out.flush()
-    });
-    let closed = shard.close();
+    let fed = match reach(&args.dir, global)? {
+        Reached::Stopped(shard) => feed_stopped(*shard, source, out),
+        Reached::Running(remote) => remote.feed(source, &opening::stops()?, |replies| {
+            replies.lines().try_for_each(|reply| out.line(reply))?;
+            out.flush()
+        }),
+    };
     match fed? {
-        Fed::Wholly => Ok(closed?),
+        Fed::Wholly => Ok(()),
         Fed::Stopped => Err(Failure::check("interrupted; orders with no reply were not sent")),
         Fed::Unreadable(error) => {
             Err(Failure::unusable(format!("cannot read the orders: {error}")))
         }
     }
+}
+
+enum Reached {
+    Stopped(Box<Shard>),
+    Running(Remote),
+}
+
+/// Finds the shard that runs the world, or else opens it. One that is starting or stopping holds
+/// the world without serving it, and is given a moment.
+fn reach(dir: &Path, global: Global) -> Result<Reached> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(remote) = Remote::find(dir) {
+            return Ok(Reached::Running(remote));
+        }
+        match opening::open(dir, global, Bots::default()) {
+            Err(error) if error.is_locked() && Instant::now() < deadline => {
+                thread::sleep(PATIENCE / 40)
+            }
+            opened => return Ok(Reached::Stopped(Box::new(opened?))),
+        }
+    }
+}
+
+fn feed_stopped(
+    mut shard: Shard,
+    source: impl Read + Send + 'static,
+    out: &mut Output,
+) -> Result<Fed> {
+    let tokens = Tokens::open(shard.folder())?;
+    let fed = shard.feed(source, &opening::stops()?, |outcomes| {
+        tokens.answer(outcomes).iter().try_for_each(|answer| out.json(answer))?;
+        out.flush()
+    });
+    let closed = shard.close();
+    fed.and_then(|fed| Ok(closed.map(|()| fed)?))
 }

@@ -20,7 +20,13 @@ impl Archive {
                 "the copy's chain differs from the original's; run `holdfast verify`".into();
             return Err(Error::Misfit { seq: end.seq, cause });
         }
+        copy.take_tokens(self.folder())?;
         Ok(copy)
+    }
+
+    /// Lets the lords into this copy with the tokens that they have for the world in `source`.
+    fn take_tokens(&self, source: &Path) -> Result<()> {
+        crate::tokens::copy(source, self.folder(), self.last_seq()).map_err(Error::Tokens)
     }
 }
 
@@ -28,5 +34,7 @@ impl Archive {
 /// the log has. Nothing in `from` is changed.
 pub fn recover(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<(Archive, Salvaged)> {
     let salvaged = salvage(from.as_ref(), to.as_ref(), Options::default())?;
-    Ok((Archive::open(to)?, salvaged))
+    let copy = Archive::open(to)?;
+    copy.take_tokens(from.as_ref())?;
+    Ok((copy, salvaged))
 }

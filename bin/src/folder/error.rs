@@ -35,6 +35,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// The log was copied, but the lords' tokens were not.
+    #[error("the world was copied, but not its lords' tokens: {0}")]
+    Tokens(std::io::Error),
     /// An export cannot be imported.
     #[error("line {line} of the export: {cause}")]
     Export {

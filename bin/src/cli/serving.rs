@@ -1,0 +1,96 @@
+//! Where `run` listens, and the limits that it serves under.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::Path;
+use std::time::Duration;
+
+use holdfast_world::Span;
+use serde_json::json;
+
+use super::{Failure, Output, Result};
+use crate::http::{Limits, Listener, Remote, Server};
+
+const USUAL_PORT: u16 = 7878;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Serving")]
+pub(super) struct Serving {
+    /// HOST:PORT, or a port on loopback; port 0 picks one [default: 127.0.0.1:7878, or any port if
+    /// that is taken]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    listen: Option<SocketAddr>,
+    /// Requests a second for each lord's token; 0 for no limit
+    #[arg(long, value_name = "N", default_value_t = Limits::default().rate)]
+    rate_limit: u32,
+    /// Connections open at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().connections)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    max_connections: u32,
+    /// How long a client may stay idle, take over a request, or leave a response unread
+    /// [default: 30s]
+    #[arg(long, value_name = "DURATION", value_parser = patience)]
+    client_timeout: Option<Duration>,
+}
+
+impl Serving {
+    /// Takes the address, before anything is done to the world in `dir`.
+    pub fn bind(&self, dir: &Path) -> Result<Listener> {
+        if let Some(running) = Remote::find(dir) {
+            let (dir, url) = (dir.display(), running.url());
+            return Err(Failure::unusable(format!(
+                "{dir} is in use: a shard is already running it at {url}"
+            )));
+        }
+        let wanted = self.listen.unwrap_or(loopback(USUAL_PORT));
+        let bound = match Listener::bind(wanted) {
+            Err(error) if error.kind() == ErrorKind::AddrInUse && self.listen.is_none() => {
+                Listener::bind(loopback(0))
+            }
+            bound => bound,
+        };
+        bound.map_err(|error| {
+            Failure::unusable(format!(
+                "cannot listen on {wanted}: {error}; give --listen another address"
+            ))
+        })
+    }
+
+    pub fn limits(&self) -> Limits {
+        let patience = self.client_timeout.unwrap_or(Limits::default().patience);
+        Limits { rate: self.rate_limit, connections: self.max_connections, patience }
+    }
+}
+
+/// Prints the address on a line of its own, and then the link that signs the operator in. A browser
+/// never sends what follows the `#`.
+pub(super) fn announce(server: &Server, is_quiet: bool, out: &mut Output) -> Result {
+    let url = server.url();
+    let link = (!is_quiet).then(|| format!("{url}/#token={}", server.operator_token()));
+    out.result(&json!({ "address": url, "console": link }), || match &link {
+        Some(link) => format!("{url}\nThe console, signed in as the operator: {link}"),
+        None => url.into(),
+    })?;
+    out.flush()
+}
+
+fn loopback(port: u16) -> SocketAddr {
+    (Ipv4Addr::LOCALHOST, port).into()
+}
+
+fn address(text: &str) -> std::result::Result<SocketAddr, String> {
+    let text = text.trim().trim_start_matches("http://").trim_end_matches('/');
+    if let Ok(port) = text.trim_start_matches(':').parse() {
+        return Ok(loopback(port));
+    }
+    let found = text
+        .to_socket_addrs()
+        .map_err(|error| format!("{error}; give one such as 127.0.0.1:8080"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that host has no address".into())
+}
+
+fn patience(text: &str) -> std::result::Result<Duration, String> {
+    let millis = text.parse::<Span>().map_err(|error| error.to_string())?.millis();
+    let is_sensible = (100..=86_400_000).contains(&millis);
+    is_sensible.then(|| Duration::from_millis(millis)).ok_or_else(|| "give 100ms to 1d".into())
+}

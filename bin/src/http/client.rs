@@ -1,0 +1,153 @@
+//! Feeding a stream of orders to a shard that another process runs.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, bounded, select_biased};
+use holdfast_world::Reply;
+use serde_json::{Value, json};
+use ureq::Agent;
+
+use super::address;
+use super::limits::{BATCH_BODY, BATCH_ORDERS};
+use crate::lines::{Line, Lines};
+use crate::shard::{Fed, LONGEST_ORDER, order_on};
+use crate::tokens::operator_token;
+
+/// How many reads of the input are done ahead.
+const READ_AHEAD: usize = 8;
+/// How long to wait before offering a busy shard the same batch again.
+const BACK_OFF: Duration = Duration::from_millis(50);
+
+/// The server of a running shard.
+pub(crate) struct Remote {
+    folder: PathBuf,
+    url: String,
+    agent: Agent,
+}
+
+/// A batch got no replies.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the shard at {url} did not answer from line {line} on ({cause}); orders with no reply may or \
+     may not have been carried out, and those with an id are safe to send again"
+)]
+pub(crate) struct Unanswered {
+    url: String,
+    line: u64,
+    cause: String,
+}
+
+impl Remote {
+    /// The server that runs in `folder`, if one does.
+    pub fn find(folder: &Path) -> Option<Remote> {
+        let settings =
+            Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+        Some(Remote {
+            folder: folder.into(),
+            url: address::find(folder)?,
+            agent: settings.build().into(),
+        })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Gives the order on each line of `source`, until it ends or `stops` has a message. `answer`
+    /// is called with the replies to each batch, a line each; an error from it ends the feed.
+    pub fn feed<E: From<Unanswered>>(
+        &self,
+        source: impl Read + Send + 'static,
+        stops: &Receiver<()>,
+        mut answer: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<Fed, E> {
+        let (reads, mut waiting, mut failure) = (read_ahead(source), Vec::new(), None);
+        loop {
+            if waiting.is_empty() {
+                if let Some(error) = failure {
+                    return Ok(Fed::Unreadable(error));
+                }
+                let first = select_biased! {
+                    recv(stops) -> _ => return Ok(Fed::Stopped),
+                    recv(reads) -> read => read,
+                };
+                let Ok(first) = first else { return Ok(Fed::Wholly) };
+                for read in [first].into_iter().chain(reads.try_iter().take(READ_AHEAD)) {
+                    match read {
+                        Ok(lines) => waiting.extend(lines),
+                        Err(error) => failure = Some(error),
+                    }
+                }
+            } else if stops.try_recv().is_ok() {
+                return Ok(Fed::Stopped);
+            } else {
+                answer(&self.send_some(&mut waiting)?)?;
+            }
+        }
+    }
+
+    /// Takes a batch from the front of `lines`, and returns its replies: none if the shard is busy.
+    fn send_some(&self, lines: &mut Vec<Line>) -> Result<String, Unanswered> {
+        let (body, count) = pack(lines);
+        if count == 0 {
+            let refusal = order_on(lines.remove(0)).err().map(Reply::from);
+            return Ok(json!(refusal).to_string());
+        }
+        let line = lines[0].number;
+        let failed = |cause| Unanswered { url: self.url.clone(), line, cause };
+        let (status, text) =
+            self.post(line - 1, &body).map_err(|error| failed(error.to_string()))?;
+        if status == 200 {
+            lines.drain(..count);
+            return Ok(text);
+        }
+        let fault: Value = serde_json::from_str(&text).unwrap_or_default();
+        if !matches!(fault["code"].as_str(), Some("busy" | "too_many_connections")) {
+            return Err(failed(fault["message"].as_str().map_or(text.clone(), String::from)));
+        }
+        thread::sleep(BACK_OFF);
+        Ok(String::new())
+    }
+
+    fn post(&self, first_line: u64, body: &str) -> Result<(u16, String), ureq::Error> {
+        // The last batch may have replaced the token.
+        let token = operator_token(&self.folder)?;
+        let request = self.agent.post(format!("{}/v1/batch?first_line={first_line}", self.url));
+        let mut response = request.header("authorization", format!("Bearer {token}")).send(body)?;
+        Ok((response.status().as_u16(), response.body_mut().with_config().read_to_string()?))
+    }
+}
+
+/// A body with as many of `lines` as are text and fit, and how many that is. Blank lines keep their
+/// numbering, and one comes first so that no line can be mistaken for the start of UTF-16.
+fn pack(lines: &[Line]) -> (String, usize) {
+    let (mut body, mut count, mut number) = (String::from(" "), 0, lines[0].number - 1);
+    for line in lines.iter().take(BATCH_ORDERS) {
+        let breaks = (line.number - number) as usize;
+        let fits = |text: &&String| body.len() + breaks + text.len() <= BATCH_BODY;
+        let Some(text) = line.text.as_ref().ok().filter(fits) else { break };
+        body.extend(std::iter::repeat_n('\n', breaks));
+        body.push_str(text);
+        (count, number) = (count + 1, line.number);
+    }
+    (body, count)
+}
+
+/// The thread is not waited for, since it may be blocked on a terminal when the feed stops.
+fn read_ahead(source: impl Read + Send + 'static) -> Receiver<io::Result<Vec<Line>>> {
+    let (send, reads) = bounded(READ_AHEAD);
+    let mut lines = Lines::new(source, LONGEST_ORDER);
+    thread::spawn(move || {
+        loop {
+            let read = lines.next_batch();
+            let has_more = read.as_ref().is_ok_and(|lines| !lines.is_empty());
+            if send.send(read).is_err() || !has_more {
+                return;
+            }
+        }
+    });
+    reads
+}

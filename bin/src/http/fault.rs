@@ -1,0 +1,117 @@
+//! How a request fails: in the same JSON as a refused order.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use holdfast_world::{PathError, Refusal};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::folder;
+use crate::shard::Unavailable;
+
+pub(super) type Result<T> = std::result::Result<T, Fault>;
+
+/// Why a request failed.
+#[derive(Debug, Serialize, ToSchema)]
+pub(super) struct Fault {
+    /// Always false.
+    ok: bool,
+    /// The reason for programs, such as `rate_limited`.
+    code: String,
+    /// The reason for people.
+    message: String,
+    #[serde(skip)]
+    status: StatusCode,
+    #[serde(skip)]
+    wait: Duration,
+}
+
+impl Fault {
+    pub fn new(status: StatusCode, code: &str, message: impl ToString) -> Fault {
+        let (code, message) = (code.into(), message.to_string());
+        Fault { ok: false, code, message, status, wait: Duration::ZERO }
+    }
+
+    pub fn invalid(message: impl ToString) -> Fault {
+        Fault::new(StatusCode::BAD_REQUEST, "invalid", message)
+    }
+
+    pub fn unauthorized(message: &str) -> Fault {
+        Fault::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
+    }
+
+    pub fn not_yours(message: impl ToString) -> Fault {
+        Fault::new(StatusCode::FORBIDDEN, "not_yours", message)
+    }
+
+    pub fn not_found(message: impl ToString) -> Fault {
+        Fault::new(StatusCode::NOT_FOUND, "not_found", message)
+    }
+
+    pub fn too_large(message: String) -> Fault {
+        Fault::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
+    }
+
+    pub fn too_many(code: &str, message: String, wait: Duration) -> Fault {
+        Fault { wait, ..Fault::new(StatusCode::TOO_MANY_REQUESTS, code, message) }
+    }
+
+    /// The cause goes to the operator's log alone, since it may name files and secrets.
+    pub fn internal(cause: impl std::fmt::Display) -> Fault {
+        tracing::error!("a request failed: {cause}");
+        let message = "the shard could not answer; its operator will find the cause in its output";
+        Fault::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message)
+    }
+}
+
+impl IntoResponse for Fault {
+    fn into_response(self) -> Response {
+        let mut response = (self.status, Json(&self)).into_response();
+        let headers = response.headers_mut();
+        match self.status {
+            StatusCode::UNAUTHORIZED => {
+                headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
+            }
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                headers.insert(header::RETRY_AFTER, (self.wait.as_secs() + 1).into())
+            }
+            _ => None,
+        };
+        response
+    }
+}
+
+impl From<Unavailable> for Fault {
+    fn from(cause: Unavailable) -> Fault {
+        let code = if cause == Unavailable::Busy { "busy" } else { "stopped" };
+        Fault::new(StatusCode::SERVICE_UNAVAILABLE, code, cause)
+    }
+}
+
+impl From<Refusal> for Fault {
+    fn from(refusal: Refusal) -> Fault {
+        Fault::new(StatusCode::BAD_REQUEST, refusal.code(), refusal.message())
+    }
+}
+
+/// What is hidden and what is not there get the same answer.
+impl From<PathError> for Fault {
+    fn from(error: PathError) -> Fault {
+        Fault::not_found(error)
+    }
+}
+
+impl From<folder::Error> for Fault {
+    fn from(error: folder::Error) -> Fault {
+        Fault::internal(error)
+    }
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Fault {
+        Fault::internal(error)
+    }
+}

@@ -1,0 +1,164 @@
+//! The OpenAPI document, put together from the routes' and the orders' own types.
+
+use std::sync::LazyLock;
+
+use axum::http::header;
+use axum::response::IntoResponse;
+use holdfast_world::text::{Name, merge};
+use holdfast_world::{Command, WorldTime};
+use serde_json::{Map, Value, json};
+use utoipa::{OpenApi, ToSchema};
+
+use super::fault::Fault;
+use super::{battles, events, feed, metrics, orders, past, reads, renown};
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Holdfast", description = "One shard of a persistent medieval war game."),
+    paths(
+        orders::command,
+        orders::batch,
+        orders::preview,
+        reads::me,
+        reads::time,
+        reads::step,
+        reads::state,
+        reads::rules,
+        reads::map,
+        reads::realm,
+        reads::standings,
+        renown::renown,
+        events::events,
+        feed::feed,
+        battles::reports,
+        battles::replay,
+        metrics::metrics,
+        metrics::health,
+        document,
+    ),
+    components(schemas(Fault))
+)]
+struct Routes;
+
+/// Stands for the commands, which [`add_orders`] puts in its place.
+#[derive(ToSchema)]
+#[schema(as = Order)]
+pub(super) struct AnyOrder {}
+
+/// The reply to an order. An accepted one has further fields of its own, such as `arrives`.
+#[derive(ToSchema)]
+#[schema(as = Reply)]
+#[expect(dead_code, reason = "the world writes replies; a test holds them to this")]
+pub(super) struct OrderReply {
+    ok: bool,
+    /// The order's record. A preview and a malformed order have none.
+    seq: Option<u64>,
+    time: Option<WorldTime>,
+    /// Why it was refused, for programs.
+    code: Option<String>,
+    /// Why it was refused, for people.
+    message: Option<String>,
+    /// The token that the order issued. Only the first reply has it.
+    token: Option<String>,
+    /// Why the token could not be stored. The order stands.
+    token_error: Option<String>,
+}
+
+/// A record, as far as the caller may see it.
+#[derive(ToSchema)]
+#[schema(as = Record)]
+#[expect(dead_code, reason = "the world writes records; a test holds them to this")]
+pub(super) struct ToldRecord {
+    seq: u64,
+    time: WorldTime,
+    /// The order, if it was the caller's.
+    order: Option<AnyOrder>,
+    reply: Option<OrderReply>,
+    /// What set the record off, as a sentence.
+    text: Option<String>,
+    /// The paths of what it concerns (operator).
+    about: Option<Vec<String>>,
+    /// The record that set its timer (operator).
+    cause: Option<u64>,
+    events: Vec<ToldEvent>,
+}
+
+#[derive(ToSchema)]
+#[schema(as = Event)]
+#[expect(dead_code, reason = "the world writes events; a test holds them to this")]
+struct ToldEvent {
+    /// Such as `march.set_out`.
+    kind: String,
+    text: Option<String>,
+    /// The number of the battle that it tells of.
+    battle: Option<u64>,
+    /// Whether any lord hears of it (operator).
+    news: Option<bool>,
+    /// Its fields (operator).
+    data: Option<Value>,
+}
+
+/// Read this document
+#[utoipa::path(get, path = "/v1/openapi.json", security(()), responses(
+    (status = 200, description = "OpenAPI 3.1", body = Object),
+))]
+pub(super) async fn document() -> impl IntoResponse {
+    static DOCUMENT: LazyLock<String> = LazyLock::new(|| assemble().to_string());
+    ([(header::CONTENT_TYPE, "application/json")], DOCUMENT.as_str())
+}
+
+fn assemble() -> Value {
+    let mut document = json!(Routes::openapi());
+    add_orders(&mut document["components"]["schemas"]);
+    document["components"]["securitySchemes"] =
+        json!({ "token": { "type": "http", "scheme": "bearer" } });
+    document["security"] = json!([{ "token": [] }]);
+    let fault = json!({
+        "description": "400 malformed, 401 no good token, 403 not allowed, 404 absent or hidden, \
+            408, 413 or 429 past a limit, 503 busy or stopping",
+        "content": { "application/json": { "schema": reference("Fault") } },
+    });
+    let paths = document["paths"].as_object_mut().into_iter().flat_map(Map::values_mut);
+    for operation in paths.filter_map(Value::as_object_mut).flat_map(Map::values_mut) {
+        operation["responses"]["default"] = fault.clone();
+        operation["tags"] = json!([]);
+    }
+    document
+}
+
+/// Adds a schema for each command, and `Order` as the choice among them.
+fn add_orders(schemas: &mut Value) {
+    let mut mapping = Map::new();
+    for command in Command::all() {
+        let (own, components) = command.schema();
+        components.into_iter().for_each(|(name, schema)| schemas[name] = schema);
+        let name = format!("order.{}", command.name());
+        mapping.insert(command.name().into(), reference(&name)["$ref"].take());
+        schemas[name] = whole_order(command, own);
+    }
+    let choices: Vec<_> = mapping.values().map(|path| json!({ "$ref": path })).collect();
+    let discriminator = json!({ "propertyName": "command", "mapping": mapping });
+    schemas["Order"] = json!({ "oneOf": choices, "discriminator": discriminator });
+}
+
+/// A command's own fields, with those that every order has.
+fn whole_order(command: &Command, own: Value) -> Value {
+    let id = "The same id from the same sender gets the first reply again, and does nothing.";
+    let mut order = json!({ "properties": {
+        "command": { "type": "string", "enum": [command.name()] },
+        "id": { "type": ["string", "number"], "description": id },
+    }});
+    if !command.is_for_operator() {
+        order["properties"]["by"] = reference(&Name::name());
+    }
+    let required = own["required"].as_array().into_iter().flatten().cloned();
+    let required: Value = [json!("command")].into_iter().chain(required).collect();
+    merge(&mut order, own);
+    order["required"] = required;
+    order["x-given-by"] = if command.is_for_operator() { "operator" } else { "lord" }.into();
+    order
+}
+
+fn reference(name: &str) -> Value {
+    json!({ "$ref": format!("#/components/schemas/{name}") })
+}

@@ -1,0 +1,162 @@
+//! Giving orders, and asking what one would come to.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::{Body, Bytes};
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use holdfast_world::text::Name;
+use holdfast_world::{Order, Refusal, Reply};
+use rayon::prelude::*;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::api::Api;
+use super::caller::{Caller, Operator};
+use super::fault::{Fault, Result};
+use super::input::{self, Params};
+use super::limits::{BATCH_BODY, BATCH_ORDERS};
+use super::openapi::{AnyOrder, OrderReply};
+use crate::lines::{Line, Lines};
+use crate::shard::{LONGEST_ORDER, order_on};
+use crate::tokens::{self, Answer};
+
+/// Give an order
+///
+/// The reply comes once the order is durable. A lord's token implies `by`. Without a reply, send
+/// the order again with the same `id`: it is carried out once at most.
+#[utoipa::path(post, path = "/v1/commands", request_body = AnyOrder, responses(
+    (status = 200, description = "Accepted", body = OrderReply),
+    (status = 403, description = "Refused as `not_yours`", body = OrderReply),
+    (status = 422, description = "Refused for another reason", body = OrderReply),
+))]
+pub(super) async fn command(
+    State(api): State<Arc<Api>>,
+    caller: Caller,
+    body: Body,
+) -> Result<Response> {
+    let order = read(&api, &caller, body).await?;
+    let answer = if order.command().is_for_operator() && order.by().is_none() {
+        give(api, vec![order]).await?.remove(0)
+    } else {
+        api.shard.send(order).await?.reply.into()
+    };
+    let status = match answer.reply.refusal().map(Refusal::code) {
+        None => StatusCode::OK,
+        Some("not_yours") => StatusCode::FORBIDDEN,
+        Some(_) => StatusCode::UNPROCESSABLE_ENTITY,
+    };
+    Ok((status, Json(answer)).into_response())
+}
+
+/// Preview an order
+///
+/// The reply that the order would get now, with its cost, route and times, or its refusal. Nothing
+/// is logged, and no real dice are rolled.
+#[utoipa::path(post, path = "/v1/preview", request_body = AnyOrder, responses(
+    (status = 200, description = "What would come of it", body = OrderReply),
+))]
+pub(super) async fn preview(
+    State(api): State<Arc<Api>>,
+    caller: Caller,
+    body: Body,
+) -> Result<Response> {
+    let order = read(&api, &caller, body).await?;
+    api.read(&caller, move |api, _| {
+        let live = api.shard.live();
+        Ok(live.world.preview(live.now, &order))
+    })
+    .await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Numbering {
+    /// The number that messages give to the first line; 1 if absent.
+    first_line: Option<u64>,
+}
+
+/// Give many orders (operator)
+///
+/// An order a line, decided in turn and committed together. A line that is malformed or refused
+/// spoils no other.
+#[utoipa::path(post, path = "/v1/batch", params(Numbering),
+    request_body(content = AnyOrder, content_type = "application/x-ndjson"),
+    responses((status = 200, description = "A reply a line", body = OrderReply, content_type = "application/x-ndjson")),
+)]
+pub(super) async fn batch(
+    State(api): State<Arc<Api>>,
+    Operator(caller): Operator,
+    Params(numbering): Params<Numbering>,
+    body: Body,
+) -> Result<Response> {
+    let (body, first) = (input::bytes(&api, body, BATCH_BODY).await?, numbering.first_line);
+    let (orders, malformed) =
+        api.aside(&caller, move |_, _| parse(body, first.unwrap_or(1))).await?;
+    let mut answers = give(api, orders).await?.into_iter();
+    let printed = tokio::task::spawn_blocking(move || {
+        let mut lines = Vec::new();
+        for refusal in malformed {
+            let answer =
+                refusal.map(|refusal| Reply::from(refusal).into()).or_else(|| answers.next());
+            serde_json::to_writer(&mut lines, &answer)?;
+            lines.push(b'\n');
+        }
+        Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
+    });
+    printed.await.map_err(Fault::internal)?
+}
+
+/// The orders in a batch, and for each of its lines the refusal, if it holds no order.
+fn parse(body: Bytes, first_line: u64) -> Result<(Vec<Order>, Vec<Option<Refusal>>)> {
+    let (mut source, mut lines) = (Lines::new(&body[..], LONGEST_ORDER), Vec::new());
+    loop {
+        let more = source.next_batch().map_err(Fault::internal)?;
+        if more.is_empty() {
+            break;
+        }
+        let renumber =
+            |line: Line| Line { number: first_line.saturating_add(line.number - 1), ..line };
+        lines.extend(more.into_iter().map(renumber));
+        if lines.len() > BATCH_ORDERS {
+            return Err(Fault::too_large(format!(
+                "a batch may have {BATCH_ORDERS} orders at most"
+            )));
+        }
+    }
+    let parsed: Vec<_> = lines.into_par_iter().with_min_len(64).map(order_on).collect();
+    let mut orders = Vec::with_capacity(parsed.len());
+    let malformed =
+        parsed.into_iter().map(|line| line.map(|order| orders.push(order)).err()).collect();
+    Ok((orders, malformed))
+}
+
+/// Gives orders that may issue tokens. It has a task of its own, so that an operator who hangs up
+/// on `new_operator_token` still finds the new one in their file.
+async fn give(api: Arc<Api>, orders: Vec<Order>) -> Result<Vec<Answer>> {
+    let given = tokio::spawn(async move {
+        let outcomes = api.shard.send_all(orders).await?;
+        if outcomes.iter().all(|outcome| tokens::wanted(outcome).is_none()) {
+            return Ok(outcomes.into_iter().map(|outcome| outcome.reply.into()).collect());
+        }
+        tokio::task::spawn_blocking(move || api.tokens.answer(outcomes))
+            .await
+            .map_err(Fault::internal)
+    });
+    given.await.map_err(Fault::internal)?
+}
+
+/// The order in a body, as its caller may give it.
+async fn read(api: &Api, caller: &Caller, body: Body) -> Result<Order> {
+    let order = Order::from_json(input::json(api, caller, body).await?)?;
+    match (caller.name(), order.by()) {
+        (None, _) => Ok(order),
+        (Some(own), Some(by)) if !Name::same(own, by) => {
+            Err(Fault::not_yours(format!("this token is {own}'s, and gives no orders for {by}")))
+        }
+        (Some(own), _) => Ok(order.given_by(own.clone())),
+    }
+}
