@@ -47,7 +47,12 @@ impl World {
         let mut d = Decision::new(self, &self.rules, now);
         let mut about: Vec<Subject> = by.into_iter().map(Subject::Lord).collect();
         let answer = match carry_out(&mut d, by, order) {
-            Ok(()) => Answer::Accepted(std::mem::take(&mut d.details)),
+            Ok(()) => {
+                if let Some(lord) = by {
+                    crate::war::test_loyalty(&mut d, lord);
+                }
+                Answer::Accepted(std::mem::take(&mut d.details))
+            }
             Err(refusal) => {
                 d = Decision::new(self, &self.rules, now);
                 about.extend(self.named_in(order));

@@ -25,6 +25,8 @@ pub(crate) struct Decision<'w> {
     pub posted: BTreeMap<Post, Troops>,
     pub moved: BTreeMap<(Purse, Key), i128>,
     pub battles_fought: u64,
+    /// What the order asks of a leader, who may yet disobey it.
+    pub demanded: Option<crate::war::Demand>,
     last_id: u32,
     introduced: BTreeMap<Subject, Name>,
 }
@@ -43,6 +45,7 @@ impl<'w> Decision<'w> {
             posted: BTreeMap::new(),
             moved: BTreeMap::new(),
             battles_fought: 0,
+            demanded: None,
             last_id: world.last_id,
             introduced: BTreeMap::new(),
         }

@@ -10,6 +10,7 @@ const CHECKS: &[fn(&World) -> Result<(), String>] = &[
     crate::march::check,
     crate::houses::check,
     crate::matches::check,
+    crate::war::check,
 ];
 
 impl World {

@@ -45,6 +45,7 @@ mod siege;
 mod sites;
 mod troops;
 mod villages;
+mod war;
 
 pub use decide::RULES_REVISION;
 pub use founding::Founding;

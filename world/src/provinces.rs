@@ -10,6 +10,8 @@ use crate::text::Listed;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Province {
     pub owner: Option<LordId>,
+    /// Until then it counts as newly conquered.
+    pub conquered_until: WorldTime,
     /// A scenario said that it lies under snow.
     pub snowbound: bool,
     /// The generator meant it for a new lord's village.
@@ -30,9 +32,7 @@ pub(crate) enum Event {
 impl Event {
     pub fn apply(&self, world: &mut World) {
         match self {
-            Event::Held { province, owner } => {
-                world.provinces.update(*province, |province| province.owner = *owner);
-            }
+            Event::Held { province, owner } => world.set_owner(*province, *owner),
             Event::Snowbound { province } => {
                 world.provinces.update(*province, |province| province.snowbound = true);
             }
@@ -62,6 +62,7 @@ pub(crate) fn view(view: &View, id: ProvinceId) -> Value {
     json!({
         "terrain": land.terrain,
         "owner": view.name_or_null(province.owner),
+        "conquered_until": view.world.is_newly_conquered(id, view.now).then_some(province.conquered_until),
         "x": land.x,
         "y": land.y,
         "links": linked(|_| true),
@@ -79,6 +80,7 @@ pub(crate) fn view(view: &View, id: ProvinceId) -> Value {
 pub(crate) struct StatedProvince {
     terrain: Terrain,
     owner: Option<Name>,
+    conquered_until: Option<WorldTime>,
     links: Vec<Name>,
     roads: Vec<Name>,
     rivers: Vec<Name>,
@@ -121,8 +123,15 @@ pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Inva
     stated.provinces.each("provinces", |name, stated| {
         let province = d.world.province_named(name).map_err(|r| r.at(""))?;
         if let Some(owner) = &stated.owner {
-            let owner = Some(d.world.lord_named(owner).map_err(|r| r.at("owner"))?);
-            d.book(Event::Held { province, owner });
+            let lord = d.world.lord_named(owner).map_err(|r| r.at("owner"))?;
+            match stated.conquered_until {
+                Some(until) => {
+                    d.book(crate::war::Event::Conquered { province, lord, from: None, until })
+                }
+                None => d.book(Event::Held { province, owner: Some(lord) }),
+            }
+        } else if stated.conquered_until.is_some() {
+            return Err(Invalid::new("conquered_until", "give the province an owner too"));
         }
         if stated.snow {
             d.book(Event::Snowbound { province });

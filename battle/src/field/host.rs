@@ -67,6 +67,11 @@ impl Rules {
         check_earned(&company.promotions, level.name, level.rank)
     }
 
+    /// How an army would be drawn up for battle.
+    pub fn lineup(&self, army: &Army) -> Result<Lineup, Invalid> {
+        Ok(Host::draw_up(self, army, Side::Defender)?.lineup(self))
+    }
+
     fn check_army(&self, army: &Army, side: Side) -> Result<(), Invalid> {
         for (place, company) in army.companies.iter().enumerate() {
             let checked = self.check_company(company);

@@ -28,6 +28,7 @@ const STAGES: &[fn(&mut Decision, &Stated) -> Result<(), Invalid>] = &[
     sites::place_stated,
     crate::houses::place_stated,
     crate::matches::place_stated,
+    crate::war::place_prisoners,
 ];
 
 pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {

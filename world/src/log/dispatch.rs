@@ -67,6 +67,7 @@ events! {
     Battles(crate::battles::Event),
     March(crate::march::Event),
     Siege(crate::siege::Event),
+    War(crate::war::Event),
     Revocation(crate::revocation::Event),
     Rules(crate::ruleset::Event),
     Houses(crate::houses::Event),
@@ -83,4 +84,5 @@ timers! {
     Siege(crate::siege::Timer),
     Matches(crate::matches::Timer),
     Realm(crate::realm::Timer),
+    War(crate::war::Timer),
 }

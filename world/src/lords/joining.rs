@@ -109,6 +109,8 @@ pub(crate) struct StatedLord {
     pub house: Option<Name>,
     /// For how long, if `protection` is among the forces. A newcomer's time if absent.
     pub protected: Option<Span>,
+    /// The troops that this lord holds captive, by the name of their own.
+    pub prisoners: crate::text::Listed<Counts>,
 }
 
 pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {

@@ -21,6 +21,8 @@ pub(crate) struct Lord {
     /// In the order they were gained. The first is the capital.
     pub villages: Vec<VillageId>,
     pub armies: BTreeSet<ArmyId>,
+    pub provinces: BTreeSet<ProvinceId>,
+    pub captivity: crate::war::Captivity,
     pub armies_raised: u64,
     /// The numbers of their latest battles, newest first.
     pub reports: VecDeque<u64>,
@@ -57,6 +59,8 @@ impl Event {
                     renown: 0,
                     villages: Vec::new(),
                     armies: BTreeSet::new(),
+                    provinces: BTreeSet::new(),
+                    captivity: Default::default(),
                     armies_raised: 0,
                     reports: VecDeque::new(),
                     house: None,
@@ -135,6 +139,7 @@ pub(crate) fn view(view: &View, id: LordId) -> Value {
         "joined": lord.joined,
         "villages": view.names(&lord.villages),
     });
+    crate::war::describe_lord(view, id, &mut seen);
     if view.is_own(id) {
         seen["gold"] = view.world.held(Purse::Treasury(id), &GOLD, view.now).into();
         seen["armies"] = view.names(&lord.armies);

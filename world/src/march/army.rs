@@ -15,6 +15,7 @@ pub(crate) struct Army {
     pub home: Option<Home>,
     /// Until a leg ends, the province that it is leaving.
     pub province: ProvinceId,
+    /// The province that its last leg brought it from, unless it turned round.
     pub came_from: Option<ProvinceId>,
     /// When it came to `province`.
     pub since: WorldTime,
@@ -27,6 +28,7 @@ pub(crate) struct Army {
     pub sneaking: bool,
     /// It is camped before the village that it besieges.
     pub camp: Option<Camp>,
+    pub stance: crate::war::Stance,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -69,6 +69,7 @@ impl Event {
                     long_march: false,
                     sneaking: false,
                     camp: None,
+                    stance: crate::war::Stance::default().arriving(now),
                 };
                 world.enlist(army, mustered);
             }
@@ -78,6 +79,7 @@ impl Event {
                     let legs = route.len() + usize::from(leg.is_some_and(|leg| !leg.turned));
                     (army.leg, army.sneaking, army.camp) = (leg, sneaking, None);
                     (army.route, army.long_march) = (route.clone(), legs > 1);
+                    army.stance.retreating &= leg.is_some();
                 });
             }
             Event::LegBegun { army, leg } => world.armies.update(army, |army| {
@@ -165,8 +167,9 @@ impl World {
         let Some(army) = self.armies.get_mut(id) else { return };
         let from = std::mem::replace(&mut army.province, to);
         (army.leg, army.since) = (None, self.time);
+        army.came_from = (from != to).then_some(from);
+        army.stance = army.stance.arriving(self.time);
         if from != to {
-            army.came_from = Some(from);
             self.provinces.update(from, |province| province.armies.retain(|other| *other != id));
             self.provinces.update(to, |province| province.armies.push(id));
         }

@@ -31,7 +31,7 @@ impl Decision<'_> {
     }
 
     /// An army goes into a place in its province, and unloads there.
-    pub(super) fn go_in(&mut self, id: ArmyId, place: Home) {
+    pub fn go_in(&mut self, id: ArmyId, place: Home) {
         let post = match place {
             Home::Village(village) => {
                 let loot = self.contents(Purse::Army(id));
@@ -53,6 +53,7 @@ impl Decision<'_> {
         }
         self.cancel(Timer::LegEnds(army));
         self.cancel(siege::Timer::Assault(army));
+        self.cancel(crate::war::Timer::Occupies(army));
         self.emit(self.world.owner_of(army.into()), Event::Disbanded { army, into });
     }
 }

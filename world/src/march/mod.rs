@@ -13,5 +13,5 @@ pub(crate) use self::events::Event;
 pub(crate) use self::homeward::{flee, rehome};
 pub(crate) use self::orders::{March, Recall, marching_order};
 pub(crate) use self::progress::Timer;
-pub(crate) use self::routing::Departure;
+pub(crate) use self::routing::{Departure, Marcher, Way, duration};
 pub(crate) use self::view::view;

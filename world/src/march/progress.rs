@@ -2,7 +2,7 @@
 
 use super::{Army, Errand, Event, Leg, Target};
 use crate::prelude::*;
-use crate::{raid, siege};
+use crate::{raid, siege, war};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,13 +15,14 @@ pub(crate) enum Timer {
 
 /// What can stand in the way of an army that has come to a province. The first to return true has
 /// dealt with it, and sees to it that the army meets the rest, carries on or stops.
-const ENCOUNTERS: &[fn(&mut Decision, ArmyId) -> bool] = &[siege::relieve];
+const ENCOUNTERS: &[fn(&mut Decision, ArmyId) -> bool] = &[siege::relieve, war::meet];
 
 impl Timer {
     pub fn fire(&self, d: &mut Decision) {
         let (Timer::LegEnds(id) | Timer::Arrives(id) | Timer::CarriesOn(id)) = *self;
         let Some(army) = d.world.armies.get(id) else { return };
         match self {
+            Timer::LegEnds(_) if war::bump(d, id) => {}
             Timer::LegEnds(_) => {
                 d.emit(army.lord, Event::LegEnded { army: id, province: army.next_stop() });
                 d.then(Timer::Arrives(id));
@@ -48,6 +49,16 @@ impl Decision<'_> {
     pub fn carry_on(&mut self, army: ArmyId) {
         self.then(Timer::CarriesOn(army));
     }
+
+    /// The leg that an army would begin now, if it can move.
+    pub fn leg_towards(&self, id: ArmyId, towards: ProvinceId) -> Option<Leg> {
+        let (army, gait) = (&self.world.armies[id], self.rules.gait(self.troops(Post::Army(id))));
+        let mut haste = self.world.haste(id, self.now);
+        let length = self
+            .world
+            .travel(army.lord, gait, self.now, |by| haste.leg(by, army.province, towards))?;
+        Some(Leg { towards, length, ends: self.now + length, turned: false })
+    }
 }
 
 fn carry_on(d: &mut Decision, id: ArmyId, army: &Army) {
@@ -58,7 +69,7 @@ fn carry_on(d: &mut Decision, id: ArmyId, army: &Army) {
         return begin_leg(d, id, army, *next);
     }
     match army.errand {
-        Errand::Stand => {}
+        Errand::Stand => war::begin_occupation(d, id),
         Errand::Enter(village) => d.go_in(id, Target::Village(village)),
         Errand::Home { .. } => d.go_in(id, army.home.expect("an army with no home has lapsed")),
         Errand::Raid(target) => raid::strike(d, id, target),
@@ -97,12 +108,9 @@ fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
 }
 
 fn begin_leg(d: &mut Decision, id: ArmyId, army: &Army, towards: ProvinceId) {
-    let gait = d.rules.gait(d.troops(Post::Army(id)));
-    let millis = d.world.travel(army.lord, gait, d.now, |t| t.leg_millis(army.province, towards));
-    let Some(length) = millis.map(Span::from_millis) else {
+    let Some(leg) = d.leg_towards(id, towards) else {
         return d.halt(id, "it_cannot_move");
     };
-    let leg = Leg { towards, length, ends: d.now + length, turned: false };
     d.emit(army.lord, Event::LegBegun { army: id, leg });
-    d.after(length, Timer::LegEnds(id));
+    d.after(leg.length, Timer::LegEnds(id));
 }

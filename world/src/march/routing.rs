@@ -6,6 +6,7 @@ use crate::names::{Space, suffixed};
 use crate::order::reply::Detail;
 use crate::prelude::*;
 use crate::siege;
+use crate::war::{self, Haste};
 
 /// The most provinces in a route that an order names.
 const LONGEST_ROUTE: usize = 1000;
@@ -61,17 +62,23 @@ impl World {
     pub(crate) fn arrival(&self, id: ArmyId, now: WorldTime) -> WorldTime {
         let army = &self.armies[id];
         let gait = self.rules.gait(self.troops_at(Post::Army(id)));
-        let rest =
-            self.travel(army.lord, gait, now, |t| duration(t, army.next_stop(), &army.route));
-        army.leg.map_or(now, |leg| leg.ends) + rest.unwrap_or_default()
+        let next = army.leg.map_or(now, |leg| leg.ends);
+        let haste = self.haste(id, next);
+        let rest = self
+            .travel(army.lord, gait, now, |t| duration(t, haste, army.next_stop(), &army.route));
+        next + rest.unwrap_or_default()
     }
 }
 
 /// How long `route` takes from `start`, if each of its provinces borders the last.
-fn duration(traveller: &Traveller, start: ProvinceId, route: &[ProvinceId]) -> Option<Span> {
-    let legs = std::iter::once(&start).chain(route).zip(route);
-    let millis = legs.map(|(from, to)| traveller.leg_millis(*from, *to)).sum::<Option<u64>>();
-    millis.map(Span::from_millis)
+pub(crate) fn duration(
+    traveller: &Traveller,
+    mut haste: Haste,
+    start: ProvinceId,
+    route: &[ProvinceId],
+) -> Option<Span> {
+    let mut legs = std::iter::once(&start).chain(route).zip(route);
+    legs.try_fold(Span::ZERO, |sum, (from, to)| Some(sum + haste.leg(traveller, *from, *to)?))
 }
 
 impl Decision<'_> {
@@ -171,6 +178,9 @@ impl Decision<'_> {
         if let Some(lord) = by.lord.filter(|_| errand.threatens().is_some()) {
             self.forfeit_protection(lord);
         }
+        if let Some(lord) = by.lord {
+            self.demand_errand(by.army, lord, errand, to);
+        }
         Ok(())
     }
 
@@ -195,7 +205,10 @@ impl Decision<'_> {
         turned.filter(|leg| leg.ends > self.now)
     }
 
-    pub(super) fn way_after(&self, by: &Marcher, leg: Option<Leg>, to: ProvinceId) -> Option<Way> {
+    /// The way to `to` that follows `leg`. A retreating army must finish the leg that it is on.
+    pub fn way_after(&self, by: &Marcher, leg: Option<Leg>, to: ProvinceId) -> Option<Way> {
+        let retreating = self.world.armies.get(by.army).is_some_and(|army| army.stance.retreating);
+        let leg = if retreating { by.leg } else { leg };
         let start = leg.filter(|leg| !leg.turned).map_or(by.province, |leg| leg.towards);
         let gait = self.rules.gait(self.troops(Post::Army(by.army)));
         self.world.travel(by.lord, gait, self.now, |traveller| {
@@ -208,8 +221,9 @@ impl Decision<'_> {
                     route
                 }
             };
+            let next = leg.map_or(self.now, |leg| leg.ends);
             let arrives =
-                leg.map_or(self.now, |leg| leg.ends) + duration(traveller, start, &route)?;
+                next + duration(traveller, self.world.haste(by.army, next), start, &route)?;
             Some(Way { leg, route, arrives, sneaking: by.sneaking })
         })
     }
@@ -223,17 +237,26 @@ impl Decision<'_> {
     pub fn send(&mut self, marcher: &Marcher, errand: Errand, way: Way, reason: Option<&str>) {
         let (army, Way { leg, route, arrives, sneaking }) = (marcher.army, way);
         let reason = reason.map(Key::new);
+        // Told to hold or attack something where it is, it first meets whoever else is there.
+        let takes_the_field = reason.is_none()
+            && route.is_empty()
+            && !matches!(errand, Errand::Enter(_) | Errand::Home { .. });
         self.emit(marcher.lord, Event::Ordered { army, errand, leg, route, sneaking, reason });
         if let Some(village) = errand.threatens().filter(|_| !sneaking) {
             self.emit(self.world.villages[village].lord, Event::Sighted { army, village, arrives });
         }
         self.cancel(siege::Timer::Assault(army));
+        self.cancel(war::Timer::Occupies(army));
         match leg {
             Some(_) if leg == marcher.leg => {}
             Some(leg) => self.after(leg.ends.since(self.now), Timer::LegEnds(army)),
             None => {
                 self.cancel(Timer::LegEnds(army));
-                self.carry_on(army);
+                self.then(if takes_the_field {
+                    Timer::Arrives(army)
+                } else {
+                    Timer::CarriesOn(army)
+                });
             }
         }
     }

@@ -5,13 +5,16 @@ use crate::prelude::*;
 use crate::siege;
 
 impl View<'_> {
-    /// A lord sees their own side's armies, and those that openly come against their villages.
+    /// A lord sees their own side's armies, those that openly come against their villages, and
+    /// those in sight of their land or men.
     pub(crate) fn sees_army(&self, id: ArmyId) -> bool {
         let Some(viewer) = self.viewer else { return true };
         let army = &self.world.armies[id];
         let victim = army.errand.threatens().map(|village| self.world.villages[village].lord);
         let open = !army.sneaking || army.camp.is_some();
-        !self.world.are_hostile(Some(viewer), army.lord) || (open && victim == Some(viewer))
+        !self.world.are_hostile(Some(viewer), army.lord)
+            || (open && victim == Some(viewer))
+            || self.sights(id)
     }
 
     /// Whether the viewer may know an army's men, loot and route.
@@ -48,6 +51,7 @@ pub(crate) fn view(view: &View, id: ArmyId) -> Value {
         "arrives": army.is_marching().then(|| world.arrival(id, view.now)),
         "camped": army.camp.is_some(),
     });
+    crate::war::describe_army(view, id, &mut seen);
     if view.commands(army) {
         let troops = world.troops_at(Post::Army(id));
         seen["home"] = view.name_or_null(army.home);

@@ -6,7 +6,7 @@ mod spoils;
 use holdfast_battle::castle::{Defender, Setup};
 
 pub(crate) use self::raiders::{Timer, await_raiders};
-pub(crate) use self::spoils::Spoils;
+pub(crate) use self::spoils::{Spoils, carry_off, overload};
 use crate::march::{Errand, Home, Target, marching_order};
 use crate::prelude::*;
 use crate::{castles, sites};

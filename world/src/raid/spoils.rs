@@ -53,18 +53,27 @@ impl Spoils {
 }
 
 /// Loads as much of `want` as an army's survivors can carry.
-pub(super) fn carry_off(d: &mut Decision, army: ArmyId, from: Purse, want: &Counts) -> Counts {
-    let survivors = d.rules.stats(d.troops(Post::Army(army)));
-    let capacity: u64 = survivors.map(|(unit, men)| u64::from(unit.carry) * men).sum();
+pub(crate) fn carry_off(d: &mut Decision, army: ArmyId, from: Purse, want: &Counts) -> Counts {
     let laden = d.contents(Purse::Army(army)).total();
-    let loot = scaled(want, capacity.saturating_sub(laden));
+    let loot = scaled(want, capacity(d, army).saturating_sub(laden));
     d.transfer(from, Purse::Army(army), loot.clone(), "loot");
     loot
 }
 
+/// The part of its loot that an army is too few to carry.
+pub(crate) fn overload(d: &Decision, army: ArmyId) -> Counts {
+    let loot = d.contents(Purse::Army(army));
+    loot.less(&scaled(&loot, capacity(d, army)))
+}
+
+fn capacity(d: &Decision, army: ArmyId) -> u64 {
+    let survivors = d.rules.stats(d.troops(Post::Army(army)));
+    survivors.map(|(unit, men)| u64::from(unit.carry) * men).sum()
+}
+
 fn scaled(want: &Counts, capacity: u64) -> Counts {
     let (total, capacity) = (u128::from(want.total()), u128::from(capacity));
-    want.map(|_, amount| (u128::from(amount) * capacity.min(total) / total) as u64)
+    want.map(|_, amount| (u128::from(amount) * capacity.min(total) / total.max(1)) as u64)
 }
 
 #[cfg(test)]

@@ -79,6 +79,7 @@ tables! {
     scouting: crate::scouting::ScoutRules,
     matches: crate::matches::MatchRules,
     realm: crate::realm::RealmRules,
+    war: crate::war::WarRules,
     bots: crate::bots::BotRules,
 }
 

@@ -22,6 +22,7 @@ const DEFAULTS: &[&str] = &[
     include_str!("../../rules/units.toml"),
     include_str!("../../rules/raids.toml"),
     include_str!("../../rules/realm.toml"),
+    include_str!("../../rules/war.toml"),
     include_str!("../../rules/bots.toml"),
     crate::map::DEFAULT_RULES,
     castle::DEFAULT_RULES,

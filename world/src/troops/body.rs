@@ -27,6 +27,8 @@ pub(crate) struct Leader {
     pub attributes: Vec<Key>,
     pub promotions: Vec<Key>,
     pub titles: Vec<Key>,
+    /// Having disobeyed, he refuses until then whatever he objects to.
+    pub defiant_until: WorldTime,
 }
 
 /// The companies at one post, in regiment order, and their commanders, the first in command.

@@ -77,6 +77,9 @@ impl Event {
             Event::Raised { men, .. } => Arc::make_mut(&mut world.census).raised.add_all(men),
             Event::Died { men, .. } => Arc::make_mut(&mut world.census).dead.add_all(men),
         }
+        if let Event::Posted { post, .. } = self {
+            world.index_prison(*post);
+        }
     }
 
     pub fn tell(&self, cast: &Cast) -> Option<String> {
@@ -169,14 +172,21 @@ impl Decision<'_> {
         let serving = self.troops(post).leaders.len().to_string();
         let mut dice = self.dice("leaders", &[place, unit, &serving]);
         let faction = Dice::derive_seed(self.seed, "faction", 0, &[place]);
+        let has_character =
+            self.has(Force::Leaders) && !matches!(post, Post::Site(_) | Post::Band(_));
         let leader = |_| Leader {
             id: LeaderId(self.fresh_id()),
             name: leader_name(&mut dice, faction),
             unit: unit.clone(),
             xp: 0,
-            attributes: Vec::new(),
+            attributes: if has_character {
+                self.rules.field.roll_attributes(&mut dice)
+            } else {
+                Vec::new()
+            },
             promotions: Vec::new(),
             titles: Vec::new(),
+            defiant_until: WorldTime::ZERO,
         };
         (0..count).map(leader).collect()
     }
@@ -212,19 +222,7 @@ impl Decision<'_> {
 /// Adds the companies and commanders at `post` to their own lord's view of it.
 pub(crate) fn describe(view: &View, post: Post, seen: &mut Value) {
     let troops = view.world.troops_at(post);
-    let company = |Company { unit, men, xp, promotions, .. }: &Company| json!({ "unit": unit, "men": men, "xp": xp, "promotions": promotions });
-    let leader = |Leader { name, unit, xp, attributes, promotions, titles, .. }: &Leader| {
-        json!({
-            "name": name,
-            "unit": unit,
-            "xp": xp,
-            "attributes": attributes,
-            "promotions": promotions,
-            "titles": titles,
-        })
-    };
-    seen["companies"] = troops.companies.iter().map(company).collect();
-    seen["leaders"] = troops.leaders.iter().map(leader).collect();
+    crate::war::describe_troops(view, troops, seen);
 }
 
 /// Every soldier ever raised is dead or at one post, and that post exists.

@@ -12,7 +12,7 @@ use crate::{lords, march, provinces, sites, villages};
 const BATTLES_LISTED: u64 = 30;
 
 /// Tables under these keys count units, or goods: a known one that is absent reads 0.
-const UNIT_COUNTS: &[&str] = &["troops", "lost_by_unit"];
+const UNIT_COUNTS: &[&str] = &["troops", "lost_by_unit", "release", "receive"];
 const GOOD_COUNTS: &[&str] = &["stores", "loot", "hoard"];
 
 enum Branch {

@@ -8,7 +8,7 @@ pub(crate) use self::stated::{StatedVillage, place_stated};
 use crate::castles::{self, Castle};
 use crate::goods::{self, GOLD};
 use crate::prelude::*;
-use crate::{march, provinces, raid};
+use crate::{march, raid};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Village {
@@ -107,7 +107,7 @@ pub(crate) fn hand_over(d: &mut Decision, id: VillageId, conqueror: LordId) {
     let Village { lord: loser, province, threats, .. } = &world.villages[id];
     let (loser, province) = (*loser, *province);
     d.emit(Audience::Everyone, Event::ChangedHands { village: id, from: loser, to: conqueror });
-    d.emit(Audience::Everyone, provinces::Event::Held { province, owner: Some(conqueror) });
+    d.conquer(province, conqueror);
     d.book(castles::Event::Stationed { village: id, stations: Vec::new() });
     match world.nearest_village(loser, province, Some(id)) {
         Some(refuge) => march::flee(d, id, refuge),

@@ -16,6 +16,11 @@ pub(crate) struct StatedVillage {
     pub stores: Counts,
     #[serde(default)]
     pub troops: Counts,
+    /// More troops, told one by one.
+    #[serde(default)]
+    pub companies: Vec<crate::war::StatedCompany>,
+    #[serde(default)]
+    pub leaders: Vec<crate::war::StatedLeader>,
     /// One of the ruleset's `[layouts]`, with the garrison at its posts.
     pub layout: Option<Key>,
     /// Instead of a layout. With no keep among them, the bare keep is added.
@@ -36,7 +41,7 @@ pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Inva
         let village = super::found(d, name, lord, province, castle_of(d.rules, stated)?);
         super::stock(d, village, lord, &stated.stores);
         d.raise(Post::Village(village), &stated.troops);
-        Ok(())
+        d.raise_stated(Post::Village(village), &stated.companies, &stated.leaders)
     })
 }
 

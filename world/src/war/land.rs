@@ -1,0 +1,87 @@
+//! Taking provinces.
+
+use super::{Event, Timer};
+use crate::march::Errand;
+use crate::prelude::*;
+
+impl World {
+    /// Whether a province has changed hands so lately that it gives only its baseline supply.
+    pub(crate) fn is_newly_conquered(&self, province: ProvinceId, now: WorldTime) -> bool {
+        now < self.provinces[province].conquered_until
+    }
+
+    /// A province is listed by the lord who holds it.
+    pub(crate) fn set_owner(&mut self, id: ProvinceId, owner: Option<LordId>) {
+        let Some(province) = self.provinces.get_mut(id) else { return };
+        province.conquered_until = WorldTime::ZERO;
+        if let Some(loser) = std::mem::replace(&mut province.owner, owner) {
+            self.lords.update(loser, |lord| _ = lord.provinces.remove(&id));
+        }
+        if let Some(owner) = owner {
+            self.lords.update(owner, |lord| _ = lord.provinces.insert(id));
+        }
+    }
+
+    /// Whether a stronghold there commands the province against `lord`.
+    fn is_guarded(&self, province: ProvinceId, lord: LordId) -> bool {
+        let mut villages = self.provinces[province].villages.iter();
+        villages.any(|village| !self.are_friends(lord, self.villages[*village].lord))
+    }
+}
+
+impl Decision<'_> {
+    /// Whether an army of `lord` would take `province` by standing in it unopposed.
+    pub fn may_take(&self, province: ProvinceId, lord: LordId) -> bool {
+        let owner = self.world.provinces[province].owner;
+        (owner.is_none() || self.are_at_war(Some(lord), owner))
+            && !self.world.is_guarded(province, lord)
+    }
+
+    /// Gives a province to `lord`, as newly conquered.
+    pub fn conquer(&mut self, province: ProvinceId, lord: LordId) {
+        let (from, until) =
+            (self.world.provinces[province].owner, self.now + self.rules.war.newly_conquered);
+        if from != Some(lord) {
+            self.emit([Some(lord), from], Event::Conquered { province, lord, from, until });
+        }
+    }
+}
+
+/// The lord for whom an army is taking its province, if it is.
+fn occupier(d: &Decision, id: ArmyId) -> Option<LordId> {
+    let (army, troops) = (d.world.armies.get(id)?, d.troops(Post::Army(id)));
+    let stands = army.errand == Errand::Stand && army.leg.is_none() && army.route.is_empty();
+    let able = !troops.leaders.is_empty() && d.rules.can_give_battle(troops);
+    let lord = army.lord.filter(|_| stands && able && d.world.is_in_the_open(id))?;
+    d.may_take(army.province, lord).then_some(lord)
+}
+
+/// An army that has come to a stand begins to take the province, if it can.
+pub(crate) fn begin_occupation(d: &mut Decision, id: ArmyId) {
+    if occupier(d, id).is_some() {
+        let due = d.world.armies[id].since + d.rules.war.occupation;
+        d.after(due.since(d.now), Timer::Occupies(id));
+    }
+}
+
+/// An enemy who is in the province, even if only to leave it, puts the taking off by a turn.
+pub(super) fn occupy(d: &mut Decision, id: ArmyId) {
+    let Some(lord) = occupier(d, id) else { return };
+    let province = d.world.armies[id].province;
+    if d.enemies_in(province, Some(lord)).any(|enemy| d.world.armies[enemy].leg.is_some()) {
+        d.after(d.rules.time.turn, Timer::Occupies(id));
+    } else if d.enemies_in(province, Some(lord)).next().is_none() {
+        d.conquer(province, lord);
+    }
+}
+
+pub(super) fn check(world: &World) -> Result<(), String> {
+    let owned = world.provinces.iter().filter_map(|(id, province)| Some((province.owner?, id)));
+    let listed: usize = world.lords.iter().map(|(_, lord)| lord.provinces.len()).sum();
+    let found: Vec<bool> =
+        owned.map(|(lord, id)| world.lords[lord].provinces.contains(&id)).collect();
+    if found.len() != listed || found.contains(&false) {
+        return Err("the lords' lists of provinces disagree with the provinces' owners".into());
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Leaders who will not do as they are told.
+//!
+//! An order only notes what it demands of a leader. The check is made once the order is accepted,
+//! and never in a preview, so that neither a refusal nor a preview can foretell it.
+
+use super::Event;
+use crate::march::Errand;
+use crate::prelude::*;
+
+/// What an order asks of the leader of an army.
+#[derive(Clone, Copy)]
+pub(crate) struct Demand {
+    army: ArmyId,
+    /// The men that he is to face, if any.
+    foe: Option<u64>,
+}
+
+impl Decision<'_> {
+    pub(super) fn demand(&mut self, army: ArmyId, foe: Option<u64>) {
+        self.demanded = Some(Demand { army, foe });
+    }
+
+    /// Notes that this order sends an army of `lord` on an errand to `province`.
+    pub fn demand_errand(&mut self, army: ArmyId, lord: LordId, errand: Errand, to: ProvinceId) {
+        let garrison = match errand.target() {
+            Some(Subject::Village(_)) if errand.threatens().is_none() => None,
+            Some(Subject::Village(village)) => Some(Post::Village(village)),
+            Some(Subject::Site(site)) => Some(Post::Site(site)),
+            Some(Subject::Fort(fort)) => Some(Post::Fort(fort)),
+            _ => None,
+        };
+        let foe = garrison.map_or(0, |post| self.troops(post).men()) + self.enemy_men_in(to, lord);
+        self.demand(army, Some(foe).filter(|foe| *foe > 0));
+    }
+
+    pub(super) fn enemy_men_in(&self, province: ProvinceId, lord: LordId) -> u64 {
+        let enemies = self.enemies_in(province, Some(lord));
+        enemies.map(|army| self.troops(Post::Army(army)).men()).sum()
+    }
+}
+
+/// If the leader of whom an accepted order demands something objects to it, and fails his loyalty
+/// check, replaces all that the order did with his disobedience.
+pub(crate) fn test_loyalty(d: &mut Decision, lord: LordId) {
+    let Some(Demand { army, foe }) = d.demanded.filter(|_| d.has(Force::Leaders)) else { return };
+    let troops = d.troops(Post::Army(army));
+    let Some(leader) = troops.leaders.first().cloned() else { return };
+    let fielded = d.rules.field_leader(&leader);
+    let Some(scruple) = d.rules.field.scruple(&fielded, troops.men(), foe).cloned() else { return };
+    let defiant = leader.defiant_until > d.now;
+    let roll = d.dice("loyalty", &[&d.world.lords[lord].name, &leader.name]).d100();
+    if !defiant && roll <= d.rules.field.standing(&fielded).loyalty {
+        return;
+    }
+    // An army that was to be mustered never is, so he is where he was before.
+    let was_at = |post: &Post| d.world.troops_at(*post).leaders.iter().any(|l| l.id == leader.id);
+    let post = d.posted.keys().copied().find(was_at).unwrap_or(Post::Army(army));
+    *d = Decision::new(d.world, d.rules, d.now);
+
+    let until = if defiant { leader.defiant_until } else { d.now + d.rules.war.defiance };
+    let leaders = d.troops_mut(post).leaders.iter_mut();
+    leaders.filter(|other| other.id == leader.id).for_each(|leader| leader.defiant_until = until);
+    d.reply("disobeyed", &leader.name);
+    d.reply("until", until);
+    d.emit(lord, Event::Disobeyed { at: post.subject(), leader: leader.name, scruple, until });
+}

@@ -1,0 +1,87 @@
+//! Who fights whom when an army comes to a province.
+
+use super::battle;
+use crate::march::{self, Army, Errand};
+use crate::prelude::*;
+
+impl World {
+    /// Whether an army can be found and can find others: it is neither scouts nor sneaking.
+    pub(crate) fn is_in_the_open(&self, id: ArmyId) -> bool {
+        let army = &self.armies[id];
+        let hidden = army.sneaking && army.camp.is_none();
+        !hidden && !self.rules.are_scouts(self.troops_at(Post::Army(id)))
+    }
+}
+
+impl Army {
+    /// It is not on its way home from a defeat.
+    pub(super) fn seeks_battle(&self) -> bool {
+        self.errand != Errand::Home { beaten: true }
+    }
+}
+
+impl Decision<'_> {
+    /// Whether `a` and `b` are hostile, and neither is shielded from the other.
+    pub fn are_at_war(&self, a: Option<LordId>, b: Option<LordId>) -> bool {
+        let may =
+            |by, victim: Option<_>| victim.is_none_or(|v| self.check_may_attack(by, v).is_ok());
+        self.world.are_hostile(a, b) && may(a, b) && may(b, a)
+    }
+
+    /// The armies in `province` that an army of `lord` would have to fight, longest there first.
+    pub(super) fn enemies_in(
+        &self,
+        province: ProvinceId,
+        lord: Option<LordId>,
+    ) -> impl Iterator<Item = ArmyId> {
+        self.world.provinces[province].armies.iter().copied().filter(move |id| {
+            let army = &self.world.armies[*id];
+            self.are_at_war(lord, army.lord)
+                && !army.stance.retreating
+                && self.world.is_in_the_open(*id)
+        })
+    }
+}
+
+/// An army that has come to a province attacks the first enemy there. If it wins, it arrives again.
+///
+/// This always ends: each battle leaves one of the two gone from the province or retreating, and a
+/// retreating army neither attacks nor is attacked.
+pub(crate) fn meet(d: &mut Decision, id: ArmyId) -> bool {
+    let (world, army) = (d.world, &d.world.armies[id]);
+    if !army.seeks_battle() || !world.is_in_the_open(id) {
+        return false;
+    }
+    let armed = |army| d.rules.can_give_battle(d.troops(Post::Army(army)));
+    let foe = d.enemies_in(army.province, army.lord).find(|foe| {
+        let other = &world.armies[*foe];
+        !has_passed(army, other, d.now)
+            && !besieges_a_friend(world, army, other)
+            && (armed(id) || armed(*foe))
+    });
+    let Some(foe) = foe else { return false };
+    if battle::fight(d, id, foe) == Side::Attacker {
+        d.then(march::Timer::Arrives(id));
+    }
+    true
+}
+
+/// Whether `other` is leaving by the link that `army` has just come by, without their bumping.
+fn has_passed(army: &Army, other: &Army, now: WorldTime) -> bool {
+    let leaving_for = other.leg.filter(|leg| !leg.turned).map(|leg| leg.towards);
+    leaving_for.is_some() && leaving_for == army.just_came_from(now)
+}
+
+/// Such an army is fought at its camp, or not at all.
+fn besieges_a_friend(world: &World, army: &Army, other: &Army) -> bool {
+    let besieged = other.camp.as_ref().and(other.errand.threatens());
+    besieged
+        .is_some_and(|village| !world.are_hostile(army.lord, Some(world.villages[village].lord)))
+}
+
+impl Army {
+    /// The province that it left, if it has ended a leg this instant.
+    pub(super) fn just_came_from(&self, now: WorldTime) -> Option<ProvinceId> {
+        self.came_from.filter(|_| self.since == now)
+    }
+}
