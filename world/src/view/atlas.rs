@@ -182,7 +182,7 @@ impl View<'_> {
             route: army.route.iter().filter(|_| is_own).map(|province| province.0).collect(),
             arrives: army.is_marching().then(|| world.arrival(id, self.now)),
             camped: army.camp.is_some(),
-            men: is_own.then(|| world.troops_at(Post::Army(id)).men()),
+            men: (is_own || self.sights(id)).then(|| world.troops_at(Post::Army(id)).men()),
         }
     }
 }
