@@ -38,19 +38,20 @@ impl Expectation {
 
     /// Reads what is `wanted` at `path`: a value, or a table of conditions.
     pub fn read(path: &str, wanted: &Value) -> Result<Expectation, Invalid> {
-        let is_condition = |key: &String| CONDITIONS.iter().any(|word| Name::same(word, key));
         let conditions = match wanted {
             Value::Null => vec![Condition::Exists(false)],
-            // `count` is also a field of many things, so alone it settles nothing.
-            Value::Object(table)
-                if table.keys().any(|key| is_condition(key) && !Name::same(key, "count"))
-                    || table.len() == 1 && table.keys().all(is_condition) =>
-            {
+            Value::Object(table) if are_conditions(table) => {
                 read_conditions(table).map_err(|invalid| invalid.under(path))?
             }
             value => vec![Condition::Equals(value.clone())],
         };
         Ok(Expectation { path: path.to_owned(), conditions })
+    }
+
+    /// How to write that `value` is expected, even if it looks like conditions.
+    pub fn exactly(value: &Value) -> Value {
+        let is_ambiguous = value.as_object().is_some_and(are_conditions);
+        if is_ambiguous { json!({ "equals": value }) } else { value.clone() }
     }
 
     /// Whether `actual` is as expected. It is an error to expect what could never be there.
@@ -66,6 +67,12 @@ impl Expectation {
     pub fn needs_a_value(&self) -> bool {
         self.conditions.iter().any(|condition| !matches!(condition, Condition::Exists(_)))
     }
+}
+
+fn are_conditions(table: &Map<String, Value>) -> bool {
+    let is_condition = |key: &String| CONDITIONS.iter().any(|word| Name::same(word, key));
+    // `count` is also a field of many things, so beside other keys it settles nothing.
+    table.keys().any(|key| is_condition(key) && (table.len() == 1 || !Name::same(key, "count")))
 }
 
 fn read_conditions(table: &Map<String, Value>) -> Result<Vec<Condition>, Invalid> {
@@ -142,10 +149,12 @@ fn same(wanted: &Value, actual: &Value) -> bool {
         (Value::Object(a), Value::Object(b)) => a.keys().chain(b.keys()).all(|key| {
             match (text::get(wanted, key), text::get(actual, key)) {
                 (Some(wanted), Some(actual)) => same(wanted, actual),
-                (Some(alone), None) | (None, Some(alone)) => same(alone, &json!(0)),
+                (Some(alone), None) | (None, Some(alone)) => alone.as_f64() == Some(0.0),
                 (None, None) => true,
             }
         }),
+        // TOML has no null, so in a list an empty table stands for it.
+        (Value::Object(table), Value::Null) => table.is_empty(),
         _ => wanted == actual,
     }
 }

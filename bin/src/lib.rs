@@ -1,12 +1,14 @@
 //! The shard loop, history tools, scenarios and servers. It holds no game rule.
 
 pub mod cli;
+pub mod extract;
 pub mod fight;
 pub mod files;
 pub mod folder;
 pub mod http;
 pub mod scenario;
 pub mod shard;
+pub mod soak;
 pub mod suite;
 
 mod console;

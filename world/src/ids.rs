@@ -30,7 +30,14 @@ macro_rules! ids {
 
         impl<'de> Deserialize<'de> for $id {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<$id, D::Error> {
-                read_id(deserializer, $word).map($id)
+                /// The stored form, under the name by which a reader can tell the kind of id.
+                #[derive(Deserialize)]
+                struct $id(u32);
+                if deserializer.is_human_readable() {
+                    read_id(deserializer, $word).map(Self)
+                } else {
+                    $id::deserialize(deserializer).map(|stored| Self(stored.0))
+                }
             }
         }
     )*};
@@ -58,9 +65,6 @@ ids! {
 }
 
 fn read_id<'de, D: Deserializer<'de>>(deserializer: D, word: &str) -> Result<u32, D::Error> {
-    if !deserializer.is_human_readable() {
-        return u32::deserialize(deserializer);
-    }
     let text = String::deserialize(deserializer)?;
     let number = text.strip_prefix(word).and_then(|rest| rest.strip_prefix('/')?.parse().ok());
     number.ok_or_else(|| D::Error::custom(format!("{text:?} is not an id such as \"{word}/1\"")))
@@ -87,6 +91,15 @@ macro_rules! subjects {
             /// The first part of this subject's path, such as `armies`.
             pub fn collection(self) -> &'static str {
                 match self { $(Subject::$variant(_) => $collection,)* }
+            }
+
+            /// Whether `word` is the first part of some subjects' paths, in any letter case.
+            pub fn is_collection(word: &str) -> bool {
+                [$($collection),*].iter().any(|collection| collection.eq_ignore_ascii_case(word))
+            }
+
+            pub(crate) fn number(self) -> u32 {
+                match self { $(Subject::$variant(id) => id.0,)* }
             }
 
             /// The subject whose id is of the type called `id_type`, if that is a subject's id.

@@ -21,7 +21,7 @@ impl Space {
     pub const ALL: [Space; 5] =
         [Space::Lords, Space::Places, Space::Armies, Space::Houses, Space::Matches];
 
-    fn of(subject: Subject) -> Space {
+    pub fn of(subject: Subject) -> Space {
         match subject {
             Subject::Lord(_) => Space::Lords,
             Subject::Army(_) => Space::Armies,
@@ -53,6 +53,10 @@ impl Names {
 
     pub fn find(&self, space: Space, name: &str) -> Option<Subject> {
         self.0.get(&(space, Name::fold(name))).copied()
+    }
+
+    pub fn holders(&self) -> impl Iterator<Item = Subject> {
+        self.0.values().copied()
     }
 
     /// The holders of the names that sort closest to `name`.

@@ -13,7 +13,6 @@ use crate::text::quoted;
 
 /// An instant: the milliseconds since the world's founding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(transparent)]
 pub struct WorldTime(u64);
 
 /// A length of world time.
@@ -21,7 +20,6 @@ pub struct WorldTime(u64);
 /// It is written as milliseconds, and read as those or as text: `90s`, `1d 2h`, `7 days`, `1.5h`.
 /// Arithmetic on it saturates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(transparent)]
 pub struct Span(u64);
 
 impl WorldTime {
@@ -201,7 +199,10 @@ impl<'de> Deserialize<'de> for Span {
         if deserializer.is_human_readable() {
             deserializer.deserialize_any(Written { longest: Span::LONGEST })
         } else {
-            u64::deserialize(deserializer).map(Span)
+            #[derive(Deserialize)]
+            #[serde(rename = "Span")]
+            struct Stored(u64);
+            Stored::deserialize(deserializer).map(|stored| Self(stored.0))
         }
     }
 }
@@ -213,7 +214,7 @@ impl<'de> Deserialize<'de> for WorldTime {
             let span = deserializer.deserialize_any(Written { longest: Span(u64::MAX) })?;
             Ok(WorldTime::ZERO + span)
         } else {
-            u64::deserialize(deserializer).map(WorldTime)
+            Span::deserialize(deserializer).map(|span| WorldTime(span.0))
         }
     }
 }

@@ -21,6 +21,7 @@ mod run;
 mod send;
 mod serving;
 mod simulate;
+mod soak;
 mod summary;
 mod test;
 
@@ -78,6 +79,7 @@ enum Command {
     Fight(fight::Args),
     Test(test::Args),
     Rules(rules::Args),
+    Soak(soak::Args),
     Completions(completions::Args),
 }
 
@@ -95,6 +97,7 @@ impl Command {
             Command::Fight(args) => fight::run(args, global, out),
             Command::Test(args) => test::run(args, global, out),
             Command::Rules(args) => rules::run(args, global, out),
+            Command::Soak(args) => soak::run(args, global, out),
             Command::Completions(args) => completions::run(args, global, out),
         }
     }

@@ -22,7 +22,7 @@ fn write_table(text: &mut String, place: &str, table: &Map<String, Value>) {
         let is_long = line.chars().count() > WIDTH;
         match value {
             Value::Object(_) if is_long || place.is_empty() => sections.push((key, value)),
-            Value::Array(items) if place.is_empty() && are_sections(items) => {
+            Value::Array(items) if place.is_empty() && are_sections(&key, items) => {
                 sections.push((key, value));
             }
             Value::Array(items) if is_long && items.iter().any(is_compound) => {
@@ -51,10 +51,10 @@ fn write_table(text: &mut String, place: &str, table: &Map<String, Value>) {
     }
 }
 
-/// Whether `items` are tables, and some of those hold tables.
-fn are_sections(items: &[Value]) -> bool {
+/// Whether `items` are a scenario's steps, or other tables of which some hold tables.
+fn are_sections(key: &str, items: &[Value]) -> bool {
     let mut inner = items.iter().filter_map(Value::as_object).flat_map(Map::values);
-    items.iter().all(Value::is_object) && inner.any(Value::is_object)
+    items.iter().all(Value::is_object) && (key == "steps" || inner.any(Value::is_object))
 }
 
 fn is_compound(value: &Value) -> bool {

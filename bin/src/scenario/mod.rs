@@ -20,7 +20,7 @@ pub(crate) use audit::Audit;
 pub use play::Played;
 pub use problem::Problem;
 pub use stage::MAX_RECORDS;
-pub(crate) use stage::Stage;
+pub(crate) use stage::{Stage, battle_in};
 use step::Step;
 
 /// A scenario file, read and ready to play.

@@ -3,7 +3,7 @@
 use holdfast_battle::{Invalid, nearest};
 use holdfast_world::battles::Battle;
 use holdfast_world::text::Name;
-use holdfast_world::{Founding, Game, Order, PathError, Record, Reply, Span, WorldTime};
+use holdfast_world::{Founding, Game, Order, PathError, Record, Reply, Span, World, WorldTime};
 use serde_json::Value;
 
 use super::{Audit, Problem};
@@ -61,6 +61,15 @@ impl Stage {
         let followed = new.iter().try_for_each(|record| self.audit.follow(record));
         followed.and_then(|()| self.audit.restart_as(self.game.world())).map_err(|fault| {
             Problem::new("the log", "a world that replays, and keeps its invariants", fault)
+        })
+    }
+
+    /// Checks the invariants after each record, which takes less than an audit.
+    pub fn keeps_invariants(&self) -> Result<(), String> {
+        let mut world = World::default();
+        self.records.iter().try_for_each(|record| {
+            world.apply(record);
+            world.check_invariants()
         })
     }
 

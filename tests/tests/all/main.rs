@@ -5,3 +5,4 @@ mod cases;
 mod conventions;
 mod duel;
 mod shard;
+mod extract;

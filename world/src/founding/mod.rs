@@ -1,6 +1,8 @@
 //! The first record of a world: generated from a seed, or stated by a scenario.
 
+mod excerpt;
 mod generated;
+mod state;
 mod stated;
 
 use std::collections::BTreeSet;
@@ -84,10 +86,21 @@ pub(crate) struct Chart((Map, Vec<Seat>));
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
-    Revised { revision: u32 },
-    IdsUsed { up_to: u32 },
-    Charted { chart: Chart, forces: BTreeSet<Force> },
+    Revised {
+        revision: u32,
+    },
+    IdsUsed {
+        up_to: u32,
+    },
+    Charted {
+        chart: Chart,
+        forces: BTreeSet<Force>,
+    },
     SeatTaken,
+    /// A scenario's `[state]` table, as JSON text.
+    Restated {
+        changes: String,
+    },
 }
 
 impl Event {
@@ -107,6 +120,7 @@ impl Event {
                 world.seats = seats.iter().cloned().collect();
                 world.forces = forces.clone();
             }
+            Event::Restated { changes } => state::apply(world, changes),
             Event::SeatTaken => drop(world.seats.pop_front()),
         }
     }
@@ -117,7 +131,7 @@ impl Event {
             Event::Charted { chart: Chart((map, _)), .. } => {
                 Some(format!("The realm has {} provinces", map.len()))
             }
-            Event::IdsUsed { .. } | Event::SeatTaken => None,
+            Event::IdsUsed { .. } | Event::SeatTaken | Event::Restated { .. } => None,
         }
     }
 }
@@ -155,14 +169,16 @@ impl Founding {
             World { seq: 1, seed: self.seed, rules: self.rules.clone(), ..World::default() };
         let mut draft = Draft { world, events: Vec::new() };
         match &self.start {
-            Start::Generated { lords } => generated::found(&mut draft, *lords)?,
+            Start::Generated { lords } => {
+                generated::found(&mut draft, *lords)?;
+                draft.stage(set_forces_going)?;
+            }
             Start::Stated(text) => {
                 let json = serde_json::from_str(text);
                 let json = json.map_err(|error| Invalid::new("", error.to_string()))?;
                 stated::found(&mut draft, &crate::text::read(&json)?)?;
             }
         }
-        draft.stage(set_forces_going)?;
         let Draft { world, events } = draft;
         let cast = Cast::gather(&world, &events, Vec::new(), |s| world.name_of(s).cloned());
         let input = Input::Founding(Box::new(self.clone()));

@@ -17,6 +17,9 @@ pub(crate) struct Stated {
     pub lords: Listed<lords::StatedLord>,
     pub villages: Listed<villages::StatedVillage>,
     pub sites: Listed<sites::StatedSite>,
+    pub armies: Listed<crate::march::StatedArmy>,
+    /// Anything else, as the state holds it.
+    pub state: Option<Value>,
 }
 
 /// In this order, each stage can name what the earlier ones placed.
@@ -29,11 +32,15 @@ const STAGES: &[fn(&mut Decision, &Stated) -> Result<(), Invalid>] = &[
     crate::houses::place_stated,
     crate::matches::place_stated,
     crate::war::place_prisoners,
+    crate::march::place_stated,
+    crate::march::send_stated,
 ];
 
 pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {
     draft.world.time = stated.start;
-    STAGES.iter().try_for_each(|stage| draft.stage(|d| stage(d, stated)))
+    STAGES.iter().try_for_each(|stage| draft.stage(|d| stage(d, stated)))?;
+    draft.stage(super::set_forces_going)?;
+    draft.stage(|d| super::state::place_stated(d, stated))
 }
 
 fn chart(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {

@@ -151,6 +151,21 @@ impl World {
         }
     }
 
+    /// Takes the goods that there are for all that there should be.
+    pub(crate) fn recount_goods(&mut self) {
+        self.ledger.clear();
+        for (good, stock) in self.stores.iter().flat_map(|(_, stores)| &stores.stocks) {
+            *self.ledger.entry(good.clone()).or_default() += i128::from(stock.settled);
+        }
+    }
+
+    /// Brings every stock up to the world's time, which changes no amount.
+    pub(crate) fn settle_goods(&mut self) {
+        for (purse, stores) in self.stores.clone().iter() {
+            stores.stocks.keys().for_each(|good| self.change_stock(purse, good, 0));
+        }
+    }
+
     /// An overdraft stops at 0, which leaves the ledger wrong for the invariants to find.
     fn change_stock(&mut self, purse: Purse, good: &Key, change: i128) {
         let brought_in = if purse == Purse::Outside {

@@ -6,4 +6,5 @@ pub(crate) mod dispatch;
 pub(crate) mod mentions;
 pub(crate) mod record;
 
+pub(crate) mod mentions;
 mod telling;

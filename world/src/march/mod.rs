@@ -6,6 +6,7 @@ mod homeward;
 mod orders;
 mod progress;
 mod routing;
+mod stated;
 mod view;
 
 pub(crate) use self::army::{Army, Camp, Errand, Home, Leg, Target, check};
@@ -14,4 +15,5 @@ pub(crate) use self::homeward::{flee, rehome};
 pub(crate) use self::orders::{March, Recall, marching_order};
 pub(crate) use self::progress::Timer;
 pub(crate) use self::routing::{Departure, Marcher, Way, duration};
+pub(crate) use self::stated::{StatedArmy, place_stated, send_stated};
 pub(crate) use self::view::view;

@@ -10,18 +10,22 @@ use super::quoted;
 
 /// An [`Invalid`] that gathers its key on the way out, so that reading good input builds none.
 #[derive(Debug)]
-pub(super) struct Fault(pub(super) Box<Invalid>);
+pub(crate) struct Fault(pub(super) Box<Invalid>);
 
 impl Fault {
-    pub(super) fn new(message: impl Into<String>) -> Fault {
+    pub(crate) fn new(message: impl Into<String>) -> Fault {
         Fault(Box::new(Invalid::new("", message)))
     }
 
-    pub(super) fn under(self, key: &dyn Display) -> Fault {
+    pub(crate) fn into_invalid(self) -> Invalid {
+        *self.0
+    }
+
+    pub(crate) fn under(self, key: &dyn Display) -> Fault {
         Fault(Box::new(self.0.under(key)))
     }
 
-    pub(super) fn expected(what: &str, found: &Value) -> Fault {
+    pub(crate) fn expected(what: &str, found: &Value) -> Fault {
         let found = match found {
             Value::Null => "nothing".to_owned(),
             Value::String(text) => format!("the text {}", quoted(text)),

@@ -16,6 +16,7 @@ mod toml_text;
 
 pub use document::{Document, FileError};
 pub use encoding::decode;
+pub(crate) use fault::Fault;
 pub use json::parse_json;
 pub(crate) use listed::Listed;
 pub use merge::{get, merge, take};

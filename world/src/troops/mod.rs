@@ -97,6 +97,13 @@ impl Event {
 }
 
 impl World {
+    /// Takes the soldiers that there are for all that were ever raised.
+    pub(crate) fn recount_troops(&mut self) {
+        let bodies = self.troops.iter().flat_map(|(_, troops)| troops.bodies());
+        let raised = bodies.map(|(unit, men)| (unit.clone(), men)).collect();
+        self.census = Arc::new(Census { raised, ..Census::default() });
+    }
+
     pub(crate) fn troops_at(&self, post: Post) -> &Troops {
         self.troops.get(post).unwrap_or(&NOBODY)
     }

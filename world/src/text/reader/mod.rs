@@ -20,14 +20,14 @@ use super::{Name, get};
 /// Keys and choices may be in any letter case, `5.0` stands for 5, and a null counts as absent.
 /// Unknown and doubled keys are errors. The error's key is the dotted place of the fault.
 pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Invalid> {
-    T::deserialize(Reader::new(value)).map_err(|fault| *fault.0)
+    T::deserialize(Reader::new(value)).map_err(Fault::into_invalid)
 }
 
 /// Reads an enum from a table that names the variant under the key `envelope[0]`, beside the
 /// variant's own keys: `{"command": "recall", "army": "first"}`. The other keys in `envelope` are
 /// passed over.
 pub fn read_tagged<T: DeserializeOwned>(value: &Value, envelope: &[&str]) -> Result<T, Invalid> {
-    T::deserialize(Reader { value, envelope }).map_err(|fault| *fault.0)
+    T::deserialize(Reader { value, envelope }).map_err(Fault::into_invalid)
 }
 
 type Names = &'static [&'static str];

@@ -1,0 +1,86 @@
+//! `holdfast soak`
+
+use std::ops::RangeInclusive;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Failure, Global, Output, Result};
+use crate::soak::{self, DEFAULT_ROUNDS, Finding, Tally};
+
+/// Try whole shards against random orders, restarts, disk faults and clock jumps
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  holdfast soak --seeds 1..20
+  holdfast soak --seeds 17 --rounds 400
+
+Each seed uses a folder under TMPDIR, which is quickest in memory.")]
+pub(super) struct Args {
+    /// The first and last seeds, both included, or one seed
+    #[arg(long, value_name = "A..B", default_value = "1..100", value_parser = read_seeds)]
+    seeds: RangeInclusive<u64>,
+    /// How many things are done to each shard
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_ROUNDS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    rounds: u32,
+    /// Run every seed, even after one has failed
+    #[arg(long)]
+    keep_going: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Summary {
+    ok: bool,
+    #[serde(flatten)]
+    tally: Tally,
+    failures: Vec<Finding>,
+}
+
+fn read_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match [first, last.trim_start_matches('=')].map(|seed| seed.trim().parse::<u64>()) {
+        [Ok(first), Ok(last)] if first <= last => Ok(first..=last),
+        _ => Err("give the first seed and the last, as in 1..100".into()),
+    }
+}
+
+pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
+    let progress = ProgressBar::new((args.seeds.end() - args.seeds.start()).saturating_add(1));
+    let (summary, has_failed) = (Mutex::new(Summary::default()), AtomicBool::new(false));
+    let seeds = args.seeds.take_while(|_| args.keep_going || !has_failed.load(Ordering::Relaxed));
+    let ran = seeds.par_bridge().try_for_each(|seed| {
+        let (tally, finding) = soak::run(seed, args.rounds)?;
+        has_failed.fetch_or(finding.is_some(), Ordering::Relaxed);
+        let mut summary = summary.lock().expect("counting does not panic");
+        summary.tally.add(&tally);
+        summary.failures.extend(finding);
+        progress.inc(1);
+        Ok::<(), std::io::Error>(())
+    });
+    progress.finish_and_clear();
+    ran.map_err(|error| Failure::unusable(format!("cannot make a temporary folder: {error}")))?;
+
+    let mut summary = summary.into_inner()?;
+    summary.failures.sort_by_key(|finding| finding.seed);
+    summary.ok = summary.failures.is_empty();
+    let failures = summary.failures.iter().map(|finding| tell(finding, args.rounds));
+    out.result(&summary, || format!("{}{}", failures.collect::<String>(), summary.tally))?;
+    out.flush()?;
+    let failed =
+        Vec::from_iter(summary.failures.iter().map(|finding| format!("seed {}", finding.seed)));
+    if summary.ok { Ok(()) } else { Err(Failure::check(failed.join(", "))) }
+}
+
+fn tell(Finding { seed, fault, doings, scenario, .. }: &Finding, rounds: u32) -> String {
+    let scenario =
+        scenario.as_ref().map(|text| format!("As a scenario:\n\n{text}\n")).unwrap_or_default();
+    format!(
+        "Seed {seed} failed: {fault}\n\nThe last things done:\n  {}\n\n\
+         To see it again: holdfast soak --seeds {seed} --rounds {rounds}\n{scenario}\n",
+        doings.join("\n  ")
+    )
+}

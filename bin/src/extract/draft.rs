@@ -1,0 +1,81 @@
+//! A scenario in the making.
+
+use std::collections::BTreeSet;
+
+use holdfast_world::{Founding, Record, Reply, Ruleset, Subject, WorldTime, text};
+use serde_json::{Value, json};
+
+use super::Stretch;
+use crate::scenario::Stage;
+
+#[derive(Clone, Debug)]
+pub(super) struct Draft {
+    pub rules: Ruleset,
+    /// What it keeps of the world at the start.
+    pub subjects: BTreeSet<Subject>,
+    /// The keys that state its world; or else a text that says why there are none.
+    pub keys: Value,
+    pub orders: Vec<(WorldTime, Value)>,
+    pub start: WorldTime,
+    pub end: WorldTime,
+}
+
+pub(super) struct Played {
+    pub stage: Stage,
+    /// To each of the draft's orders.
+    pub replies: Vec<Reply>,
+}
+
+impl Draft {
+    /// `subjects` as they stand at the start of `stretch`, and the orders among `records`.
+    pub fn of<'a>(
+        stretch: &Stretch,
+        subjects: BTreeSet<Subject>,
+        records: impl Iterator<Item = &'a Record>,
+    ) -> Draft {
+        let orders = records.filter_map(|record| {
+            let mut order = record.order()?.ok()?.to_json();
+            text::take(&mut order, "id");
+            Some((record.time(), order))
+        });
+        let (rules, start, end) = (stretch.world.rules().clone(), stretch.start, stretch.end);
+        let draft = Draft {
+            rules,
+            subjects: BTreeSet::new(),
+            keys: json!({}),
+            orders: orders.collect(),
+            start,
+            end,
+        };
+        draft.keeping(stretch, subjects)
+    }
+
+    /// The same orders, in a world of `subjects`.
+    pub fn keeping(&self, stretch: &Stretch, subjects: BTreeSet<Subject>) -> Draft {
+        let excerpt = crate::panics::catch(|| stretch.world.excerpt(self.start, &subjects));
+        let keys = excerpt.and_then(|keys| keys.map_err(|invalid| invalid.to_string()));
+        Draft { subjects, keys: keys.unwrap_or_else(Value::from), ..self.clone() }
+    }
+
+    pub fn add_orders(&mut self, orders: &[Value]) {
+        self.orders.extend(orders.iter().map(|order| (self.end, order.clone())));
+    }
+
+    pub fn play(&self) -> Result<Played, String> {
+        if let Value::String(why_not) = &self.keys {
+            return Err(why_not.clone());
+        }
+        let mut world = self.keys.clone();
+        let seed = text::take(&mut world, "seed").and_then(|seed| seed.as_u64()).unwrap_or(1);
+        let founding = Founding::stated(seed, self.rules.clone(), &world);
+        let founded = crate::panics::catch(|| Stage::found(&founding))?;
+        let mut stage = founded.map_err(|invalid| invalid.to_string())?;
+        let mut replies = Vec::new();
+        for (time, order) in &self.orders {
+            stage.wait_until(*time).map_err(|invalid| invalid.to_string())?;
+            replies.push(stage.send(order.clone()));
+        }
+        stage.wait_until(self.end).map_err(|invalid| invalid.to_string())?;
+        Ok(Played { stage, replies })
+    }
+}

@@ -1,0 +1,228 @@
+//! A scenario's `[state]` table, which can state anything that a world holds.
+//!
+//! The state is written out field by field as it is stored, so a new part of it can be stated
+//! without a line here. The table holds only the differences from the world that the rest of the
+//! scenario lists. Scenarios and founding records outlive releases, so a field or variant of the
+//! state keeps its name for good; one that a table does not mention reads as 0 or empty.
+
+mod reader;
+mod writer;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use serde_json::Map;
+
+use self::writer::{Labels, write};
+use super::{Event, Stated};
+use crate::prelude::*;
+use crate::{text, timers};
+
+/// Stands for none, and takes away the key that it is given to. No name can be this.
+const NOTHING: &str = "*";
+
+/// The fields of [`World`] that other keys of a scenario give, or that follow from the rest.
+const NOT_STATED: [&str; 12] = [
+    "seq",
+    "time",
+    "event_count",
+    "last_id",
+    "revision",
+    "seed",
+    "rules",
+    "forces",
+    "map",
+    "names",
+    "census",
+    "ledger",
+];
+
+/// The stage of a founding that lays the `[state]` table over what is listed.
+pub(super) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
+    let Some(changes) = &stated.state else { return Ok(()) };
+    let world = changed(d.world, changes).map_err(|invalid| invalid.under("state"))?;
+    world.check_invariants().map_err(|broken| Invalid::new("state", broken))?;
+    d.book(Event::Restated { changes: changes.to_string() });
+    Ok(())
+}
+
+/// Makes changes that were found sound when they were logged.
+pub(super) fn apply(world: &mut World, changes: &str) {
+    if let Ok(Ok(restated)) = serde_json::from_str(changes).map(|changes| changed(world, &changes))
+    {
+        *world = restated;
+    }
+}
+
+/// The `[state]` table that turns `listed` into as much of `world` as `is_kept`.
+pub(super) fn difference(
+    listed: &World,
+    world: &World,
+    is_kept: &dyn Fn(Subject) -> bool,
+) -> Value {
+    let kept = |subject| {
+        (is_kept(subject) || world.name_of(subject).is_none()).then(|| label(world, subject))
+    };
+    let mut base = stated(listed, &|subject| Some(label(listed, subject)));
+    let mut wanted = stated(world, &kept);
+    let (base_timers, timers) = (base["timers"].take(), wanted["timers"].take());
+    let mut changes = differences(&base, wanted);
+    if base_timers.to_string() != timers.to_string() {
+        changes["timers"] = timers;
+    }
+    changes
+}
+
+/// A subject's name, or `#` and a number if it is gone.
+fn label(world: &World, subject: Subject) -> Value {
+    match world.name_of(subject) {
+        Some(name) => json!(name),
+        None => format!("#{}", subject.number().min(u32::MAX - subject.number())).into(),
+    }
+}
+
+/// What can be stated of `world`, with its timers as a table of due times in firing order.
+fn stated(world: &World, labels: Labels) -> Value {
+    let mut state = write(&bare(world), labels);
+    NOT_STATED.iter().for_each(|field| drop(text::take(&mut state, field)));
+    let timers =
+        world.timers.iter().map(|(due, timer)| write(&BTreeMap::from([(timer, due)]), labels));
+    state["timers"] = timers.filter_map(|timer| timer.as_object().cloned()).flatten().collect();
+    state
+}
+
+/// `world` without the large parts that are not stated field by field.
+fn bare(world: &World) -> World {
+    let World { map, names, timers, ledger, .. } = World::default();
+    World { map, names, timers, ledger, ..world.clone() }
+}
+
+fn differences(base: &Value, wanted: Value) -> Value {
+    let (Value::Object(base), Value::Object(wanted)) = (base, &wanted) else { return wanted };
+    let gone = base.keys().filter(|key| !wanted.contains_key(*key));
+    let gone = gone.map(|key| (key.clone(), NOTHING.into()));
+    let changed = wanted.iter().filter(|(key, value)| base.get(*key) != Some(value));
+    let changed = changed.map(|(key, value)| {
+        (key.clone(), differences(base.get(key).unwrap_or(&Value::Null), value.clone()))
+    });
+    changed.chain(gone).collect()
+}
+
+fn lay_over(base: &mut Value, changes: Value) {
+    let (Value::Object(table), Value::Object(changes)) = (&mut *base, &changes) else {
+        return *base = changes;
+    };
+    for (key, change) in changes {
+        let key = table.keys().find(|spelling| Name::same(spelling, key)).unwrap_or(key).clone();
+        if change == NOTHING {
+            table.shift_remove(&key);
+        } else {
+            lay_over(table.entry(key).or_insert(Value::Null), change.clone());
+        }
+    }
+}
+
+fn changed(world: &World, changes: &Value) -> Result<World, Invalid> {
+    text::read::<Map<String, Value>>(changes)?;
+    if let Some(field) = NOT_STATED.iter().find(|field| text::get(changes, field).is_some()) {
+        return Err(Invalid::new(*field, "this follows from the rest of the scenario"));
+    }
+    let mut changes = changes.clone();
+    let timers = text::take(&mut changes, "timers");
+    let mut state = write(&bare(world), &|subject| Some(label(world, subject)));
+    lay_over(&mut state, changes);
+
+    let ids =
+        Ids { listed: world, state: &state, last: world.last_id.into(), new: RefCell::default() };
+    let ids_of = |id_type: &str, word: &str| ids.resolve(id_type, word);
+    let (map, names) = (world.map.clone(), world.names.clone());
+    let mut restated = World { map, names, ..reader::read(&state, &ids_of)? };
+    match timers {
+        None => restated.timers = world.timers.clone(),
+        Some(timers) => {
+            set_timers(&mut restated, &timers, &ids_of).map_err(|i| i.under("timers"))?
+        }
+    }
+    restated.last_id = ids.last.get();
+    for (subject, name) in ids.new.take() {
+        restated.enter_name(subject, &name)?;
+    }
+    if let Some(lost) = world.subjects().find(|&s| restated.name_of(s) != world.name_of(s)) {
+        return Err(Invalid::new(
+            lost.collection(),
+            "what is listed cannot be renamed or taken away",
+        ));
+    }
+    restated.recount_troops();
+    restated.recount_goods();
+    Ok(restated)
+}
+
+fn set_timers(world: &mut World, timers: &Value, ids: reader::Ids) -> Result<(), Invalid> {
+    for (timer, due) in text::read::<Map<String, Value>>(timers)? {
+        let one: BTreeMap<AnyTimer, WorldTime> = reader::read(&json!({ timer: due }), ids)?;
+        one.into_iter().for_each(|(timer, due)| timers::Event::Set { timer, due }.apply(world));
+    }
+    Ok(())
+}
+
+/// Finds the id behind each name.
+struct Ids<'a> {
+    listed: &'a World,
+    state: &'a Value,
+    last: std::cell::Cell<u32>,
+    /// The subjects that only `[state]` has.
+    new: RefCell<BTreeMap<Subject, String>>,
+}
+
+impl Ids<'_> {
+    /// No id may be so high that later ones run out.
+    const HIGHEST: u32 = u32::MAX / 4;
+
+    fn resolve(&self, id_type: &str, word: &str) -> Result<u32, Invalid> {
+        let number = |digits: &str| digits.parse().ok().filter(|number| *number <= Ids::HIGHEST);
+        let Some(subject_of) = Subject::maker(id_type) else {
+            let id = number(word).ok_or_else(|| Invalid::new("", "give a leader's number"))?;
+            return Ok(self.used(id));
+        };
+        let collection = subject_of(0).collection();
+        if let Some(listed) = self.listed.subject(collection, word) {
+            return Ok(listed.number());
+        }
+        let rows = || self.state[collection].as_object().into_iter().flat_map(Map::keys);
+        if let Some(place) =
+            rows().position(|row| Name::same(row, word)).filter(|_| collection != "provinces")
+        {
+            let id = self.used(self.listed.last_id + 1 + place as u32);
+            self.new.borrow_mut().insert(subject_of(id), word.to_owned());
+            return Ok(id);
+        }
+        match word.strip_prefix('#').and_then(number).filter(|_| collection != "provinces") {
+            Some(gone) => Ok(u32::MAX - gone),
+            None => Err(Invalid::unknown(
+                "",
+                &format!("name among the {collection} like"),
+                word,
+                rows(),
+            )),
+        }
+    }
+
+    fn used(&self, id: u32) -> u32 {
+        self.last.set(self.last.get().max(id));
+        id
+    }
+}
+
+impl World {
+    fn enter_name(&mut self, subject: Subject, key: &str) -> Result<(), Invalid> {
+        let place = format!("{}.{key}", subject.collection());
+        let name = Name::new(key).map_err(|invalid| invalid.under(&place))?;
+        if !self.name_of(subject).is_some_and(|own| Name::same(own, key)) {
+            return Err(Invalid::new(place, format!("this needs name = {name:?}")));
+        }
+        self.check_free(crate::names::Space::of(subject), &name).map_err(|r| r.at(&place))?;
+        self.names.insert(&name, subject);
+        Ok(())
+    }
+}
