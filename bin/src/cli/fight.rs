@@ -43,7 +43,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
-    let changes = args.rules.as_deref().map(RuleFiles::load).transpose()?.unwrap_or_default();
+    let changes = RuleFiles::given(args.rules.as_deref())?;
     let file = SetupFile::read(files::read(&args.file)?, &args.file, &changes)?;
     let seed = args.seed.unwrap_or(file.seed);
     if let Some(seat) = args.play {

@@ -1,14 +1,17 @@
 //! `holdfast soak`
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use holdfast_world::Ruleset;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Failure, Global, Output, Result};
+use crate::files::RuleFiles;
 use crate::soak::{self, DEFAULT_ROUNDS, Finding, Tally};
 
 /// Try whole shards against random orders, restarts, disk faults and clock jumps
@@ -27,6 +30,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ROUNDS)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     rounds: u32,
+    /// Rules to merge over the default ones
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
     /// Run every seed, even after one has failed
     #[arg(long)]
     keep_going: bool,
@@ -49,11 +55,12 @@ fn read_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
 }
 
 pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
+    let rules = RuleFiles::given(args.rules.as_deref())?.over(&Ruleset::default())?;
     let progress = ProgressBar::new((args.seeds.end() - args.seeds.start()).saturating_add(1));
     let (summary, has_failed) = (Mutex::new(Summary::default()), AtomicBool::new(false));
     let seeds = args.seeds.take_while(|_| args.keep_going || !has_failed.load(Ordering::Relaxed));
     let ran = seeds.par_bridge().try_for_each(|seed| {
-        let (tally, finding) = soak::run(seed, args.rounds)?;
+        let (tally, finding) = unlogged(|| soak::run(seed, args.rounds, &rules))?;
         has_failed.fetch_or(finding.is_some(), Ordering::Relaxed);
         let mut summary = summary.lock().expect("counting does not panic");
         summary.tally.add(&tally);
@@ -73,6 +80,14 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     let failed =
         Vec::from_iter(summary.failures.iter().map(|finding| format!("seed {}", finding.seed)));
     if summary.ok { Ok(()) } else { Err(Failure::check(failed.join(", "))) }
+}
+
+/// The shards' warnings are of the faults that were done to them, so they are shown only on request.
+fn unlogged<T>(work: impl FnOnce() -> T) -> T {
+    match std::env::var_os("RUST_LOG") {
+        Some(_) => work(),
+        None => tracing::subscriber::with_default(tracing::subscriber::NoSubscriber::new(), work),
+    }
 }
 
 fn tell(Finding { seed, fault, doings, scenario, .. }: &Finding, rounds: u32) -> String {

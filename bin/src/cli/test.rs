@@ -52,7 +52,7 @@ struct Test {
 }
 
 pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
-    let rules = args.rules.as_deref().map(RuleFiles::load).transpose()?.unwrap_or_default();
+    let rules = RuleFiles::given(args.rules.as_deref())?;
     let suite = Suite { seed: args.seed, seeds: args.seeds, rules };
     let files = suite::find_files(&args.places)?;
     let ran = files

@@ -34,6 +34,11 @@ impl RuleFiles {
         Ok(files)
     }
 
+    /// Reads the file of a `--rules` option, if it was given.
+    pub fn given(path: Option<&Path>) -> Result<RuleFiles, FileError> {
+        path.map_or(Ok(RuleFiles::default()), RuleFiles::load)
+    }
+
     /// The `[rules]` table of `document`, if it has one. `path` is where the document lies.
     pub fn within(document: &Document, path: &Path) -> Result<RuleFiles, FileError> {
         let mut files = RuleFiles::default();

@@ -4,6 +4,8 @@ use serde_json::{Map, Value};
 
 /// A table or list is kept on one line while that line is no longer than this.
 const WIDTH: usize = 140;
+/// The same in a table of nothing but tables, which reads best with a line for each.
+const LISTING_WIDTH: usize = 240;
 
 /// `table` as TOML, with short tables inline and long ones as sections. TOML has no null, so a key
 /// that holds one is left out.
@@ -17,9 +19,12 @@ pub fn to_toml(table: &Value) -> String {
 
 fn write_table(text: &mut String, place: &str, table: &Map<String, Value>) {
     let mut sections = Vec::new();
+    let is_listing = table.values().all(Value::is_object);
     for (key, value) in present(table) {
         let line = format!("{key} = {}\n", inline(value));
-        let is_long = line.chars().count() > WIDTH;
+        let is_long = line.chars().count() > if is_listing { LISTING_WIDTH } else { WIDTH };
+        // The order of what is listed counts, and no line can follow a section.
+        let is_long = is_long || is_listing && !sections.is_empty();
         match value {
             Value::Object(_) if is_long || place.is_empty() => sections.push((key, value)),
             Value::Array(items) if place.is_empty() && are_sections(&key, items) => {
@@ -101,6 +106,13 @@ mod tests {
     fn short_tables_stay_inline() {
         let table = json!({"lords": {"St. Ann": {"gold": 3}}, "seed": 7, "gone": null});
         assert_eq!(to_toml(&table), "seed = 7\n\n[lords]\n\"St. Ann\" = { gold = 3 }\n");
+    }
+
+    #[test]
+    fn what_is_listed_stays_in_order() {
+        let table = json!({"lords": {"a": {}, "b": {"motto": "x".repeat(300)}, "c": {}}});
+        let read = Document::parse(to_toml(&table).as_bytes(), "a").unwrap();
+        assert_eq!(read.value().to_string(), table.to_string());
     }
 
     #[test]

@@ -11,6 +11,7 @@ mod trial;
 mod witness;
 mod worlds;
 
+use holdfast_world::Ruleset;
 use serde::Serialize;
 
 use self::trial::Trial;
@@ -37,9 +38,10 @@ pub struct Finding {
 }
 
 /// Runs one seed for `rounds` rounds, in a temporary folder, and counts what it did.
-pub fn run(seed: u64, rounds: u32) -> std::io::Result<(Tally, Option<Finding>)> {
+pub fn run(seed: u64, rounds: u32, rules: &Ruleset) -> std::io::Result<(Tally, Option<Finding>)> {
     let mut trial = Trial::new(seed)?;
-    let ran = panics::catch(|| trial.run(rounds)).and_then(|ran| ran.map_err(|fault| fault.0));
+    let ran =
+        panics::catch(|| trial.run(rounds, rules)).and_then(|ran| ran.map_err(|fault| fault.0));
     let finding = ran.err().map(|fault| {
         let scenario = panics::catch(|| trial.scenario()).ok().flatten();
         Finding { seed, fault, doings: trial.last_doings(), scenario }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use chrono::DateTime;
 use holdfast_battle::Dice;
 use holdfast_persistence::SimulatedDisk;
-use holdfast_world::{Order, Path, Record, Span, Subject, WorldTime};
+use holdfast_world::{Order, Path, Record, Ruleset, Span, Subject, WorldTime};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -65,9 +65,9 @@ impl Trial {
         })
     }
 
-    pub fn run(&mut self, rounds: u32) -> Result {
+    pub fn run(&mut self, rounds: u32, rules: &Ruleset) -> Result {
         self.tally.count("seeds");
-        self.found()?;
+        self.found(rules)?;
         let mut shard = self.open(None)?;
         for _ in 0..rounds {
             match self.dice.below(40) {
@@ -96,9 +96,12 @@ impl Trial {
         self.witness.as_mut().expect("the world is founded first")
     }
 
-    fn found(&mut self) -> Result {
-        let witness =
-            self.witness.insert(Witness::found(&worlds::founding(self.seed, &mut self.dice))?);
+    fn found(&mut self, rules: &Ruleset) -> Result {
+        let witness = self.witness.insert(Witness::found(&worlds::founding(
+            self.seed,
+            rules,
+            &mut self.dice,
+        ))?);
         witness.audit()?;
         let mut new = NewWorld::begin_on(&self.folder, self.options.log.clone())?;
         new.add(&witness.records)?;

@@ -1,7 +1,5 @@
 //! The world that a seed starts from.
 
-use std::sync::LazyLock;
-
 use holdfast_battle::Dice;
 use holdfast_world::{Founding, Ruleset};
 use serde_json::{Map, Value, json};
@@ -23,15 +21,12 @@ const FORCES: [&str; 10] = [
     "bots",
 ];
 
-/// The default rules, and the same with time running quicker, so that more happens in a day.
-static RULES: LazyLock<[Ruleset; 2]> = LazyLock::new(|| {
-    let quick = Ruleset::default().merged(&json!({ "time": { "turn": "7m", "month": "50m" } }));
-    [Ruleset::default(), quick.expect("these lengths are in range")]
-});
-
 /// A generated world of bots, or else a cramped one in which well-armed lords must meet.
-pub(super) fn founding(seed: u64, dice: &mut Dice) -> Founding {
-    let rules = RULES[dice.below(2) as usize].clone();
+pub(super) fn founding(seed: u64, rules: &Ruleset, dice: &mut Dice) -> Founding {
+    // With short turns and months, more happens in the few days that a seed lasts.
+    let quick = json!({ "time": { "turn": "7m", "month": "50m" } });
+    let quickened = (dice.below(2) == 0).then(|| rules.merged(&quick).ok());
+    let rules = quickened.flatten().unwrap_or_else(|| rules.clone());
     if dice.below(3) == 0 {
         return Founding::generated(seed, rules, dice.between(1, 3) as u32);
     }

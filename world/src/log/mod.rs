@@ -6,5 +6,4 @@ pub(crate) mod dispatch;
 pub(crate) mod mentions;
 pub(crate) mod record;
 
-pub(crate) mod mentions;
 mod telling;

@@ -1,0 +1,17 @@
+//! A few seconds of whole-shard simulation.
+
+use crate::binary::Sandbox;
+
+#[test]
+fn shards_come_through_orders_faults_and_restarts() {
+    let soaked = Sandbox::new().run(&["soak", "--seeds", "1..8", "--json"]).json();
+    assert_eq!(soaked["done"]["seeds"], 8);
+    for doing in ["battles", "power_cuts", "kills", "failed_commits", "clock_jumps"] {
+        assert!(soaked["done"][doing].as_u64() > Some(0), "{doing} is not in {soaked}");
+    }
+}
+
+#[test]
+fn seeds_are_a_range_that_runs_forwards() {
+    Sandbox::new().run(&["soak", "--seeds", "9..1"]).fails(2, &["1..100"]);
+}
