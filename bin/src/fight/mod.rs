@@ -10,11 +10,10 @@ use holdfast_battle::Invalid;
 use holdfast_world::Ruleset;
 use holdfast_world::battles::{Outcome, Replay, Setup};
 use holdfast_world::text::{self, Document, FileError};
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::expect::Expectation;
-use crate::files::{self, RuleFiles};
+use crate::files::{self, RuleFiles, suggest, take_as};
 
 pub use odds::{MAX_RUNS, Odds};
 pub(crate) use result::{look_up, table};
@@ -86,27 +85,3 @@ impl SetupFile {
 
 /// The keys that a set-up file has besides its engine's.
 const KEYS: [&str; 4] = ["rules", "seed", "runs", "expect"];
-
-/// Removes `key` from `table`, and reads it.
-pub(crate) fn take_as<T: DeserializeOwned>(
-    table: &mut Value,
-    key: &str,
-) -> Result<Option<T>, Invalid> {
-    let read = text::take(table, key).map(|value| text::read(&value));
-    read.transpose().map_err(|invalid| invalid.under(key))
-}
-
-/// Adds to an unknown key's fault a suggestion from the keys that were `taken` out beforehand.
-pub(crate) fn suggest(invalid: Invalid, taken: &[&str]) -> Invalid {
-    let is_unknown = invalid.message.starts_with("there is no key") && !invalid.key.contains('.');
-    match holdfast_battle::nearest(&invalid.key, taken) {
-        Some(near) if is_unknown && text::Name::same(near, &invalid.key) => Invalid::new(
-            invalid.key,
-            "this key is given twice (letter case does not count); keep one",
-        ),
-        Some(_) if is_unknown && !invalid.message.contains("did you mean") => {
-            Invalid::unknown(&invalid.key, "key", &invalid.key, taken)
-        }
-        _ => invalid,
-    }
-}

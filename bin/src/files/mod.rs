@@ -1,5 +1,6 @@
 //! The files that people write: rulesets, battle set-ups and scenarios.
 
+mod keys;
 mod rules;
 mod writing;
 
@@ -11,6 +12,7 @@ use holdfast_battle::nearest;
 use holdfast_world::text::MAX_FILE_BYTES;
 pub use holdfast_world::text::{Document, FileError};
 
+pub(crate) use keys::{suggest, take_as};
 pub use rules::{MAX_RULE_FILES, RuleFiles, changes};
 pub use writing::to_toml;
 

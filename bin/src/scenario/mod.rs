@@ -13,8 +13,7 @@ use holdfast_world::text::{self, Document, FileError};
 use holdfast_world::{Founding, Ruleset};
 use serde_json::Value;
 
-use crate::fight::{suggest, take_as};
-use crate::files::{self, RuleFiles};
+use crate::files::{self, RuleFiles, suggest, take_as};
 
 pub(crate) use audit::Audit;
 pub use play::Played;
