@@ -4,13 +4,20 @@ use super::{Errand, Event, Home};
 use crate::founding::Stated;
 use crate::names::Space;
 use crate::prelude::*;
+use crate::war::{StatedCompany, StatedLeader};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedArmy {
     lord: Name,
     province: Name,
+    #[serde(default)]
     troops: Counts,
+    /// These come ahead of `troops`.
+    #[serde(default)]
+    companies: Vec<StatedCompany>,
+    #[serde(default)]
+    leaders: Vec<StatedLeader>,
     /// Its lord's first village, if absent.
     home: Option<Name>,
     #[serde(default)]
@@ -29,13 +36,15 @@ pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Inva
         let home = home.map_err(|r| r.at("home"))?.or(world.lords[lord].villages.first().copied());
         d.rules.check_muster("troops", &stated.troops)?;
         d.rules.check_goods("loot", &stated.loot)?;
-        if stated.troops.is_empty() {
+        let army = d.introduce(ArmyId, name);
+        d.raise(Post::Army(army), &stated.troops);
+        d.raise_stated(Post::Army(army), &stated.companies, &stated.leaders)?;
+        let (name, men) = (name.clone(), d.troops(Post::Army(army)).counts());
+        if men.is_empty() {
             return Err(Invalid::new("troops", "name at least one soldier"));
         }
-        let (army, name, men) = (d.introduce(ArmyId, name), name.clone(), stated.troops.clone());
         let home = home.map(Home::Village);
         d.emit(lord, Event::Mustered { army, name, lord: Some(lord), home, province, men });
-        d.raise(Post::Army(army), &stated.troops);
         d.transfer(Purse::Outside, Purse::Army(army), stated.loot.clone(), "start");
         Ok(())
     })

@@ -1,0 +1,181 @@
+//! No input panics what reads it, and what is accepted reads back the same.
+//!
+//! For a longer run: `HOLDFAST_FUZZ_SECONDS=180 cargo test --release fuzz:: -- --nocapture`.
+
+use std::path::Path as FilePath;
+
+use holdfast::battle::Dice;
+use holdfast::fight::SetupFile;
+use holdfast::files::{self, Document, RuleFiles};
+use holdfast::scenario::Scenario;
+use holdfast::world::text::{self, Name};
+use holdfast::world::{Order, Path, Record, Span, World};
+use holdfast::{Harness, Value, json};
+
+use crate::binary::in_repository;
+use crate::mutation::{self, fuzz};
+
+fn pillage() -> Harness {
+    Harness::load(in_repository("tests/cases/world/pillage.toml"))
+}
+
+/// Every case that `is_wanted`, without the keys that only make it slow or that name other files.
+fn cases(is_wanted: fn(&Value) -> bool) -> Vec<Value> {
+    let paths = holdfast::suite::find_files(&[in_repository("tests/cases").into()]).unwrap();
+    let paths = paths.iter().filter(|path| !path.to_string_lossy().contains("bench"));
+    let mut cases: Vec<Value> =
+        paths.map(|path| files::read(path).unwrap().value().clone()).collect();
+    cases.retain(is_wanted);
+    for case in &mut cases {
+        text::take(case, "runs");
+        case["rules"].as_object_mut().map(|rules| rules.remove("extends"));
+    }
+    cases
+}
+
+fn document(value: &Value) -> Document {
+    Document::parse(value.to_string().as_bytes(), "fuzz").unwrap()
+}
+
+#[test]
+fn durations() {
+    let make = |dice: &mut Dice| {
+        mutation::text(&["90s", "1d 2h", "1.5h", "7 days and 1 ms", "999y"], dice)
+    };
+    fuzz(20_000, make, |text| {
+        text.parse::<Span>().is_ok_and(|span| {
+            assert_eq!(span.to_string().parse(), Ok(span));
+            true
+        })
+    });
+}
+
+#[test]
+fn paths_and_names() {
+    let world = pillage();
+    let samples = [
+        "villages/Ashford/troops/swordsman",
+        "lords/alice/reports/0",
+        "battles/1/winner",
+        "provinces/Ash/links/0",
+        "time",
+    ];
+    fuzz(
+        3000,
+        |dice| mutation::text(&samples, dice),
+        |text| {
+            assert!(
+                Name::same(text, text)
+                    && Name::new(text).is_ok_and(|name| name.contains('/')).eq(&false)
+            );
+            let Ok(path) = text.parse::<Path>() else { return false };
+            assert_eq!(path.to_string().parse(), Ok(path.clone()));
+            let view = world.world().view(world.now());
+            view.keys(&path).is_ok() & view.get(&path).is_ok()
+        },
+    );
+}
+
+#[test]
+fn files_in_any_encoding() {
+    let toml = std::fs::read_to_string(in_repository("tests/cases/world/pillage.toml")).unwrap();
+    let json = Document::parse(toml.as_bytes(), "a").unwrap().value().to_string();
+    let utf16 = json.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let samples = [toml.into_bytes(), json.into_bytes(), utf16];
+    fuzz(
+        500,
+        |dice| mutation::bytes(&samples, dice),
+        |bytes| {
+            Document::parse(bytes, "a").is_ok_and(|document| {
+                document.line_of("steps.0.expect.battles/1/winner");
+                let written = files::to_toml(document.value());
+                assert_eq!(
+                    Document::parse(written.as_bytes(), "a").unwrap().value(),
+                    document.value()
+                );
+                true
+            })
+        },
+    );
+}
+
+#[test]
+fn stored_records_and_snapshots() {
+    let world = pillage();
+    let records: Vec<_> = world.records()[1..].iter().map(Record::encode).collect();
+    fuzz(
+        5000,
+        |dice| mutation::bytes(&records, dice),
+        |bytes| {
+            Record::decode(bytes).is_ok_and(|record| {
+                assert_eq!(Record::decode(&record.encode()).as_ref(), Ok(&record));
+                record.describe(None).is_some()
+            })
+        },
+    );
+    // The ruleset is most of a snapshot, so the mutations are put after it.
+    let snapshot = world.world().snapshot();
+    let (rules, state) = snapshot.split_at(snapshot.len() - 200);
+    fuzz(
+        300,
+        |dice| mutation::bytes(&[state], dice),
+        |state| World::from_snapshot(&[rules, state].concat()).is_ok(),
+    );
+}
+
+#[test]
+fn orders() {
+    let scenarios = cases(|case| case["steps"].is_array());
+    let steps = scenarios.iter().flat_map(|case| case["steps"].as_array().unwrap());
+    let orders: Vec<Value> =
+        steps.map(|step| step["send"].clone()).filter(Value::is_object).collect();
+    let world = pillage();
+    fuzz(
+        2000,
+        |dice| mutation::value(&orders, dice),
+        |order| {
+            Order::from_json(order.clone())
+                .is_ok_and(|order| world.world().preview(world.now(), &order).is_ok())
+        },
+    );
+}
+
+#[test]
+fn setups() {
+    let setups = cases(|case| case["engine"].is_string());
+    fuzz(
+        150,
+        |dice| mutation::value(&setups, dice),
+        |setup| {
+            let file =
+                SetupFile::read(document(setup), FilePath::new("fuzz"), &RuleFiles::default());
+            file.and_then(|file| file.replay(file.seed))
+                .is_ok_and(|replay| !replay.report().is_empty())
+        },
+    );
+}
+
+#[test]
+fn scenarios() {
+    let scenarios = cases(|case| case["steps"].is_array());
+    let make = |dice: &mut Dice| {
+        let mut scenario = mutation::value(&scenarios, dice);
+        for step in scenario["steps"]
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .filter(|step| step["wait"] == "1000y")
+        {
+            step["wait"] = json!("20d");
+        }
+        scenario
+    };
+    fuzz(100, make, |scenario| {
+        let scenario =
+            Scenario::read(document(scenario), FilePath::new("fuzz"), &RuleFiles::default());
+        scenario.and_then(|scenario| scenario.play(None)).is_ok_and(|played| {
+            played.world.check_invariants().unwrap();
+            true
+        })
+    });
+}
