@@ -13,15 +13,18 @@ use crate::shard::Handle;
 /// How long a stopping shard waits for its last news to be read.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// Picks the sentences of a record that are worth printing.
+pub(super) type Editor = fn(&Record) -> Vec<String>;
+
 /// A thread that prints the news. A slow reader misses some, and never holds up the shard.
 pub(super) struct News(crossbeam_channel::Receiver<()>);
 
 impl News {
     /// Prints sentences, or under `--json` each record that has any.
-    pub fn start(handle: &Handle, wants_json: bool) -> News {
+    pub fn start(handle: &Handle, editor: Editor, wants_json: bool) -> News {
         let (commits, (printing, done)) = (handle.subscribe(), crossbeam_channel::bounded(0));
         thread::spawn(move || {
-            if let Err(failure) = print(commits, wants_json) {
+            if let Err(failure) = print(commits, editor, wants_json) {
                 note(failure);
             }
             drop(printing);
@@ -34,13 +37,13 @@ impl News {
     }
 }
 
-fn print(mut commits: Receiver<Arc<[Record]>>, wants_json: bool) -> Result {
+fn print(mut commits: Receiver<Arc<[Record]>>, editor: Editor, wants_json: bool) -> Result {
     let mut out = Output::new(wants_json);
     while !out.is_closed() {
         match commits.blocking_recv() {
-            Ok(records) => {
-                records.iter().try_for_each(|record| tell(record, wants_json, &mut out))?
-            }
+            Ok(records) => records
+                .iter()
+                .try_for_each(|record| tell(record, &editor(record), wants_json, &mut out))?,
             Err(RecvError::Lagged(_)) => note("Some news was skipped; `holdfast log` has it all."),
             Err(RecvError::Closed) => break,
         }
@@ -49,8 +52,7 @@ fn print(mut commits: Receiver<Arc<[Record]>>, wants_json: bool) -> Result {
     Ok(())
 }
 
-fn tell(record: &Record, wants_json: bool, out: &mut Output) -> Result {
-    let news = record.news();
+fn tell(record: &Record, news: &[String], wants_json: bool, out: &mut Output) -> Result {
     if wants_json && !news.is_empty() {
         return out.json(&record.describe(None));
     }

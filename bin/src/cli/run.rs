@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use holdfast_persistence::holds_log;
-use holdfast_world::WorldTime;
+use holdfast_world::{Record, WorldTime};
 
 use super::news::News;
 use super::opening::{self, Bots};
@@ -12,8 +12,8 @@ use super::serving::{self, Serving};
 use super::{Global, Output, Result, init, note};
 use crate::shard::{Downtime, Live};
 
-/// A world that `run` founds is there to be watched: an hour of it passes each second.
-const DEMO_SPEED: f64 = 3600.0;
+/// A world that `run` founds is there to be watched: half an hour of it passes each second.
+const DEMO_SPEED: f64 = 1800.0;
 
 /// Run a shard, first founding a world of bots if the folder has none
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub(super) struct Args {
     /// The world's folder
     #[arg(default_value = "holdfast-world")]
     dir: PathBuf,
-    /// World seconds for each real second [default: as it last ran; 1 after `init`; 3600 for a
+    /// World seconds for each real second [default: as it last ran; 1 after `init`; 1800 for a
     /// world founded here]
     #[arg(long, value_name = "X", value_parser = speed, allow_negative_numbers = true)]
     speed: Option<f64>,
@@ -37,6 +37,9 @@ pub(super) struct Args {
     /// Print the address, but no news and no sign-in link
     #[arg(long, short)]
     quiet: bool,
+    /// Print every lord's news, and not only battles and what the whole realm is told
+    #[arg(long, short, conflicts_with = "quiet")]
+    verbose: bool,
     #[command(flatten)]
     bots: Bots,
     #[command(flatten)]
@@ -76,7 +79,8 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
 
     let stopper = handle.clone();
     thread::spawn(move || stops.recv().map(|()| stopper.stop()));
-    let news = (!args.quiet).then(|| News::start(&handle, global.json));
+    let editor = if args.verbose { Record::news } else { Record::great_news };
+    let news = (!args.quiet).then(|| News::start(&handle, editor, global.json));
     let ended = running.join();
     server.join();
     news.into_iter().for_each(News::finish);

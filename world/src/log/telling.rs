@@ -32,6 +32,14 @@ impl Record {
         told.filter_map(|logged| logged.event.tell(&self.cast)).collect()
     }
 
+    /// The news that the whole realm would talk of: battles, and what everyone is told.
+    pub fn great_news(&self) -> Vec<String> {
+        let is_great = |logged: &&Logged| {
+            logged.audience == Audience::Everyone || matches!(logged.event, AnyEvent::Battles(_))
+        };
+        self.events.iter().filter(is_great).filter_map(|it| it.event.tell(&self.cast)).collect()
+    }
+
     /// This record as JSON for `viewer`, or nothing if none of it is theirs to see.
     ///
     /// A lord gets the kind and sentence of each event. Its data, which can hold a rival's

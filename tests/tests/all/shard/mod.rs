@@ -9,3 +9,4 @@ mod handle;
 mod process;
 mod sending;
 mod transfer;
+mod wedging;
