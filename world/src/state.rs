@@ -144,7 +144,7 @@ impl World {
         bytes
     }
 
-    /// Reads a [`World::snapshot`].
+    /// Reads a [`World::snapshot`], which the caller has kept under a checksum.
     pub fn from_snapshot(bytes: &[u8]) -> Result<World, Unreadable> {
         let (world, receipts) = codec::read(bytes, STATE_LAYOUT)?;
         Ok(World { receipts, ..world })

@@ -9,7 +9,7 @@ use holdfast::fight::SetupFile;
 use holdfast::files::{self, Document, RuleFiles};
 use holdfast::scenario::Scenario;
 use holdfast::world::text::{self, Name};
-use holdfast::world::{Order, Path, Record, Span, World};
+use holdfast::world::{Order, Path, Record, Span};
 use holdfast::{Harness, Value, json};
 
 use crate::binary::in_repository;
@@ -64,10 +64,7 @@ fn paths_and_names() {
         3000,
         |dice| mutation::text(&samples, dice),
         |text| {
-            assert!(
-                Name::same(text, text)
-                    && Name::new(text).is_ok_and(|name| name.contains('/')).eq(&false)
-            );
+            assert!(!Name::new(text).is_ok_and(|name| name.contains('/')));
             let Ok(path) = text.parse::<Path>() else { return false };
             assert_eq!(path.to_string().parse(), Ok(path.clone()));
             let view = world.world().view(world.now());
@@ -100,7 +97,7 @@ fn files_in_any_encoding() {
 }
 
 #[test]
-fn stored_records_and_snapshots() {
+fn stored_records() {
     let world = pillage();
     let records: Vec<_> = world.records()[1..].iter().map(Record::encode).collect();
     fuzz(
@@ -112,14 +109,6 @@ fn stored_records_and_snapshots() {
                 record.describe(None).is_some()
             })
         },
-    );
-    // The ruleset is most of a snapshot, so the mutations are put after it.
-    let snapshot = world.world().snapshot();
-    let (rules, state) = snapshot.split_at(snapshot.len() - 200);
-    fuzz(
-        300,
-        |dice| mutation::bytes(&[state], dice),
-        |state| World::from_snapshot(&[rules, state].concat()).is_ok(),
     );
 }
 

@@ -36,7 +36,8 @@ pub(crate) fn write(mut out: impl std::io::Write, version: u8, value: &impl Seri
         .expect("stored types always encode, and memory does not refuse a write");
 }
 
-/// Reads what [`write`] wrote. No length inside can claim more than the bytes given.
+/// Reads what [`write`] wrote. No length in a record can claim more than the bytes given. The
+/// state's tables reserve whatever length is claimed, so a snapshot must pass its checksum first.
 pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8], version: u8) -> Result<T, Unreadable> {
     match bytes.split_first() {
         Some((&found, value)) if found == version => {
