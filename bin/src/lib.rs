@@ -5,6 +5,7 @@ pub mod extract;
 pub mod fight;
 pub mod files;
 pub mod folder;
+pub mod history;
 pub mod http;
 pub mod scenario;
 pub mod shard;

@@ -1,7 +1,7 @@
 //! Reading the mirror, with or without a writer beside us.
 
 use std::ops::{Bound, RangeBounds};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::index::{Index, start_of_segment};
@@ -72,6 +72,11 @@ impl Reader {
             return Err(damaged(&self.layout, self.last_volume(), self.end().seq));
         }
         Ok(self.end() != before)
+    }
+
+    /// The folder of the mirror's segments, where a user of the log may keep indexes of its own.
+    pub fn mirror_folder(&self) -> PathBuf {
+        self.layout.mirror_folder()
     }
 
     /// The end of the last commit in view.

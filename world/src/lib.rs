@@ -51,6 +51,7 @@ pub use decide::RULES_REVISION;
 pub use founding::Founding;
 pub use game::Game;
 pub use ids::{ArmyId, FortId, HouseId, LordId, MatchId, ProvinceId, SiteId, Subject, VillageId};
+pub use log::aspects::Aspects;
 pub use log::codec::Unreadable;
 pub use log::record::Record;
 pub use map::MAX_LORDS;

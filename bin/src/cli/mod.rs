@@ -4,17 +4,25 @@
 //! help.
 
 mod backup;
+mod battle;
 mod completions;
+mod debug;
+mod diff;
 mod export;
 mod failure;
 mod fight;
+mod find;
+mod fork;
 mod import;
 mod init;
 mod input;
+mod log;
 mod news;
 mod opening;
 mod output;
+mod past;
 mod play;
+mod rebalance;
 mod recover;
 mod rules;
 mod run;
@@ -22,8 +30,12 @@ mod send;
 mod serving;
 mod simulate;
 mod soak;
+mod state;
+mod status;
 mod summary;
 mod test;
+mod verify;
+mod why;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -72,6 +84,17 @@ enum Command {
     Init(init::Args),
     Simulate(simulate::Args),
     Send(send::Args),
+    Status(status::Args),
+    State(state::Args),
+    Log(log::Args),
+    Verify(verify::Args),
+    Why(why::Args),
+    Find(find::Args),
+    Diff(diff::Args),
+    Debug(debug::Args),
+    Battle(battle::Args),
+    Fork(fork::Args),
+    Rebalance(rebalance::Args),
     Backup(backup::Args),
     Export(export::Args),
     Import(import::Args),
@@ -90,6 +113,17 @@ impl Command {
             Command::Init(args) => init::run(args, global, out),
             Command::Simulate(args) => simulate::run(args, global, out),
             Command::Send(args) => send::run(args, global, out),
+            Command::Status(args) => status::run(args, global, out),
+            Command::State(args) => state::run(args, global, out),
+            Command::Log(args) => log::run(args, global, out),
+            Command::Verify(args) => verify::run(args, global, out),
+            Command::Why(args) => why::run(args, global, out),
+            Command::Find(args) => find::run(args, global, out),
+            Command::Diff(args) => diff::run(args, global, out),
+            Command::Debug(args) => debug::run(args, global, out),
+            Command::Battle(args) => battle::run(args, global, out),
+            Command::Fork(args) => fork::run(args, global, out),
+            Command::Rebalance(args) => rebalance::run(args, global, out),
             Command::Backup(args) => backup::run(args, global, out),
             Command::Export(args) => export::run(args, global, out),
             Command::Import(args) => import::run(args, global, out),

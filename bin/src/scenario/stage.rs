@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::{Audit, Problem};
 use crate::expect::Expectation;
+use crate::history::History;
 
 /// The most records that one scenario may make. All are kept in memory.
 pub const MAX_RECORDS: usize = 1_000_000;
@@ -130,8 +131,9 @@ impl Stage {
         }
     }
 
-    fn why(&self, _path: &str) -> Option<String> {
-        None
+    fn why(&self, path: &str) -> Option<String> {
+        let history = History::in_memory(self.records.clone(), self.game.now());
+        Some(history.why(&path.parse().ok()?, history.end().ok()?).ok()?.to_string())
     }
 }
 

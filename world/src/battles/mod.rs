@@ -2,6 +2,7 @@
 
 mod engines;
 mod fighting;
+mod losses;
 mod report;
 mod witness;
 

@@ -1,5 +1,6 @@
 //! What the log holds: records, the events in them, and their bytes.
 
+pub(crate) mod aspects;
 pub(crate) mod cast;
 pub(crate) mod codec;
 pub(crate) mod dispatch;
@@ -7,3 +8,4 @@ pub(crate) mod mentions;
 pub(crate) mod record;
 
 mod telling;
+mod trail;

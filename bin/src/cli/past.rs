@@ -1,0 +1,87 @@
+//! What the commands that read a world's past have in common.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::{Global, Output, Result};
+use crate::folder::Archive;
+use crate::history::{History, Moment, Scene};
+
+/// The world asked about.
+#[derive(clap::Args)]
+pub(super) struct Dir {
+    /// The world's folder
+    pub dir: PathBuf,
+}
+
+impl Dir {
+    pub fn open(&self, global: Global) -> Result<History> {
+        Ok(History::of(Archive::open(&self.dir)?.using_snapshots(!global.no_snapshots)))
+    }
+}
+
+/// The moment asked about.
+#[derive(clap::Args)]
+pub(super) struct At {
+    /// A record (1200), a world time (3d4h) or a real date (2026-03-03 18:00, tuesday 18:00)
+    #[arg(long, value_name = "MOMENT", default_value = "now", allow_hyphen_values = true)]
+    pub at: Moment,
+}
+
+/// Whose eyes are looked through.
+#[derive(clap::Args)]
+pub(super) struct Viewer {
+    /// Show only what this lord could see
+    #[arg(long = "as", value_name = "LORD")]
+    lord: Option<String>,
+}
+
+impl Viewer {
+    pub fn is_operator(&self) -> bool {
+        self.lord.is_none()
+    }
+
+    pub fn seek(&self, history: &History, moment: &Moment) -> Result<Scene> {
+        let scene = history.seek(history.locate(moment)?)?;
+        Ok(self.lord.iter().try_fold(scene, |scene, lord| scene.seen_by(lord))?)
+    }
+}
+
+/// The part of the log asked about.
+#[derive(clap::Args)]
+pub(super) struct Between {
+    /// Start at this moment: a record, a world time or a real date [default: the founding]
+    #[arg(long, value_name = "MOMENT", allow_hyphen_values = true)]
+    pub from: Option<Moment>,
+    /// End with this moment
+    #[arg(long, value_name = "MOMENT", default_value = "now", allow_hyphen_values = true)]
+    pub to: Moment,
+}
+
+impl Between {
+    /// Its first record.
+    pub fn first(&self, history: &History) -> Result<u64> {
+        Ok(history.first_record_from(&self.from.unwrap_or(Moment::Record(1)))?)
+    }
+}
+
+/// Prints an answer as JSON or as its own text.
+pub(super) fn answer(out: &mut Output, answer: &(impl Serialize + Display)) -> Result {
+    out.result(answer, || answer.to_string())
+}
+
+/// Runs `work` with a bar on stderr, which it moves by saying which record it has reached.
+pub(super) fn with_progress<T>(
+    history: &History,
+    work: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T,
+) -> T {
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  record {pos} of {len}");
+    let bar =
+        ProgressBar::new(history.last_seq()).with_style(style.expect("the template is sound"));
+    let done = work(&|seq| bar.set_position(seq));
+    bar.finish_and_clear();
+    done
+}

@@ -1,0 +1,26 @@
+//! `holdfast why`
+
+use holdfast_world::Path;
+
+use super::past::{self, At, Dir};
+use super::{Global, Output, Result};
+
+/// Show the record that last changed a value, and the chain of causes behind it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  holdfast why my-world armies/first
+  holdfast why my-world lords/alice/gold --at 'tuesday 18:00'")]
+pub(super) struct Args {
+    #[command(flatten)]
+    world: Dir,
+    /// Such as villages/Ashford/troops/knight; it need not exist any more
+    path: Path,
+    #[command(flatten)]
+    moment: At,
+}
+
+pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
+    let history = args.world.open(global)?;
+    past::answer(out, &history.why(&args.path, history.locate(&args.moment.at)?)?)
+}

@@ -1,0 +1,168 @@
+//! Any battle ever, from the log.
+
+use std::fmt;
+
+use holdfast_world::battles::{Battle, Replay};
+use holdfast_world::text::quoted;
+use holdfast_world::{PathError, RULES_REVISION, Record, Ruleset};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::{Error, History, Result};
+use crate::files;
+
+/// A battle with the rules that it was fought under, fought again by this build.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PastBattle {
+    /// The battle as it was logged.
+    pub battle: Battle,
+    /// Its record.
+    pub seq: u64,
+    /// The rules in force then.
+    pub rules: Ruleset,
+    /// The rules revision of the build that fought it.
+    pub revision: u32,
+    /// What this build makes of the same set-up, rules and seed, or why it refuses them.
+    pub refought: Result<Replay, String>,
+}
+
+impl History {
+    /// Battle `number` as it was logged, if there has been one.
+    pub fn battle(&self, number: u64) -> Result<Option<Battle>> {
+        Ok(self.battle_with_record(number)?.map(|(_, battle)| battle))
+    }
+
+    /// Battle `number`, fought again.
+    pub fn refight(&self, number: u64) -> Result<PastBattle> {
+        let (record, battle) = self.battle_numbered(&number.to_string())?;
+        let world = self.world_at(record.seq())?;
+        let rules = world.rules().clone();
+        let refought = battle.setup().replay(&rules, battle.seed()).map_err(|e| e.to_string());
+        Ok(PastBattle { battle, seq: record.seq(), rules, revision: world.revision(), refought })
+    }
+
+    /// The replay of battle `number` as JSON: the stored one, or else [`PastBattle::replay_json`].
+    pub fn replay_json(&self, number: u64) -> Result<String> {
+        let (_, battle) = self.battle_numbered(&number.to_string())?;
+        match self.archive().and_then(|archive| archive.stored_replay(&battle)) {
+            Some(stored) => Ok(stored),
+            None => self.refight(number)?.replay_json().map(|replay| replay.to_string()),
+        }
+    }
+
+    /// The battle that a part of a path names, with its record.
+    pub(super) fn battle_numbered(&self, number: &str) -> Result<(Record, Battle)> {
+        if let Some(found) = number.parse().map_or(Ok(None), |n| self.battle_with_record(n))? {
+            return Ok(found);
+        }
+        let range = match self.world_at(self.last_seq())?.battle_count() {
+            0 => "none has been fought".into(),
+            last => format!("the log has battles 1 to {last}"),
+        };
+        let number = quoted(number).replace('"', "");
+        Err(PathError::Absent(format!("there is no battle {number}; {range}")).into())
+    }
+
+    fn battle_with_record(&self, number: u64) -> Result<Option<(Record, Battle)>> {
+        for seq in self.battle_records(number)? {
+            let record = self.record(seq)?;
+            let battle = record.battles().find(|battle| battle.number() == number).cloned();
+            if let Some(battle) = battle {
+                return Ok(Some((record, battle)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl PastBattle {
+    /// Whether fighting it again came to the logged outcome.
+    pub fn is_alike(&self) -> bool {
+        self.refought.as_ref().is_ok_and(|replay| replay.outcome() == self.battle.outcome())
+    }
+
+    /// A warning, if what this build shows of it need not be what happened.
+    pub fn label(&self) -> Option<String> {
+        let (then, now) = (self.revision, RULES_REVISION);
+        let outcome = if self.is_alike() { "the same outcome" } else { "ANOTHER OUTCOME" };
+        if then != now {
+            Some(format!(
+                "Fought under rules revision {then}, and again under {now} with {outcome}."
+            ))
+        } else {
+            (!self.is_alike())
+                .then(|| format!("Fought again with {outcome}: run `holdfast verify`."))
+        }
+    }
+
+    /// What this build makes of it, or why it cannot be fought again.
+    pub fn replay(&self) -> Result<&Replay> {
+        let refused = |why| Error::Invalid(format!("this build cannot fight it again: {why}"));
+        self.refought.as_ref().map_err(refused)
+    }
+
+    /// The replay as JSON, with a `label` if it has one.
+    pub fn replay_json(&self) -> Result<Value> {
+        let mut replay = json!(self.replay()?);
+        if let Some(label) = self.label() {
+            replay["label"] = label.into();
+        }
+        Ok(replay)
+    }
+
+    /// The keys of a set-up file that gives this battle: its set-up, its seed, and how its rules
+    /// differ from the defaults.
+    pub fn setup_file(&self) -> Value {
+        let mut file = json!({ "engine": self.battle.engine(), "seed": self.battle.seed() });
+        holdfast_world::text::merge(&mut file, json!(self.battle.setup()));
+        if self.rules != Ruleset::default() {
+            file["rules"] = files::changes(&Ruleset::default().to_json(), &self.rules.to_json());
+        }
+        file
+    }
+}
+
+impl Serialize for PastBattle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut whole = self.battle.report();
+        whole["seq"] = self.seq.into();
+        whole["seed"] = self.battle.seed().into();
+        whole["setup"] = json!(self.battle.setup());
+        whole["revision"] = self.revision.into();
+        whole["refought"] = json!({
+            "revision": RULES_REVISION,
+            "alike": self.is_alike(),
+            "label": self.label(),
+            "outcome": self.refought.as_ref().ok().map(Replay::outcome),
+        });
+        whole.serialize(serializer)
+    }
+}
+
+impl fmt::Display for PastBattle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (battle, report) = (&self.battle, self.battle.report());
+        writeln!(f, "{battle}.")?;
+        writeln!(
+            f,
+            "Record {}, at {}; {} engine, seed {}.",
+            self.seq,
+            battle.time(),
+            battle.engine(),
+            battle.seed()
+        )?;
+        for side in ["attacker", "defender"] {
+            let [troops, lost] =
+                ["troops", "lost_by_unit"].map(|key| super::telling::inline(&report[side][key]));
+            writeln!(f, "  {side}: had {troops}, lost {lost}, Renown {}", report[side]["renown"])?;
+        }
+        let alike = || "Fought again from the log, with the same outcome.".into();
+        writeln!(f, "{}", self.label().unwrap_or_else(alike))?;
+        write!(
+            f,
+            "\nIts set-up, with each side's modifiers:\n\n{}",
+            files::to_toml(&json!(battle.setup()))
+        )
+    }
+}

@@ -1,0 +1,114 @@
+//! Questions about a world's past.
+//!
+//! A [`History`] reads a world's folder beside a running shard, or a log in memory. Each answer
+//! serializes as the JSON of its command, and displays as that command's text.
+//!
+//! ```
+//! use holdfast::history::History;
+//! use holdfast::world::{Founding, Game, Order, Ruleset};
+//! use holdfast::json;
+//!
+//! let stated = json!({ "provinces": { "Ash": {} }, "lords": { "alice": { "gold": 300 } } });
+//! let mut records = Vec::new();
+//! let mut game = Game::found(&Founding::stated(7, Ruleset::default(), &stated), &mut records)?;
+//! let grant = json!({ "command": "grant", "lord": "alice", "gold": 50 });
+//! game.send(&Order::from_json(grant)?, &mut records);
+//!
+//! let history = History::in_memory(records, game.now());
+//! let gold = "lords/alice/gold".parse()?;
+//! assert_eq!(history.seek(history.locate(&"1".parse()?)?)?.get(&gold)?, 300);
+//! let why = history.why(&gold, history.end()?)?;
+//! assert_eq!(why.chain[0].text, "The operator orders grant: lord alice, gold 50");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod battle;
+mod calendar;
+mod changes;
+mod comparison;
+mod condition;
+mod debugger;
+mod diff;
+mod divergence;
+mod error;
+mod find;
+mod fork;
+mod index;
+mod lookout;
+mod moment;
+mod rebalance;
+mod scene;
+mod source;
+mod status;
+mod story;
+mod telling;
+mod verify;
+mod watch;
+mod why;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use holdfast_world::{Record, WorldTime};
+
+pub use self::battle::PastBattle;
+pub use self::comparison::{BattleChange, OrderChange, Parting, Replayed};
+pub use self::condition::Condition;
+pub(crate) use self::debugger::{Answer, Debugger};
+pub use self::diff::{Diff, Difference};
+pub use self::divergence::Divergence;
+pub use self::error::{Error, Result};
+pub use self::find::{Direction, Found};
+pub use self::fork::{Fork, Forked};
+use self::index::Index;
+pub use self::moment::{Moment, Point};
+pub use self::rebalance::{Flip, Rebalance, Shift, Unfought};
+pub use self::scene::Scene;
+use self::source::Source;
+pub use self::status::Status;
+pub use self::story::Story;
+pub use self::telling::Told;
+pub(crate) use self::telling::{Detail, outline, passage};
+pub use self::verify::{OtherRevision, Verdict, Verification};
+pub use self::why::Why;
+use crate::folder::Archive;
+
+/// A world's past, up to some record. It is cheap to clone, and clones share one index.
+#[derive(Clone, Debug)]
+pub struct History {
+    source: Source,
+    index: Arc<Index>,
+}
+
+impl History {
+    /// The past of the world in `folder`, whether or not a shard is running on it.
+    pub fn open(folder: impl AsRef<Path>) -> Result<History> {
+        Ok(History::of(Archive::open(folder)?))
+    }
+
+    /// The past that `archive` holds.
+    pub fn of(archive: Archive) -> History {
+        History { source: Source::Folder(archive), index: Arc::default() }
+    }
+
+    /// The past that `records` make, from the founding on, in a world that has reached `now`.
+    pub fn in_memory(records: impl Into<Arc<[Record]>>, now: WorldTime) -> History {
+        History { source: Source::Memory(records.into(), now), index: Arc::default() }
+    }
+
+    /// Takes in what a shard has committed since, and says whether there was anything.
+    pub fn refresh(&mut self) -> Result<bool> {
+        match &mut self.source {
+            Source::Folder(archive) => Ok(archive.refresh()?),
+            Source::Memory(..) => Ok(false),
+        }
+    }
+
+    /// The folder underneath, unless the log is in memory.
+    pub fn archive(&self) -> Option<&Archive> {
+        match &self.source {
+            Source::Folder(archive) => Some(archive),
+            Source::Memory(..) => None,
+        }
+    }
+}

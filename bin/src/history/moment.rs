@@ -1,0 +1,167 @@
+//! Moments as people write them, and the points of a log that they mean.
+
+use std::fmt;
+use std::str::FromStr;
+
+use chrono::{DateTime, Datelike, Days, Local, NaiveDate, NaiveTime, TimeZone, Utc, Weekday};
+use holdfast_world::WorldTime;
+use holdfast_world::text::quoted;
+use serde::Serialize;
+
+use super::calendar::local;
+use super::{Error, History, Result};
+
+/// A moment of a world's past.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Moment {
+    /// The latest that the log shows.
+    #[default]
+    Now,
+    /// Just after a record.
+    Record(u64),
+    /// A world time, with all that happened at it.
+    Time(WorldTime),
+    /// A real date and time.
+    Real(DateTime<Utc>),
+}
+
+/// A place in one log: after record `seq` and before the next, at `time`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Point {
+    /// The last record by then.
+    pub seq: u64,
+    /// The world time.
+    pub time: WorldTime,
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (record {})", self.time, self.seq)
+    }
+}
+
+impl FromStr for Moment {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Moment> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("now") {
+            return Ok(Moment::Now);
+        }
+        let record = text.strip_prefix('#').unwrap_or(text).parse().map(Moment::Record).ok();
+        let time = || text.parse().map(Moment::Time).ok();
+        let real = || real_time(text, &Local::now()).map(Moment::Real);
+        record.or_else(time).or_else(real).ok_or_else(|| {
+            Error::Invalid(format!(
+                "{} is no moment: give a record number (1200), a world time (3d4h) or a real \
+                 date and time (2026-03-03 18:00, tuesday 18:00, or RFC 3339)",
+                quoted(text)
+            ))
+        })
+    }
+}
+
+/// Reads RFC 3339, or a day with an optional time in the zone of `now`.
+fn real_time<Z: TimeZone>(text: &str, now: &DateTime<Z>) -> Option<DateTime<Utc>> {
+    if let Ok(zoned) = DateTime::parse_from_rfc3339(text) {
+        return Some(zoned.to_utc());
+    }
+    let is_dated = text.starts_with(|c: char| c.is_ascii_digit());
+    let parted = text.split_once(|c: char| c == ' ' || is_dated && c.eq_ignore_ascii_case(&'t'));
+    let (day, clock) = parted.unwrap_or((text, "00:00"));
+    let clock = |form| NaiveTime::parse_from_str(clock.trim(), form).ok();
+    let clock = clock("%H:%M").or_else(|| clock("%H:%M:%S%.f"))?;
+    let written = day_named(day, now.date_naive())?.and_time(clock);
+    Some(now.timezone().from_local_datetime(&written).earliest()?.to_utc())
+}
+
+/// A date, `today`, `yesterday`, or the latest day to have had a weekday's name.
+fn day_named(name: &str, today: NaiveDate) -> Option<NaiveDate> {
+    let ago = match (name.to_ascii_lowercase().as_str(), name.parse::<Weekday>()) {
+        ("today", _) => 0,
+        ("yesterday", _) => 1,
+        (_, Ok(weekday)) => today.weekday().days_since(weekday),
+        _ => return name.parse().ok(),
+    };
+    today.checked_sub_days(Days::new(ago.into()))
+}
+
+impl History {
+    /// The point that `moment` means in this log.
+    pub fn locate(&self, moment: &Moment) -> Result<Point> {
+        let end = self.end()?;
+        match *moment {
+            Moment::Now => Ok(end),
+            Moment::Record(seq) if (1..=end.seq).contains(&seq) => {
+                Ok(Point { seq, time: self.time_of(seq)? })
+            }
+            Moment::Record(seq) => Err(self.outside(format!("there is no record {seq}"))),
+            Moment::Time(time) => match self.seq_at(time)? {
+                seq if seq > 0 && time <= end.time => Ok(Point { seq, time }),
+                _ => Err(self.outside(format!("{time} is out of range"))),
+            },
+            Moment::Real(real) => {
+                let archive = self.archive().filter(|_| real <= Utc::now());
+                match archive.map(|archive| archive.at_real_time(real)).transpose()?.flatten() {
+                    Some((seq, time)) if seq > 0 => Ok(Point { seq, time }),
+                    _ => Err(self.outside(format!("{} is out of range", local(real)))),
+                }
+            }
+        }
+    }
+
+    /// The first record at or after `moment`. It is one past the last if there is none yet.
+    pub fn first_record_from(&self, moment: &Moment) -> Result<u64> {
+        let just_before = match *moment {
+            Moment::Record(seq) if seq <= self.last_seq() + 1 => return Ok(seq.max(1)),
+            Moment::Time(time) if time <= self.end()?.time => match time.millis().checked_sub(1) {
+                Some(earlier) => self.seq_at(WorldTime::from_millis(earlier))?,
+                None => 0,
+            },
+            Moment::Real(real) if self.calendar()?.began().is_some_and(|began| real <= began) => 0,
+            _ => self.locate(moment)?.seq,
+        };
+        Ok(just_before + 1)
+    }
+
+    /// The error for a moment that the log does not have, with the range that it does.
+    pub(super) fn outside(&self, what: String) -> Error {
+        let range = || -> Result<String> {
+            let (end, calendar) = (self.end()?, self.calendar()?);
+            let first = if end.seq == 0 { end.time } else { self.time_of(1)? };
+            let real = calendar.began().map(|began| format!(", real time {} to now", local(began)));
+            let real = real.unwrap_or_default();
+            Ok(format!("records 1 to {}, world time {first} to {}{real}", end.seq, end.time))
+        };
+        range().map_or_else(
+            |error| error,
+            |range| Error::Outside(format!("{what}; the log has {range}")),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_real_time_is_read_in_the_local_zone_unless_it_names_one() {
+        // A Thursday, two hours east of Greenwich.
+        let now = DateTime::parse_from_rfc3339("2026-03-05T09:00:00+02:00").unwrap();
+        for (text, meant) in [
+            ("2026-03-03 18:00", "2026-03-03T16:00:00Z"),
+            ("2026-03-03T18:00:30", "2026-03-03T16:00:30Z"),
+            ("2026-03-03T18:00:00-01:00", "2026-03-03T19:00:00Z"),
+            ("2026-03-03", "2026-03-02T22:00:00Z"),
+            ("Tuesday 18:00", "2026-03-03T16:00:00Z"),
+            ("saturday", "2026-02-27T22:00:00Z"),
+            ("yesterday 12:00", "2026-03-04T10:00:00Z"),
+        ] {
+            assert_eq!(real_time(text, &now), Some(meant.parse().unwrap()), "{text}");
+        }
+        for text in ["", "2026-02-30", "tuesday 25:00", "soon", "-1"] {
+            assert_eq!(real_time(text, &now), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Records and values in words.
+
+use std::fmt::{self, Write};
+
+use chrono::{DateTime, Utc};
+use holdfast_world::battles::Battle;
+use holdfast_world::{LordId, Record, Span, WorldTime};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Point;
+use super::calendar::{Calendar, local};
+
+/// A value on one line is cut to about this many characters.
+const LINE: usize = 100;
+
+/// A record in the game's words.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Told {
+    /// Its number.
+    pub seq: u64,
+    /// Its world time.
+    pub time: WorldTime,
+    /// Its real time, if the log has clock marks.
+    pub real: Option<DateTime<Utc>>,
+    /// The order, or what fell due.
+    pub text: String,
+    /// What came of that.
+    pub sentences: Vec<String>,
+    /// The order as JSON, if it was one.
+    pub order: Option<Value>,
+    /// The battles fought in it.
+    pub battles: Vec<u64>,
+}
+
+impl Told {
+    pub(super) fn of(record: &Record, calendar: &Calendar) -> Told {
+        let (seq, time) = (record.seq(), record.time());
+        Told {
+            seq,
+            time,
+            real: calendar.real_at(Point { seq, time }),
+            text: record.headline(),
+            // A founding sets up every lord and village, which explains no one value.
+            sentences: if seq == 1 { Vec::new() } else { record.sentences(None) },
+            order: record.order().and_then(Result::ok).map(|order| order.to_json()),
+            battles: record.battles().map(Battle::number).collect(),
+        }
+    }
+}
+
+impl fmt::Display for Told {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let date = self.real.filter(|_| self.order.is_some());
+        let date = date.map(|real| format!(" [{}]", local(real))).unwrap_or_default();
+        let lines = [format!("{}{date}", self.text)].into_iter().chain(self.sentences.clone());
+        f.write_str(&stamped(self.seq, self.time, lines))
+    }
+}
+
+/// How much of a record is told.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Detail {
+    /// Orders and news.
+    News,
+    /// Those, and each movement of goods and men.
+    Books,
+    /// Every timer too, even if nothing came of it.
+    All,
+    /// What one lord was told.
+    SeenBy(LordId),
+}
+
+/// A record as lines of a log, or nothing if it has nothing to tell in that detail.
+pub(crate) fn passage(record: &Record, detail: Detail) -> Option<String> {
+    let is_timer = record.cause().is_some();
+    let (is_headed, sentences) = match detail {
+        Detail::All => (true, record.sentences(None)),
+        Detail::News | Detail::Books if record.seq() == 1 => (true, Vec::new()),
+        Detail::News => (!is_timer, record.news()),
+        Detail::Books => (!is_timer, record.sentences(None)),
+        Detail::SeenBy(lord) => {
+            let is_own = record.describe(Some(lord))?.get("order").is_some();
+            (is_own, record.sentences(Some(lord)))
+        }
+    };
+    let lines = is_headed.then(|| record.headline()).into_iter().chain(sentences);
+    Some(stamped(record.seq(), record.time(), lines)).filter(|passage| !passage.is_empty())
+}
+
+/// `lines` beside a record's number and its time to the second, both of which are moments.
+fn stamped(seq: u64, time: WorldTime, lines: impl Iterator<Item = String>) -> String {
+    let seconds = time.millis() / Span::SECOND.millis();
+    let (days, hours, minutes) = (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60);
+    let stamp = format!("{seq:>7} {days:>3}d{hours:02}h{minutes:02}m{:02}s  ", seconds % 60);
+    let indent = " ".repeat(stamp.len());
+    let margins = [&stamp].into_iter().chain(std::iter::repeat(&indent));
+    let lines = margins.zip(lines).map(|(margin, line)| margin.clone() + &line.replace('\n', " "));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A value on one line, cut short if it is long.
+pub(super) fn brief(value: Option<&Value>) -> String {
+    let text = value.map_or("(nothing)".into(), inline);
+    match text.char_indices().nth(LINE) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text,
+    }
+}
+
+pub(super) fn inline(value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(table) => {
+            let entries = table.iter().map(|(key, value)| format!("{key}: {}", inline(value)));
+            format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+/// A whole value as indented lines, whose keys are the parts of paths.
+pub(crate) fn outline(value: &Value) -> String {
+    let mut text = String::new();
+    write_outline(value, 0, &mut text);
+    if text.is_empty() { inline(value) } else { text }
+}
+
+fn write_outline(value: &Value, depth: usize, text: &mut String) {
+    let entries: Vec<(String, &Value)> = match value {
+        Value::Object(table) => table.iter().map(|(key, value)| (key.clone(), value)).collect(),
+        Value::Array(items) => items.iter().zip(0..).map(|(v, n)| (format!("{n}"), v)).collect(),
+        _ => return,
+    };
+    for (key, value) in entries {
+        let (indent, line) = ("  ".repeat(depth), inline(value));
+        let is_table = |value: &Value| value.as_object().is_some_and(|table| !table.is_empty());
+        let nests = match value {
+            Value::Object(table) => table.values().any(is_table) || line.len() > LINE,
+            Value::Array(items) => items.iter().any(is_table),
+            _ => false,
+        };
+        if nests {
+            let _ = writeln!(text, "{indent}{key}:");
+            write_outline(value, depth + 1, text);
+        } else {
+            let _ = writeln!(text, "{indent}{key}: {line}");
+        }
+    }
+}
+
+/// `number` things, as in "1 battle" and "2 battles".
+pub(super) fn count(number: impl TryInto<u64>, thing: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Writes a heading with a count and the first few `items` under it, unless there are none.
+pub(super) fn list(
+    f: &mut fmt::Formatter<'_>,
+    heading: &str,
+    items: &[impl fmt::Display],
+) -> fmt::Result {
+    const SHOWN: usize = 20;
+    if items.is_empty() {
+        return Ok(());
+    }
+    writeln!(f, "\n{heading} ({}):", items.len())?;
+    items.iter().take(SHOWN).try_for_each(|item| writeln!(f, "  {item}"))?;
+    match items.len().saturating_sub(SHOWN) {
+        0 => Ok(()),
+        more => writeln!(f, "  ... and {more} more, which --json lists"),
+    }
+}

@@ -1,0 +1,61 @@
+//! Which values of its subjects a record can have changed, so that a search passes over the rest.
+
+use super::record::Record;
+use crate::prelude::*;
+use crate::view::Path;
+use crate::{lords, march, villages};
+
+/// A set of kinds of change. Indexes store these bits, so raise their layout when one is redefined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Aspects(pub u8);
+
+impl Aspects {
+    /// Every record has this one.
+    pub const ANY: Aspects = Aspects(1);
+    /// An army is mustered or disbanded.
+    pub const LINEAGE: Aspects = Aspects(1 << 1);
+    /// Renown is won or lost.
+    pub const RENOWN: Aspects = Aspects(1 << 2);
+    const TROOPS: Aspects = Aspects(1 << 3);
+    const GOODS: Aspects = Aspects(1 << 4);
+    const HOLDINGS: Aspects = Aspects(1 << 5);
+    const ALL: Aspects = Aspects(u8::MAX);
+
+    /// What a record about the subject of `path` must have, to have changed the value there.
+    pub fn of(path: &Path) -> Aspects {
+        let [collection, _, key, ..] = path.parts() else { return Aspects::ANY };
+        match (&*Name::fold(collection), &*Name::fold(key)) {
+            ("lords", "renown") => Aspects::RENOWN,
+            ("villages" | "armies", "troops") => Aspects::TROOPS,
+            ("lords", "gold") | ("villages", "stores") | ("armies", "loot") => Aspects::GOODS,
+            ("lords", "villages" | "joined" | "bot")
+            | ("villages", "lord" | "province")
+            | ("provinces", "owner" | "terrain" | "villages") => Aspects::HOLDINGS,
+            _ => Aspects::ANY,
+        }
+    }
+
+    /// Whether the two sets have a kind in common.
+    pub fn meets(self, other: Aspects) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl Record {
+    /// The kinds of change that it makes.
+    pub fn aspects(&self) -> Aspects {
+        let each = self.events.iter().map(|logged| match logged.event {
+            AnyEvent::Lords(lords::Event::Joined { .. })
+            | AnyEvent::Villages(villages::Event::Founded { .. }) => Aspects::ALL,
+            AnyEvent::March(march::Event::Mustered { .. } | march::Event::Disbanded { .. }) => {
+                Aspects(Aspects::LINEAGE.0 | Aspects::TROOPS.0 | Aspects::GOODS.0)
+            }
+            AnyEvent::Lords(_) => Aspects::RENOWN,
+            AnyEvent::Troops(_) => Aspects::TROOPS,
+            AnyEvent::Goods(_) => Aspects::GOODS,
+            AnyEvent::Villages(_) | AnyEvent::Provinces(_) => Aspects::HOLDINGS,
+            _ => Aspects::ANY,
+        });
+        Aspects(each.fold(Aspects::ANY.0, |all, more| all | more.0))
+    }
+}

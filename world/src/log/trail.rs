@@ -1,0 +1,65 @@
+//! What the history tools ask of a record when they follow something through the log.
+
+use super::record::{Input, Logged, Record};
+use crate::order::reply::Answer;
+use crate::prelude::*;
+use crate::{lords, march, war};
+
+impl Record {
+    /// The name of its order's command, if it is an order's record.
+    pub fn command(&self) -> Option<&str> {
+        match &self.input {
+            Input::Order(order, _) => Some(&order.command),
+            _ => None,
+        }
+    }
+
+    /// Whether the rules, or their revision, may be other after it than they were before.
+    pub fn sets_rules(&self) -> bool {
+        matches!(self.input, Input::Founding(_) | Input::Upgrade)
+            || self.command() == Some("set_rules")
+    }
+
+    /// Why its order was refused, if it was.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        match &self.input {
+            Input::Order(_, Answer::Refused(refusal)) => Some(refusal),
+            _ => None,
+        }
+    }
+
+    /// The texts in its order's fields. Among them are the names that the sender gave, whether or
+    /// not anything had them.
+    pub fn names_given(&self) -> Vec<String> {
+        let Input::Order(order, _) = &self.input else { return Vec::new() };
+        let Ok(Value::Object(fields)) = serde_json::from_str(&order.fields) else {
+            return Vec::new();
+        };
+        fields.values().filter_map(Value::as_str).map(str::to_owned).collect()
+    }
+
+    /// Each army whose men pass to another in this record, by a split or a merge, with that other.
+    pub fn successions(&self) -> Vec<(Subject, Subject)> {
+        let succession = |logged: &Logged| match logged.event {
+            AnyEvent::War(war::Event::Split { army, from, .. }) => Some((from.into(), army.into())),
+            AnyEvent::March(march::Event::Disbanded { army, into: Some(Subject::Army(heir)) }) => {
+                Some((army.into(), heir.into()))
+            }
+            _ => None,
+        };
+        self.events.iter().filter_map(succession).collect()
+    }
+
+    /// The Renown that each lord wins or loses in it.
+    pub fn renown_changes(&self) -> impl Iterator<Item = (LordId, i64)> {
+        self.events.iter().filter_map(|logged| match logged.event {
+            AnyEvent::Lords(lords::Event::Renown { lord, change, .. }) => Some((lord, change)),
+            _ => None,
+        })
+    }
+
+    /// Whether `other` is this record but for its place in its log.
+    pub fn does_the_same_as(&self, other: &Record) -> bool {
+        (self.time, &self.input, &self.events) == (other.time, &other.input, &other.events)
+    }
+}
