@@ -21,7 +21,7 @@ type Engine = fn(&Rules, &Setup, u64) -> Result<Outcome, Invalid>;
 const TRIES: usize = 5;
 
 fn main() {
-    let rules = cases::rules_with("").expect("the default rules are sound");
+    let rules = cases::rules_with([""]).expect("the default rules are sound");
     let hunt = [("swordsman", 20), ("archer", 9), ("captain", 1)];
     let den = cases::assault(&rules, "wolf_den", &[("wolf", 12), ("pack_leader", 1)], &hunt);
     let battles = [

@@ -2,8 +2,7 @@
 //!
 //! Each rule returns the ticks until his next turn, or `None` if it does not apply to him now.
 
-use super::board::{Board, Direction, Directions};
-use super::flood::Flood;
+use super::direction::{Direction, Directions};
 use super::kind::Kind;
 use super::{Battle, Id, Soldier};
 use crate::castle::{Cause, Event, PieceKind, Role};
@@ -138,14 +137,7 @@ impl<R: Recorder<(u32, Event)>> Battle<'_, R> {
         if cell == home {
             return None;
         }
-        let steps = self.steps(id);
-        let way = self.ways_home.entry(home).or_insert_with(|| {
-            let (mut seed, mut way) = (Board::EMPTY, Flood::default());
-            seed.insert(home);
-            way.restart(&seed);
-            way
-        });
-        let direction = way.downhill(cell, steps, usize::MAX, self.terrain.ways(Side::Defender))?;
+        let direction = self.ways_home.next_step(&self.terrain, cell, home, self.steps(id))?;
         Some(self.step(id, direction))
     }
 

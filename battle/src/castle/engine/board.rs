@@ -1,7 +1,8 @@
 //! Sets of tiles as bits, one word to a row.
 
-use std::ops::{BitAnd, Index, IndexMut};
+use std::ops::{Index, IndexMut};
 
+use super::direction::{Direction, Directions};
 use crate::castle::{MAX_SIZE, Point, Tile};
 
 const WIDTH: usize = MAX_SIZE as usize;
@@ -80,88 +81,6 @@ impl<T> IndexMut<Cell> for Grid<T> {
     }
 }
 
-/// A way to step, numbered by its place in a square of nine tiles.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    NorthWest = 0,
-    North = 1,
-    NorthEast = 2,
-    West = 3,
-    East = 5,
-    SouthWest = 6,
-    South = 7,
-    SouthEast = 8,
-}
-
-impl Direction {
-    /// In the order that breaks ties.
-    pub const ALL: [Direction; 8] = {
-        use Direction::*;
-        [North, East, South, West, NorthEast, SouthEast, SouthWest, NorthWest]
-    };
-
-    pub fn is_diagonal(self) -> bool {
-        (self as u8).is_multiple_of(2)
-    }
-
-    /// The two straight steps that a diagonal one passes between; none for a straight step.
-    pub const fn beside(self) -> Directions {
-        use Direction::*;
-        let (one, other) = match self {
-            NorthEast => (North, East),
-            SouthEast => (South, East),
-            SouthWest => (South, West),
-            NorthWest => (North, West),
-            _ => return Directions(0),
-        };
-        Directions(1 << one as u16 | 1 << other as u16)
-    }
-}
-
-/// Some of the steps from a tile.
-#[derive(Clone, Copy)]
-pub struct Directions(u16);
-
-/// For each set of directions: the one that wins a tie, and the steps that cut no corner if only
-/// that set is clear.
-static NEIGHBOURHOODS: [(Option<Direction>, Directions); 512] = {
-    let mut table = [(None, Directions(0)); 512];
-    let mut n = 512 * 8;
-    while n > 0 {
-        n -= 1;
-        let (set, direction) = (n / 8, Direction::ALL[n % 8]);
-        if Directions(set as u16).contains(direction) {
-            table[set].0 = Some(direction);
-        }
-        if direction.beside().0 & !(set as u16) == 0 {
-            table[set].1.0 |= 1 << direction as u16;
-        }
-    }
-    table
-};
-
-impl Directions {
-    pub const fn contains(self, direction: Direction) -> bool {
-        self.0 >> direction as u16 & 1 == 1
-    }
-
-    /// The one that wins a tie.
-    pub fn first(self) -> Option<Direction> {
-        NEIGHBOURHOODS[usize::from(self.0) % 512].0
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Direction> {
-        Direction::ALL.into_iter().filter(move |&direction| self.contains(direction))
-    }
-}
-
-impl BitAnd for Directions {
-    type Output = Directions;
-    fn bitand(self, other: Directions) -> Directions {
-        Directions(self.0 & other.0)
-    }
-}
-
 /// A set of tiles. Row `y` is word `y + 1`, so that every row has one above and below.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Board(pub [u64; WIDTH + 2]);
@@ -199,13 +118,13 @@ impl Board {
     /// The steps from `cell` that end in this set.
     pub fn around(&self, cell: Cell) -> Directions {
         let (x, y) = (cell.x(), cell.y());
-        let three = |row: u64| (if x == 0 { row << 1 } else { row >> (x - 1) }) as u16 & 7;
-        Directions(three(self.0[y]) | three(self.0[y + 1]) << 3 | three(self.0[y + 2]) << 6)
+        let from_the_west = |row: u64| if x == 0 { row << 1 } else { row >> (x - 1) };
+        Directions::from_rows([self.0[y], self.0[y + 1], self.0[y + 2]].map(from_the_west))
     }
 
     /// The steps from `cell` that cut no corner of a tile outside this set.
     pub fn without_cutting_corners(&self, cell: Cell) -> Directions {
-        NEIGHBOURHOODS[usize::from(self.around(cell).0) % 512].1
+        self.around(cell).cutting_no_corner()
     }
 
     /// Visits its tiles in a rectangle, which may overhang the grid.

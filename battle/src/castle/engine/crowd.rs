@@ -2,6 +2,7 @@
 
 use super::Id;
 use super::board::{Board, Cell, Grid, bits};
+use super::direction::Directions;
 use super::measure::squared;
 use crate::Fixed;
 use crate::castle::Point;
@@ -114,6 +115,11 @@ impl Crowd {
 
     #[inline]
     pub fn nearest(&mut self, from: Cell, range_squared: u32) -> Option<Sighting> {
+        /// Anything short of two tiles stays among the eight neighbours.
+        const NEIGHBOURS_ONLY: u32 = 3;
+        if range_squared <= NEIGHBOURS_ONLY {
+            return self.nearest_neighbour(from).filter(|&(distance, _)| distance <= range_squared);
+        }
         match self.last_search {
             Some((question, answer)) if question == (from, range_squared) => answer,
             _ => {
@@ -122,6 +128,19 @@ impl Crowd {
                 answer
             }
         }
+    }
+
+    #[inline]
+    fn nearest_neighbour(&mut self, from: Cell) -> Option<Sighting> {
+        if self.tiles.contains(from) {
+            return Some((0, self.first_on(from)));
+        }
+        let around = self.tiles.around(from);
+        let (distance, nearest) = match around.first()?.is_diagonal() {
+            false => (1, around & Directions::STRAIGHT),
+            true => (2, around & Directions::DIAGONAL),
+        };
+        Some((distance, nearest.iter().map(|step| self.first_on(from.towards(step))).min()?))
     }
 
     /// Looks along the rows 0, 1, 2... above and below, until they are too far to hold anyone nearer.

@@ -1,15 +1,17 @@
 //! Breadth-first fields, spread a whole row at a time and only as far as anyone asks.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::board::{Board, Cell, Direction, Directions};
+use super::board::{Board, Cell};
 use super::crowd::Crowd;
+use super::direction::{Direction, Directions};
 use super::terrain::{Terrain, Ways};
 use crate::Side;
 
 /// How many steps each tile is from the nearest of some seeds.
 #[derive(Default)]
-pub struct Flood {
+struct Flood {
     /// The tiles within 0 steps, 1 step, and so on.
     within: Vec<Board>,
     /// The words of the last board that differ from the one before. Empty once it can grow no more.
@@ -17,7 +19,7 @@ pub struct Flood {
 }
 
 impl Flood {
-    pub fn restart(&mut self, seeds: &Board) {
+    fn restart(&mut self, seeds: &Board) {
         self.within.clear();
         self.within.push(seeds.clone());
         self.growing = differences(seeds, &Board::EMPTY, 0..seeds.0.len());
@@ -31,6 +33,7 @@ impl Flood {
         &self.within[steps.min(self.within.len() - 1)]
     }
 
+    #[inline(never)]
     fn spread(&mut self, Ways { clear, open }: &Ways) {
         self.within.extend_from_within(self.within.len() - 1..);
         let [.., last, next] = &mut self.within[..] else { return };
@@ -48,20 +51,24 @@ impl Flood {
 
     /// Of `steps`, the one to the lowest neighbour, if that is lower than `from` and `from` is
     /// within `limit`.
-    pub fn downhill(
+    fn downhill(
         &mut self,
         from: Cell,
         steps: Directions,
         limit: usize,
         ways: &Ways,
     ) -> Option<Direction> {
-        let mut distance = 0;
-        while !self.within(distance, ways).contains(from) {
-            if distance == limit || distance >= self.within.len() {
+        while !self.within.last()?.contains(from) {
+            if self.within.len() > limit || self.growing.is_empty() {
                 return None;
             }
-            distance += 1;
+            self.spread(ways);
         }
+        let distance = self.within.iter().filter(|board| !board.contains(from)).count();
+        if distance > limit {
+            return None;
+        }
+        // A corner that has opened since the rebuild can lead down by more than one.
         let nearer = self.within[..distance].iter().rev();
         nearer.map_while(|board| (board.around(from) & steps).first()).last()
     }
@@ -109,5 +116,38 @@ impl ChaseField {
 
     pub fn downhill(&mut self, from: Cell, steps: Directions, aggro: usize) -> Option<Direction> {
         self.flood.downhill(from, steps, aggro, &self.ways)
+    }
+}
+
+/// The defenders' ways back to the tiles that they started on.
+#[derive(Default)]
+pub struct WaysHome(BTreeMap<Cell, Flood>);
+
+impl WaysHome {
+    /// Bounds the memory that a huge garrison takes.
+    const MOST_KEPT: usize = 512;
+
+    /// Needed whenever a piece has fallen.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn next_step(
+        &mut self,
+        terrain: &Terrain,
+        from: Cell,
+        home: Cell,
+        steps: Directions,
+    ) -> Option<Direction> {
+        if self.0.len() > Self::MOST_KEPT {
+            self.clear();
+        }
+        let way = self.0.entry(home).or_insert_with(|| {
+            let (mut seed, mut way) = (Board::EMPTY, Flood::default());
+            seed.insert(home);
+            way.restart(&seed);
+            way
+        });
+        way.downhill(from, steps, usize::MAX, terrain.ways(Side::Defender))
     }
 }

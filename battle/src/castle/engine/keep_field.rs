@@ -6,7 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::board::{Board, Cell, Direction, Directions, Grid};
+use super::board::{Board, Cell, Grid};
+use super::direction::{Direction, Directions};
 use super::measure::Exact;
 use super::terrain::{Structure, Terrain};
 use crate::castle::{PieceKind, Tuning};

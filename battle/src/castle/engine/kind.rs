@@ -1,6 +1,6 @@
 //! A unit's numbers with its side's bonuses worked in, once for all who share them.
 
-use super::board::Direction;
+use super::direction::Direction;
 use super::measure::{Exact, Flight, range_squared, squared, travel_ticks};
 use crate::castle::{Bonus, Bonuses, PieceKind, Role, Setup, Tuning, Unit};
 use crate::{Fixed, Key, Side};

@@ -88,8 +88,8 @@ pub fn travel_ticks(distance_squared: u64, speed: Exact, tuning: &Tuning) -> u32
     /// Longer than any battle, and safe to add to a tick.
     const FOR_EVER: u128 = 1 << 30;
     let per_tick = speed.times(tuning.clock.tick_seconds).0;
-    let half_ticks_squared =
-        u128::from(distance_squared) * u128::from(4 * MILLION * MILLION) / per_tick.pow(2);
+    let half_ticks_squared = u128::from(distance_squared) * u128::from(4 * MILLION * MILLION)
+        / per_tick.saturating_pow(2);
     half_ticks_squared.isqrt().div_ceil(2).clamp(1, FOR_EVER) as u32
 }
 

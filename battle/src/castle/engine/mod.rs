@@ -7,6 +7,7 @@
 mod acting;
 mod board;
 mod crowd;
+mod direction;
 mod flood;
 mod formation;
 mod front;
@@ -21,14 +22,12 @@ mod shots;
 mod terrain;
 mod turns;
 
-use std::collections::BTreeMap;
-
 use super::layout::Plan;
 use super::{Bonus, Ending, Event, Role, Rules, Setup, Tuning};
 use crate::{Dice, Recorder, Side};
 use board::Cell;
 use crowd::Crowd;
-use flood::{ChaseField, Flood};
+use flood::{ChaseField, WaysHome};
 use front::Front;
 use harm::Fire;
 use idlers::Idlers;
@@ -94,8 +93,7 @@ pub(super) struct Battle<'a, R> {
     terrain: Terrain<'a>,
     keep_field: KeepField,
     front: Front,
-    /// By home tile, since the terrain last opened.
-    ways_home: BTreeMap<Cell, Flood>,
+    ways_home: WaysHome,
 
     kinds: Vec<Kind<'a>>,
     soldiers: Vec<Soldier>,
@@ -140,7 +138,7 @@ impl<'a, R: Recorder<(u32, Event)>> Battle<'a, R> {
             fill_ticks: tuning.ticks(tuning.clock.fill_seconds),
             keep_field: KeepField::new(&terrain, tuning, bonuses.factor(Bonus::MoatSlow)),
             front: Front::new(size, tuning),
-            ways_home: BTreeMap::new(),
+            ways_home: WaysHome::default(),
             kinds,
             soldiers,
             groups,

@@ -1,6 +1,7 @@
 //! Rules and set-ups, read from the default rules and the files in `tests/cases`.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use holdfast_battle::castle::{Attacker, DEFAULT_RULES, Defender, Rules, Setup, Troops};
 use holdfast_battle::{Invalid, Key};
@@ -21,11 +22,17 @@ fn merge(base: &mut Table, changes: Table) {
     }
 }
 
-/// The default rules, with the units that the cases are pinned to and then `changes` merged in.
-pub fn rules_with(changes: &str) -> Result<Rules, Invalid> {
-    let mut all: Table = DEFAULT_RULES.parse().unwrap();
+/// The default rules, with the units that the cases are pinned to.
+static PINNED: LazyLock<Table> = LazyLock::new(|| {
+    let mut all = DEFAULT_RULES.parse().unwrap();
     merge(&mut all, read("stats"));
-    merge(&mut all, changes.parse().unwrap());
+    all
+});
+
+/// The pinned rules, with each of `changes` merged in as TOML.
+pub fn rules_with(changes: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Rules, Invalid> {
+    let mut all = PINNED.clone();
+    changes.into_iter().for_each(|change| merge(&mut all, change.as_ref().parse().unwrap()));
     let units = all["units"].as_table().unwrap().iter();
     let units: BTreeMap<_, _> = units
         .map(|(name, unit)| (Key::new(name), unit["castle"].clone().try_into().unwrap()))

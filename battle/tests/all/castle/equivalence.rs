@@ -149,17 +149,18 @@ fn changed_rules(dice: &mut Dice) -> Rules {
             text += &format!("{key} = {}\n", one_of(dice, values));
         }
     }
-    rules_with(&text).unwrap()
+    rules_with([text]).unwrap()
 }
 
 /// `CASTLE_BATTLES=100000 cargo test -p holdfast-battle equivalence` searches for longer.
+#[expect(clippy::disallowed_methods, reason = "it sets how many battles are tried, not a rule")]
 fn battles() -> u64 {
-    std::env::var_os("CASTLE_BATTLES").map_or(300, |n| n.to_str().unwrap().parse().unwrap())
+    std::env::var("CASTLE_BATTLES").map_or(300, |n| n.parse().unwrap())
 }
 
 #[test]
 fn random_castles_and_armies() {
-    let rules = rules_with("castle.clock.limit_seconds = 200").unwrap();
+    let rules = rules_with(["castle.clock.limit_seconds = 200"]).unwrap();
     let (mut endings, mut events) = (Vec::new(), Vec::new());
     for seed in 0..battles() {
         let replay = agreed_replay(&rules, &setup(&mut Dice::new(seed), &rules), seed);
@@ -185,7 +186,7 @@ fn random_rules() {
 
 #[test]
 fn the_benchmark_battles() {
-    let rules = rules_with("").unwrap();
+    let rules = rules_with([""]).unwrap();
     for (name, runs) in [("bench-small", 20), ("bench-medium", 3), ("bench-large", 1)] {
         for seed in 1..=runs * battles().div_ceil(1000) {
             agreed_replay(&rules, &case(name), seed);
@@ -195,6 +196,6 @@ fn the_benchmark_battles() {
 
 #[test]
 fn the_reference_needs_no_recorder() {
-    let (rules, setup) = (rules_with("").unwrap(), case("bench-small"));
+    let (rules, setup) = (rules_with([""]).unwrap(), case("bench-small"));
     assert_eq!(reference::fight(&rules, &setup, 1), fight(&rules, &setup, 1));
 }
