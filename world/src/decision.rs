@@ -1,7 +1,9 @@
 //! The working space of one decision: it reads the world and collects events.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::economy::training::Garrisons;
+use crate::economy::works::Queue;
 use crate::log::record::{Input, Logged, Record};
 use crate::order::reply::Detail;
 use crate::prelude::*;
@@ -23,7 +25,12 @@ pub(crate) struct Decision<'w> {
     /// The name made up for an order that gave none.
     pub made_up_name: Option<Name>,
     pub posted: BTreeMap<Post, Troops>,
+    pub garrisons: Garrisons,
     pub moved: BTreeMap<(Purse, Key), i128>,
+    /// The queues whose finished work has been booked.
+    pub collected: BTreeSet<(VillageId, Queue)>,
+    /// The lords whose accounts are to be drawn up again.
+    pub reviews: BTreeSet<LordId>,
     pub battles_fought: u64,
     /// What the order asks of a leader, who may yet disobey it.
     pub demanded: Option<crate::war::Demand>,
@@ -43,7 +50,10 @@ impl<'w> Decision<'w> {
             details: Vec::new(),
             made_up_name: None,
             posted: BTreeMap::new(),
+            garrisons: Garrisons::default(),
             moved: BTreeMap::new(),
+            collected: BTreeSet::new(),
+            reviews: BTreeSet::new(),
             battles_fought: 0,
             demanded: None,
             last_id: world.last_id,
@@ -107,6 +117,7 @@ impl<'w> Decision<'w> {
 
     /// Books what has been tracked, and gives up all the events.
     pub fn close(&mut self) -> Vec<Logged> {
+        self.book_reviews();
         self.book_troops();
         if self.last_id != self.world.last_id {
             self.book(crate::founding::Event::IdsUsed { up_to: self.last_id });

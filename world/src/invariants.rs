@@ -6,6 +6,7 @@ use crate::prelude::*;
 const CHECKS: &[fn(&World) -> Result<(), String>] = &[
     crate::troops::check,
     crate::goods::check,
+    crate::economy::check,
     crate::villages::check,
     crate::march::check,
     crate::houses::check,

@@ -28,6 +28,7 @@ mod view;
 // The subjects, each with its orders, events, timers, rules and view.
 mod bots;
 mod castles;
+mod economy;
 mod founding;
 mod goods;
 mod houses;

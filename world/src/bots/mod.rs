@@ -5,6 +5,7 @@
 
 mod raiding;
 mod schedule;
+mod steward;
 mod warring;
 
 pub(crate) use self::schedule::Schedule;
@@ -25,6 +26,16 @@ pub(crate) const HABITS: &[(&str, Habit)] = &[
     ("house", crate::houses::seek_allies),
     ("match", crate::matches::seek_matches),
     ("tournament", crate::realm::enter_tournaments),
+    ("play_cards", steward::play_cards),
+    ("trade", steward::trade),
+    ("economise", steward::economise),
+    ("repair", steward::repair),
+    ("build", steward::build),
+    ("recruit", steward::recruit),
+    ("station", steward::station),
+    ("research", steward::research),
+    ("fortify", steward::fortify),
+    ("cart", steward::cart),
 ];
 
 /// The `[bots]` table.
@@ -32,6 +43,7 @@ pub(crate) const HABITS: &[(&str, Habit)] = &[
 #[serde(deny_unknown_fields)]
 pub(crate) struct BotRules {
     pub every: Span,
+    pub steward: steward::StewardRules,
     pub reach: u32,
     pub armies: u32,
     pub home_guard: Fixed,
@@ -43,7 +55,8 @@ pub(crate) struct BotRules {
 }
 
 impl BotRules {
-    pub fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+        self.steward.check(rules).map_err(|fault| fault.under("steward"))?;
         let (share, margin) = (Fixed::ZERO..=Fixed::ONE, Fixed::ZERO..=Fixed::whole(100));
         within("every", self.every, Span::MINUTE..=Span::LONGEST)?;
         within("reach", self.reach, 0..=10)?;
@@ -107,18 +120,19 @@ impl Bot<'_> {
         nearby.iter().flat_map(|(near, _)| &world.provinces[*near].villages).copied().collect()
     }
 
+    pub fn sees(&self, army: ArmyId) -> bool {
+        self.world.view(self.now).seen_by(Some(self.id)).sees_army(army)
+    }
+
     /// The troops that a village can send to war and still keep its guard: none without a
     /// commander, under threat, or while too many armies are out.
     pub fn spare_troops(&self, village: VillageId) -> Option<Counts> {
         let most_armies = self.lord.villages.len() as u64 * u64::from(self.rules.bots.armies);
         let threats = &self.world.villages[village].threats;
-        let view = self.world.view(self.now).seen_by(Some(self.id));
-        if self.lord.armies.len() as u64 >= most_armies
-            || threats.iter().any(|a| view.sees_army(*a))
-        {
+        if self.lord.armies.len() as u64 >= most_armies || threats.iter().any(|a| self.sees(*a)) {
             return None;
         }
-        let home = self.world.troops_at(Post::Village(village));
+        let home = self.world.garrison(village, self.now);
         let commander = &home.leaders.first()?.unit;
         let mut spare = home.counts().map(|unit, men| match self.rules.units.get(unit) {
             Some(stats) if stats.march.scout || stats.march.map_move == 0 => 0,

@@ -1,14 +1,19 @@
 //! From the world to a castle battle, and from its outcome back.
 
-use holdfast_battle::castle::{self, Attacker, Bonuses, Defender, Edge, Outcome, Placement, Setup};
+use holdfast_battle::castle::{self, Attacker, Bonus, Bonuses, Defender, Edge, Outcome, Setup};
 
-use super::{Event, Status};
+use super::Event;
 use crate::battles::{Battle, Fight};
+use crate::economy::works::{self, Queue};
 use crate::prelude::*;
 
 /// What research and cards give `lord` on one side of a battle. Raiders get nothing.
-pub(crate) fn bonuses(_d: &mut Decision, _lord: Option<LordId>, _side: Side) -> Bonuses {
-    Bonuses::default()
+pub(crate) fn bonuses(d: &Decision, lord: Option<LordId>, side: Side) -> Bonuses {
+    use Bonus::{MoatSlow, OilDamage, TowerArcherAttack, WallStrength};
+    let all = lord.map_or_else(Bonuses::default, |lord| d.world.bonuses(lord, d.now));
+    let needs_a_castle =
+        |bonus| matches!(bonus, WallStrength | MoatSlow | OilDamage | TowerArcherAttack);
+    all.iter().filter(|(bonus, _)| side == Side::Defender || !needs_a_castle(*bonus)).collect()
 }
 
 /// `men` in groups: first those `placed`, as far as there are enough, then the rest with no tile.
@@ -50,15 +55,14 @@ pub(crate) fn losses(outcome: &Outcome, side: Side) -> Counts {
 
 /// Fights an army's attack on a village, and books the dead and the damage.
 pub(crate) fn defend_village(d: &mut Decision, id: VillageId, army: ArmyId, why: &str) -> Battle {
-    let (village, castle) = (&d.world.villages[id], &d.world.castles[id]);
-    let built = castle.pieces.iter().filter(|piece| piece.status == Status::Built);
-    let pieces = built.map(|p| Placement { hp: p.hp, ..Placement::new(p.kind.clone(), p.at) });
+    let (village, castle) = (&d.world.villages[id], d.world.castle(id, d.now));
+    works::collect(d, id, Queue::Castle);
     let defender = Defender {
         bonuses: bonuses(d, Some(village.lord), Side::Defender),
         troops: groups(d.rules, d.troops(Post::Village(id)).counts(), &castle.stations),
     };
     let attacker = attackers(d, army);
-    let setup = Setup { size: castle.size, pieces: pieces.collect(), defender, attacker };
+    let setup = Setup { size: castle.size, pieces: castle.standing(d.rules), defender, attacker };
     let battle = d.fight_castle(why, id.into(), [Post::Army(army), Post::Village(id)], setup);
     if let Fight::Castle(fought) = &battle.fight {
         write_back(d, id, &fought.0, &fought.1);

@@ -1,10 +1,17 @@
 //! A village's castle: its pieces, and where its garrison stands.
 
 mod defence;
+mod masonry;
+mod repair;
+mod stations;
 
 use holdfast_battle::castle::{self, PieceKind, Placement, Tile};
 
 pub(crate) use self::defence::{attackers, bonuses, defend_village, edge_facing, groups, losses};
+pub(crate) use self::masonry::{Area, MasonryRules, Place, demolish, finish, state_job};
+pub(crate) use self::repair::Repair;
+pub(crate) use self::stations::{Station, at_posts};
+use crate::economy::works::Job;
 use crate::prelude::*;
 
 /// The layout of a village for which nothing else is said.
@@ -33,15 +40,20 @@ pub(crate) struct Piece {
 pub(crate) enum Status {
     Built,
     Destroyed,
+    Queued,
+}
+
+impl Piece {
+    fn placement(&self) -> Placement {
+        Placement { hp: self.hp, ..Placement::new(self.kind.clone(), self.at) }
+    }
 }
 
 impl Castle {
     /// One of the ruleset's layouts, which must exist, with `troops` at its posts.
     pub fn from_layout(rules: &Ruleset, layout: &str, troops: &Counts) -> Castle {
         let layout = rules.castle.layout(layout).expect("the layout's name was checked");
-        let troops = troops.iter().map(|(unit, count)| (unit.clone(), count));
-        let mut stations = layout.station(&rules.castle, troops);
-        stations.retain(|group| group.at.is_some());
+        let stations = at_posts(rules, layout, troops);
         let castle = Castle::laid_out(rules, layout.size, &layout.pieces);
         Castle { stations, ..castle.expect("a ruleset's layouts are checked") }
     }
@@ -64,39 +76,43 @@ impl Castle {
         Ok(Castle { size, pieces, stations: Vec::new() })
     }
 
-    /// Refuses stations that are off the grid, or that need more than `at_home`.
-    pub fn check_stations(
-        &self,
-        rules: &Ruleset,
-        key: &str,
-        stations: &[castle::Troops],
-        at_home: &Counts,
-    ) -> Result<(), Invalid> {
-        within(format_args!("{key} (groups)"), stations.len(), 0..=1000)?;
-        for (n, group) in stations.iter().enumerate() {
-            if rules.castle.unit(&group.unit).is_none() {
-                let known = rules.castle.units().keys();
-                return Err(Invalid::unknown(
-                    format!("{key}.{n}.unit"),
-                    "unit",
-                    &group.unit,
-                    known,
-                ));
-            }
-            if group.at.is_none_or(|at| u32::from(at.x.max(at.y)) >= self.size) {
-                let message = format!("give a tile [x, y], each less than {}", self.size);
-                return Err(Invalid::new(format!("{key}.{n}.at"), message));
+    fn reserve(&mut self, kind: &Key, tiles: &[Tile]) {
+        let queued = |&at| Piece { kind: kind.clone(), at, hp: None, status: Status::Queued };
+        self.pieces.extend(tiles.iter().map(queued));
+    }
+
+    /// The pieces that fight. If new rules have resized or changed some so that they no longer
+    /// make a castle, it is the keep and each of the others that still fits.
+    pub fn standing(&self, rules: &Ruleset) -> Vec<Placement> {
+        let is_sound =
+            |pieces: &[Placement]| castle::check_layout(&rules.castle, self.size, pieces).is_ok();
+        let built = self.pieces.iter().filter(|piece| piece.status == Status::Built);
+        let built: Vec<Placement> = built.map(Piece::placement).collect();
+        if is_sound(&built) {
+            return built;
+        }
+        let keeps = rules.castle.pieces().iter().filter(|(_, stats)| stats.kind == PieceKind::Keep);
+        let middle = |size: u32| (self.size.saturating_sub(size) / 2) as u8;
+        let spare = keeps.map(|(kind, s)| {
+            Placement::new(kind.clone(), Tile::new(middle(s.size), middle(s.size)))
+        });
+        let keep = built.iter().cloned().chain(spare).find(|p| is_sound(std::slice::from_ref(p)));
+        let mut fitting = Vec::from_iter(keep);
+        for piece in built {
+            fitting.push(piece);
+            if !is_sound(&fitting) {
+                fitting.pop();
             }
         }
-        let stationed: Counts = stations.iter().map(|g| (g.unit.clone(), g.count)).collect();
-        match stationed.less(at_home) {
-            lacking if lacking.is_empty() => Ok(()),
-            lacking => Err(Invalid::new(key, format!("the village is short of {lacking}"))),
-        }
+        fitting
     }
 }
 
 impl Ruleset {
+    fn full_hp(&self, piece: &str) -> u32 {
+        self.castle.piece(piece).map_or(0, |stats| stats.hp)
+    }
+
     pub(crate) fn check_layout_name(&self, key: &str, layout: &str) -> Result<(), Invalid> {
         let unknown = || Invalid::unknown(key, "layout", layout, self.castle.layouts().keys());
         self.castle.layout(layout).map(drop).ok_or_else(unknown)
@@ -119,6 +135,21 @@ pub(crate) enum Event {
         village: VillageId,
         pieces: Vec<(Tile, u32)>,
     },
+    /// Ground is kept for pieces that are still to be built.
+    Planned {
+        village: VillageId,
+        kind: Key,
+        tiles: Vec<Tile>,
+    },
+    /// The pieces at these tiles stand, with these hit points; full if absent.
+    Worked {
+        village: VillageId,
+        pieces: Vec<(Tile, Option<u32>)>,
+    },
+    Removed {
+        village: VillageId,
+        tiles: Vec<Tile>,
+    },
 }
 
 impl Event {
@@ -136,26 +167,53 @@ impl Event {
                     }
                 }
             }),
+            Event::Planned { village, kind, tiles } => {
+                world.castles.update(*village, |castle| castle.reserve(kind, tiles));
+            }
+            Event::Worked { village, pieces } => world.castles.update(*village, |castle| {
+                for (at, hp) in pieces {
+                    if let Some(piece) = castle.pieces.iter_mut().find(|piece| piece.at == *at) {
+                        (piece.hp, piece.status) = (*hp, Status::Built);
+                    }
+                }
+            }),
+            Event::Removed { village, tiles } => world.castles.update(*village, |castle| {
+                castle.pieces.retain(|piece| !tiles.contains(&piece.at));
+            }),
         }
     }
 
     pub fn tell(&self, cast: &Cast) -> Option<String> {
-        let Event::Damaged { village, pieces } = self else { return None };
-        let fallen = pieces.iter().filter(|(_, hp)| *hp == 0).count();
-        let (name, hurt) = (cast.name(village), pieces.len() - fallen);
-        Some(format!("Of the pieces of {name}'s castle, {fallen} are destroyed and {hurt} damaged"))
+        let (village, fate) = match self {
+            Event::Damaged { village, pieces } => {
+                let fallen = pieces.iter().filter(|(_, hp)| *hp == 0).count();
+                (village, format!("{fallen} are destroyed and {} damaged", pieces.len() - fallen))
+            }
+            Event::Worked { village, pieces } => {
+                (village, format!("{} have been built or mended", pieces.len()))
+            }
+            Event::Removed { village, tiles } => {
+                (village, format!("{} are cleared away", tiles.len()))
+            }
+            Event::Raised { .. } | Event::Stationed { .. } | Event::Planned { .. } => return None,
+        };
+        Some(format!("Of the pieces of {}'s castle, {fate}", cast.name(village)))
     }
 }
 
 /// Adds the castle to its own lord's view of a village.
 pub(crate) fn describe(view: &View, village: VillageId, seen: &mut Value) {
-    let castle = &view.world.castles[village];
+    let castle = view.world.castle(village, view.now);
     let piece = |piece: &Piece| {
-        let full = view.world.rules.castle.piece(&piece.kind).map_or(0, |stats| stats.hp);
+        let full = view.world.rules.full_hp(&piece.kind);
         let (kind, at, hp) = (&piece.kind, piece.at, piece.hp.unwrap_or(full));
         json!({ "kind": kind, "at": at, "hp": hp, "max_hp": full, "status": piece.status })
     };
     seen["size"] = castle.size.into();
     seen["pieces"] = castle.pieces.iter().map(piece).collect();
     seen["stations"] = json!(castle.stations);
+    let repairs = view.world.repairs(village, None, view.now);
+    let time = repairs.iter().map(Job::length).reduce(|sum, length| sum + length);
+    seen["repair"] =
+        json!(time.map(|time| json!({ "cost": Job::cost_of(&repairs), "time": time })));
 }

@@ -28,6 +28,7 @@ const STAGES: &[fn(&mut Decision, &Stated) -> Result<(), Invalid>] = &[
     lords::place_stated,
     provinces::place_stated,
     villages::place_stated,
+    crate::economy::place_stated,
     sites::place_stated,
     crate::houses::place_stated,
     crate::matches::place_stated,

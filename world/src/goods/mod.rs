@@ -42,6 +42,13 @@ impl Ruleset {
     pub(crate) fn check_goods(&self, key: &str, goods: &Counts) -> Result<(), Invalid> {
         goods.check(key, "good", &self.goods)
     }
+
+    /// Refuses the `class` at `key` if no good is of it.
+    pub(crate) fn check_class(&self, key: &str, class: &Key) -> Result<(), Invalid> {
+        let classes = || self.goods.values().map(|good| &good.class);
+        let unknown = || Invalid::unknown(key, "class of goods", class, classes());
+        classes().find(|known| *known == class).map(drop).ok_or_else(unknown)
+    }
 }
 
 /// Where goods can be.
@@ -53,6 +60,8 @@ pub(crate) enum Purse {
     Treasury(LordId),
     Village(VillageId),
     Army(ArmyId),
+    /// One of a lord's carts, by its number.
+    Cart(LordId, u64),
 }
 
 impl Purse {
@@ -62,6 +71,7 @@ impl Purse {
             Purse::Treasury(lord) => format!("{}'s treasury", cast.name(lord)),
             Purse::Village(village) => cast.name(village).into(),
             Purse::Army(army) => cast.name(army).into(),
+            Purse::Cart(lord, _) => format!("{}'s cart", cast.name(lord)),
         }
     }
 }
@@ -142,6 +152,18 @@ impl World {
         stores.map_or(Flow { per_day: 0, room: BOUNDLESS }, |stores| stores.flow(good))
     }
 
+    /// How long `good` would last in `purse` from `now` at that rate, if the rate is a loss.
+    pub(crate) fn lasts(
+        &self,
+        purse: Purse,
+        good: &str,
+        per_day: i64,
+        now: WorldTime,
+    ) -> Option<Span> {
+        let stock = self.stores.get(purse).and_then(|stores| stores.stocks.get(good));
+        (per_day < 0).then(|| stock.map_or(Span::ZERO, |s| s.lasts(per_day.unsigned_abs(), now)))
+    }
+
     fn purse_for(&self, purse: Purse, good: &str) -> Purse {
         match purse {
             Purse::Village(id) if good == GOLD.as_str() => {
@@ -197,10 +219,7 @@ impl Decision<'_> {
 
     /// Moves goods that `from` holds, and returns what arrived. What finds no room is lost.
     pub fn move_goods(&mut self, from: Purse, to: Purse, goods: &Counts, reason: &str) -> Counts {
-        let fitting = goods.map(|good, amount| match to {
-            Purse::Outside => amount,
-            _ => amount.min(self.world.flow(to, good).room.saturating_sub(self.held(to, good))),
-        });
+        let fitting = self.fitting(to, goods);
         self.transfer(from, to, fitting.clone(), reason);
         if from != Purse::Outside && fitting != *goods {
             self.transfer(from, Purse::Outside, goods.less(&fitting), "no_room");
@@ -208,13 +227,29 @@ impl Decision<'_> {
         fitting
     }
 
+    /// As much of `goods` as there is room for in `purse`.
+    pub fn fitting(&self, purse: Purse, goods: &Counts) -> Counts {
+        let room =
+            |good: &Key| self.world.flow(purse, good).room.saturating_sub(self.held(purse, good));
+        goods.map(
+            |good, amount| if purse == Purse::Outside { amount } else { amount.min(room(good)) },
+        )
+    }
+
+    /// Refuses `goods` unless they are all in `purse`.
+    pub fn check_holds(&self, purse: Purse, goods: &Counts) -> Result<(), Refusal> {
+        match goods.map(|good, amount| amount.saturating_sub(self.held(purse, good))) {
+            lacking if lacking.is_empty() => Ok(()),
+            lacking => Err(Refusal::new(
+                "cannot_afford",
+                format!("that takes {goods}, and you are short of {lacking}"),
+            )),
+        }
+    }
+
     /// Pays `cost` out of `purse`, or refuses with what is lacking.
     pub fn pay(&mut self, purse: Purse, cost: &Counts, reason: &str) -> Result<(), Refusal> {
-        let lacking = cost.map(|good, amount| amount.saturating_sub(self.held(purse, good)));
-        if !lacking.is_empty() {
-            let message = format!("that costs {cost}, and you are short of {lacking}");
-            return Err(Refusal::new("cannot_afford", message));
-        }
+        self.check_holds(purse, cost)?;
         self.transfer(purse, Purse::Outside, cost.clone(), reason);
         self.reply("cost", cost.clone());
         Ok(())
@@ -250,6 +285,7 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
             Purse::Treasury(lord) => world.lords.contains(lord),
             Purse::Village(village) => world.villages.contains(village),
             Purse::Army(army) => world.armies.contains(army),
+            Purse::Cart(lord, number) => world.cart(lord, number).is_some(),
         };
         if !exists {
             return Err(format!("there are goods in {purse:?}, which does not exist"));

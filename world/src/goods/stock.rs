@@ -31,11 +31,10 @@ impl Stock {
         (self.parts_at(now) / PARTS) as u64
     }
 
-    /// How long after `now` a dwindling stock has nothing left.
-    pub fn lasts(&self, now: WorldTime) -> Option<Span> {
-        let drain = u128::try_from(-i128::from(self.flow.per_day)).ok().filter(|d| *d > 0)?;
-        let millis = (self.parts_at(now) as u128).div_ceil(drain);
-        u64::try_from(millis).ok().map(Span::from_millis)
+    /// How long what there is at `now` would last, with `drain` of it going each day.
+    pub fn lasts(&self, drain: u64, now: WorldTime) -> Span {
+        let millis = (self.parts_at(now) as u128).div_ceil(drain.into());
+        Span::from_millis(u64::try_from(millis).unwrap_or(u64::MAX)).min(Span::LONGEST)
     }
 
     /// Brings `settled` up to `now`, and says by how much it changed.
@@ -111,7 +110,7 @@ mod tests {
     #[test]
     fn a_dwindling_stock_runs_out_and_stays_at_nought() {
         let meat = stock(30, -240, 100);
-        assert_eq!(meat.lasts(hours(1)), Some(Span::HOUR.times(2)));
+        assert_eq!(meat.lasts(240, hours(1)), Span::HOUR.times(2));
         assert_eq!(meat.at(hours(9)), 0);
     }
 }

@@ -17,6 +17,7 @@ pub(crate) struct StartRules {
     pub gold: Amount,
     pub layout: Key,
     pub room: u64,
+    pub buildings: Counts,
     pub stores: Counts,
     pub troops: Counts,
 }
@@ -25,6 +26,7 @@ impl StartRules {
     pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
         rules.check_layout_name("layout", &self.layout)?;
         within("room", self.room, 0..=MOST)?;
+        rules.buildings.check_counts("buildings", &self.buildings)?;
         rules.check_goods("stores", &self.stores)?;
         rules.check_muster("troops", &self.troops)
     }
@@ -92,6 +94,7 @@ pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
     let held = provinces::Event::Held { province: seat.province, owner: Some(lord) };
     d.book(held);
     d.transfer(Purse::Outside, Purse::Treasury(lord), Counts::one(GOLD, start.gold.0), "start");
+    crate::economy::buildings::erect(d, village, lord, &start.buildings);
     villages::stock(d, village, lord, &start.stores);
     d.raise(Post::Village(village), &start.troops);
     d.protect(lord, d.rules.lords.protection);
@@ -104,6 +107,10 @@ pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
 pub(crate) struct StatedLord {
     pub gold: Amount,
     pub renown: Amount,
+    pub research: Vec<Key>,
+    /// When each card that is in play runs out.
+    pub cards: std::collections::BTreeMap<Key, WorldTime>,
+    pub carts: Vec<crate::economy::StatedCart>,
     /// Played by the computer, if `bots` is among the forces.
     pub bot: Option<bool>,
     pub house: Option<Name>,

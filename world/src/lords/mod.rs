@@ -142,6 +142,7 @@ pub(crate) fn view(view: &View, id: LordId) -> Value {
     crate::war::describe_lord(view, id, &mut seen);
     if view.is_own(id) {
         seen["gold"] = view.world.held(Purse::Treasury(id), &GOLD, view.now).into();
+        crate::economy::describe_lord(view, id, &mut seen);
         seen["armies"] = view.names(&lord.armies);
         seen["reports"] = json!(lord.reports);
         seen["banned"] = lord.ban.is_some().into();

@@ -12,6 +12,18 @@ use crate::text;
 
 /// Every command, by the name that orders give.
 pub(crate) const COMMANDS: &[Command] = &[
+    lord::<crate::economy::training::Recruit>("recruit"),
+    lord::<crate::economy::training::Dismiss>("dismiss"),
+    lord::<crate::economy::buildings::Build>("build"),
+    lord::<crate::economy::buildings::Demolish>("demolish"),
+    lord::<crate::castles::Place>("place"),
+    lord::<crate::castles::Repair>("repair"),
+    lord::<crate::castles::Station>("station"),
+    lord::<crate::economy::research::Research>("research"),
+    lord::<crate::economy::works::Cancel>("cancel"),
+    lord::<crate::economy::cards::PlayCard>("play_card"),
+    lord::<crate::economy::market::Trade>("trade"),
+    lord::<crate::economy::carts::SendCart>("cart"),
     lord::<crate::march::March>("march"),
     lord::<crate::march::Recall>("recall"),
     lord::<crate::raid::Raid>("raid"),

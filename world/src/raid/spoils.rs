@@ -22,11 +22,7 @@ impl Spoils {
         within("loot", self.loot, Fixed::ZERO..=Fixed::ONE)?;
         within("renown_share", self.renown_share, Fixed::ZERO..=Fixed::ONE)?;
         within("destroy", self.destroy, 0..=1000).and(within("damage", self.damage, 0..=1000))?;
-        let classes = || rules.goods.values().map(|good| &good.class);
-        match self.only.as_ref().filter(|only| !classes().any(|class| class == *only)) {
-            Some(only) => Err(Invalid::unknown("only", "class of goods", only, classes())),
-            None => Ok(()),
-        }
+        self.only.as_ref().map_or(Ok(()), |only| rules.check_class("only", only))
     }
 
     /// Loots and razes `village`, and notes that in `battle`. Returns the Renown its lord loses.
@@ -42,6 +38,7 @@ impl Spoils {
         let shares = stored.iter().filter(|(good, _)| is_wanted(*good));
         let want = shares.map(|(good, held)| (good.clone(), self.loot.floor_of(held))).collect();
         battle.loot = carry_off(d, army, Purse::Village(village), &want);
+        crate::economy::buildings::raze(d, village, [self.destroy, self.damage], battle);
         let loss = self.renown_loss(d.world.lords[d.world.villages[village].lord].renown);
         battle.defender.renown = -(loss as i64);
         loss

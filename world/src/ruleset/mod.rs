@@ -24,6 +24,7 @@ const DEFAULTS: &[&str] = &[
     include_str!("../../rules/realm.toml"),
     include_str!("../../rules/war.toml"),
     include_str!("../../rules/bots.toml"),
+    include_str!("../../rules/villages.toml"),
     crate::map::DEFAULT_RULES,
     castle::DEFAULT_RULES,
     field::DEFAULT_RULES,

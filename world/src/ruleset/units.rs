@@ -16,6 +16,11 @@ pub(crate) struct Unit {
     /// What killing one is worth.
     #[serde(default)]
     pub renown: Fixed,
+    /// Without it, no lord can raise the unit.
+    pub recruit: Option<crate::economy::Price>,
+    /// For one of them, for a day.
+    #[serde(default)]
+    pub upkeep: Counts,
     pub castle: Option<castle::Unit>,
     pub field: Option<field::Unit>,
     pub fort: Option<fort::Unit>,
@@ -25,7 +30,11 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(super) fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+    pub(super) fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+        if let Some(price) = &self.recruit {
+            price.check(rules).map_err(|fault| fault.under("recruit"))?;
+        }
+        rules.check_goods("upkeep", &self.upkeep)?;
         within("carry", self.carry, 0..=1_000_000)?;
         within("renown", self.renown, Fixed::ZERO..=Fixed::whole(1_000_000))?;
         within("march.map_move", self.march.map_move, 0..=1_000_000)?;

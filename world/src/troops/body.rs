@@ -39,6 +39,16 @@ pub(crate) struct Troops {
 }
 
 impl Troops {
+    /// New soldiers of one unit, in full companies and one of the rest.
+    pub fn raw(unit: &Key, count: u64) -> Troops {
+        let company = |first: u64| {
+            let men = (count - first).min(COMPANY.into()) as u32;
+            Company { unit: unit.clone(), men, ..Company::default() }
+        };
+        let companies = (0..count).step_by(COMPANY as usize).map(company).collect();
+        Troops { companies, leaders: Vec::new() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.companies.is_empty() && self.leaders.is_empty()
     }

@@ -5,6 +5,7 @@ mod body;
 use std::sync::Arc;
 
 pub(crate) use self::body::{COMPANY, Company, Leader, Troops};
+use crate::economy::works;
 use crate::map::names::leader_name;
 use crate::prelude::*;
 
@@ -112,16 +113,28 @@ impl World {
 impl Decision<'_> {
     /// Who is at `post`, after this decision's changes so far.
     pub fn troops(&self, post: Post) -> &Troops {
-        self.posted.get(&post).unwrap_or_else(|| self.world.troops_at(post))
+        self.posted.get(&post).unwrap_or_else(|| match post {
+            Post::Village(village) => self.garrisons.get(self.world, village, self.now),
+            _ => self.world.troops_at(post),
+        })
     }
 
     /// The troops at `post`, to change. Men taken out must be put at another post or buried.
     pub fn troops_mut(&mut self, post: Post) -> &mut Troops {
+        if let Post::Village(village) = post {
+            works::collect(self, village, works::Queue::Training);
+        }
         self.posted.entry(post).or_insert_with(|| self.world.troops_at(post).clone())
     }
 
     /// Takes exactly `wanted` out of `post`, or refuses with what is lacking.
     pub fn detach(&mut self, post: Post, wanted: &Counts) -> Result<Troops, Refusal> {
+        self.check_present(post, wanted)?;
+        Ok(self.troops_mut(post).take(wanted))
+    }
+
+    /// Refuses `wanted` unless it names some soldiers, who are all at `post`.
+    pub fn check_present(&self, post: Post, wanted: &Counts) -> Result<(), Refusal> {
         self.rules.check_units("troops", wanted)?;
         if wanted.is_empty() {
             return Err(Refusal::invalid("troops: name at least one soldier"));
@@ -134,7 +147,7 @@ impl Decision<'_> {
                 format!("{holder} is short of {lacking}"),
             ));
         }
-        Ok(self.troops_mut(post).take(wanted))
+        Ok(())
     }
 
     /// Moves everyone at `from` into the companies at `to`.
@@ -163,11 +176,8 @@ impl Decision<'_> {
         for (unit, count) in men.iter() {
             if self.rules.is_commander(unit) {
                 fresh.leaders.extend(self.commission(post, unit, count));
-                continue;
-            }
-            for first in (0..count).step_by(COMPANY as usize) {
-                let men = (count - first).min(COMPANY.into()) as u32;
-                fresh.companies.push(Company { unit: unit.clone(), men, ..Company::default() });
+            } else {
+                fresh.append(Troops::raw(unit, count));
             }
         }
         self.troops_mut(post).absorb(fresh);
@@ -228,7 +238,10 @@ impl Decision<'_> {
 
 /// Adds the companies and commanders at `post` to their own lord's view of it.
 pub(crate) fn describe(view: &View, post: Post, seen: &mut Value) {
-    let troops = view.world.troops_at(post);
+    let troops = match post {
+        Post::Village(village) => view.world.garrison(village, view.now),
+        _ => std::borrow::Cow::Borrowed(view.world.troops_at(post)),
+    };
     crate::war::describe_troops(view, troops, seen);
 }
 

@@ -12,8 +12,19 @@ use crate::{lords, march, provinces, sites, villages};
 const BATTLES_LISTED: u64 = 30;
 
 /// Tables under these keys count units, or goods: a known one that is absent reads 0.
-const UNIT_COUNTS: &[&str] = &["troops", "lost_by_unit", "release", "receive"];
-const GOOD_COUNTS: &[&str] = &["stores", "loot", "hoard"];
+const UNIT_COUNTS: &[&str] = &["troops", "training", "lost_by_unit", "release", "receive"];
+const GOOD_COUNTS: &[&str] = &[
+    "stores",
+    "production",
+    "upkeep",
+    "rates",
+    "cost",
+    "paid",
+    "refund",
+    "goods",
+    "loot",
+    "hoard",
+];
 
 enum Branch {
     /// Subjects by name. Only the one that a path names is worked out.
@@ -164,6 +175,8 @@ impl View<'_> {
         let (rules, counted) = (&self.world.rules, parts[0] != "rules");
         let units = rules.units.keys().filter(|_| counted && is_under(UNIT_COUNTS));
         let known = units.chain(rules.goods.keys().filter(|_| counted && is_under(GOOD_COUNTS)));
+        let buildings = rules.buildings.keys().filter(|_| counted && is_under(&["buildings"]));
+        let known = known.chain(buildings);
         let has_no = |hint: String| format!("{} has no {}{hint}", above(), quoted(key));
         match (parent, key.parse::<usize>()) {
             (Value::Object(_), _) if known.clone().any(|known| Name::same(known, key)) => {

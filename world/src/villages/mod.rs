@@ -8,7 +8,7 @@ pub(crate) use self::stated::{StatedVillage, place_stated};
 use crate::castles::{self, Castle};
 use crate::goods::{self, GOLD};
 use crate::prelude::*;
-use crate::{march, raid};
+use crate::{economy, march, raid};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Village {
@@ -106,6 +106,7 @@ pub(crate) fn hand_over(d: &mut Decision, id: VillageId, conqueror: LordId) {
     let world = d.world;
     let Village { lord: loser, province, threats, .. } = &world.villages[id];
     let (loser, province) = (*loser, *province);
+    economy::hand_over(d, id, conqueror);
     d.emit(Audience::Everyone, Event::ChangedHands { village: id, from: loser, to: conqueror });
     d.conquer(province, conqueror);
     d.book(castles::Event::Stationed { village: id, stations: Vec::new() });
@@ -144,11 +145,12 @@ pub(crate) fn view(view: &View, id: VillageId) -> Value {
         "besieged": world.besiegers(id).next().is_some(),
     });
     if view.is_own(village.lord) {
-        seen["troops"] = json!(world.troops_at(Post::Village(id)).counts());
+        seen["troops"] = json!(world.garrison(id, view.now).counts());
         seen["stores"] = json!(world.contents(Purse::Village(id), view.now));
         seen["threats"] = view.names(village.threats.iter().filter(|army| view.sees_army(**army)));
         crate::troops::describe(view, Post::Village(id), &mut seen);
         castles::describe(view, id, &mut seen);
+        economy::describe_village(view, id, &mut seen);
     } else {
         seen["scouted"] = crate::scouting::describe(view, march::Target::Village(id));
     }

@@ -29,6 +29,13 @@ pub(crate) struct StatedVillage {
     /// Which of `troops` stand where.
     #[serde(default)]
     pub stations: Vec<castle::Troops>,
+    /// Those that are working.
+    #[serde(default)]
+    pub buildings: Counts,
+    #[serde(default)]
+    pub damaged: Vec<crate::economy::StatedDamage>,
+    #[serde(default)]
+    pub jobs: Vec<crate::economy::StatedJob>,
 }
 
 pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
@@ -57,7 +64,11 @@ fn castle_of(rules: &Ruleset, stated: &StatedVillage) -> Result<Castle, Invalid>
         None => Castle::from_pieces(rules, &stated.pieces)?,
     };
     if !stated.stations.is_empty() {
-        castle.check_stations(rules, "stations", &stated.stations, &stated.troops)?;
+        let stationed = castle.check_stations(rules, "stations", &stated.stations)?;
+        let lacking = stationed.less(&stated.troops);
+        if !lacking.is_empty() {
+            return Err(Invalid::new("stations", format!("the village is short of {lacking}")));
+        }
         castle.stations = stated.stations.clone();
     }
     Ok(castle)

@@ -1,0 +1,112 @@
+//! Building, repairing, fortifying and research.
+
+use holdfast_battle::castle::{Placement, Tile};
+
+use crate::bots::Bot;
+use crate::castles::{Area, Castle, Piece};
+use crate::economy::buildings;
+use crate::economy::works::{Job, Queue};
+use crate::goods::GOLD;
+use crate::prelude::*;
+
+/// How many of the buildings that it wants next a bot chooses among.
+const SHORTLIST: usize = 3;
+
+fn is_idle(bot: &Bot, village: VillageId, queue: Queue) -> bool {
+    bot.world.under_way(village, queue, bot.now).next().is_none()
+}
+
+/// Mends each castle, when it can pay for all of it.
+pub(crate) fn repair(bot: &mut Bot) {
+    let mut gold = bot.gold();
+    for &village in bot.rounds(Span::HOUR.times(12)) {
+        let jobs = bot.world.repairs(village, None, bot.now);
+        let is_needed = !jobs.is_empty() && is_idle(bot, village, Queue::Castle);
+        if is_needed && bot.spends(village, &Job::cost_of(&jobs), &mut gold) {
+            bot.order_in(village, "repair", json!({}));
+        }
+    }
+}
+
+/// Puts up the next building on its list that it can pay for.
+pub(crate) fn build(bot: &mut Bot) {
+    let (world, rules, mut gold) = (bot.world, bot.rules, bot.gold());
+    for &village in bot.rounds(Span::HOUR.times(8)) {
+        let planned = world.planned_buildings(village, bot.now);
+        if !is_idle(bot, village, Queue::Building) || buildings::free_plots(rules, &planned) == 0 {
+            continue;
+        }
+        let mut listed = Counts::default();
+        let lacking = bot.steward().buildings.iter().filter_map(|kind| {
+            listed.add(kind, 1);
+            let (building, has) = (rules.buildings.get(kind)?, planned.get(kind));
+            let price =
+                building.build.as_ref().filter(|_| has < building.most.min(listed.get(kind)))?;
+            world.unmet(village, &price.needs).is_none().then_some((kind, price))
+        });
+        let mut shortlist = lacking.take(SHORTLIST);
+        if let Some((kind, _)) = shortlist.find(|(_, p)| bot.spends(village, &p.cost, &mut gold)) {
+            bot.order_in(village, "build", json!({ "building": kind }));
+        }
+    }
+}
+
+/// Places the next part of the castle that it wants, and clears away what stands there.
+pub(crate) fn fortify(bot: &mut Bot) {
+    let (world, rules, mut gold) = (bot.world, bot.rules, bot.spare_gold(1));
+    let Some(layout) = rules.castle.layout(&bot.steward().castle) else { return };
+    for &village in bot.rounds(Span::DAY.times(2)) {
+        let castle = &world.castles[village];
+        let stands =
+            |part: &Placement| castle.pieces.iter().any(|p| p.at == part.at && p.kind == part.kind);
+        let (buildable, fixed): (Vec<_>, Vec<_>) =
+            layout.pieces.iter().partition(|part| rules.masonry.pieces.contains_key(&part.kind));
+        let is_safe = world.villages[village].threats.iter().all(|army| !bot.sees(*army));
+        if !is_safe || !is_idle(bot, village, Queue::Castle) || !fixed.into_iter().all(stands) {
+            continue;
+        }
+        let is_open = |part: &&Placement| {
+            world.unmet(village, &rules.masonry.price(&part.kind).needs).is_none()
+        };
+        let Some(part) = buildable.into_iter().filter(is_open).find(|part| !stands(part)) else {
+            continue;
+        };
+        let (count, corner) = extent(rules, part);
+        // It builds only with as much again to spare, for repairs and buildings.
+        let cost = rules.masonry.price(&part.kind).cost.times(count * 2);
+        if castle.size == layout.size && bot.spends(village, &cost, &mut gold) {
+            if is_built_on(rules, castle, Area::new(part.at, Some(corner))) {
+                bot.order_in(village, "demolish", json!({ "at": part.at, "to": corner }));
+            }
+            bot.order_in(village, "place", json!({ "pieces": [part] }));
+        }
+    }
+}
+
+/// How many pieces a placement lays, and the south-east tile of the last.
+fn extent(rules: &Ruleset, part: &Placement) -> (u64, Tile) {
+    let size = rules.castle.piece(&part.kind).map_or(1, |stats| stats.size) as u8;
+    let to = part.to.unwrap_or(part.at);
+    let [across, down] = [to.x - part.at.x, to.y - part.at.y].map(|span| span / size + 1);
+    let corner = Tile::new(part.at.x + across * size - 1, part.at.y + down * size - 1);
+    (u64::from(across) * u64::from(down), corner)
+}
+
+fn is_built_on(rules: &Ruleset, castle: &Castle, area: Area) -> bool {
+    castle.pieces.iter().any(|piece: &Piece| area.touches(rules, piece))
+}
+
+/// Studies the cheapest topic that is open to its capital.
+pub(crate) fn research(bot: &mut Bot) {
+    let (world, gold) = (bot.world, bot.spare_gold(2));
+    let Some(&capital) = bot.rounds(Span::DAY).first() else { return };
+    let topics = bot.rules.research.iter().filter(|(name, topic)| {
+        topic.study.cost.get(&GOLD) <= gold
+            && world.has_yet_to_study(bot.id, name)
+            && world.can_meet(capital, &topic.study, bot.now)
+    });
+    let cheapest = topics.min_by_key(|(_, topic)| topic.study.cost.get(&GOLD));
+    if let Some((topic, _)) = cheapest.filter(|_| is_idle(bot, capital, Queue::Research)) {
+        bot.order_in(capital, "research", json!({ "topic": topic }));
+    }
+}

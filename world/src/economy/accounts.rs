@@ -1,0 +1,234 @@
+//! A lord's accounts: what each village makes and has room for, and what the troops eat and are
+//! paid. Stocks follow their rates without any record, until one of these changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::works::Queue;
+use super::{desertion, training};
+use crate::goods::{self, BOUNDLESS, Flow, GOLD};
+use crate::march::{self, Home};
+use crate::prelude::*;
+
+/// Who keeps some troops: the lord who pays their gold, and the village that supplies the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Keeper {
+    pub lord: LordId,
+    pub village: Option<VillageId>,
+}
+
+impl Keeper {
+    /// Where `good` comes from. Troops with no village behind them live off the land.
+    pub fn purse(self, good: &Key) -> Option<Purse> {
+        if *good == GOLD {
+            Some(Purse::Treasury(self.lord))
+        } else {
+            self.village.map(Purse::Village)
+        }
+    }
+}
+
+/// What comes into and goes out of one purse in a day.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Budget {
+    pub production: Counts,
+    pub upkeep: Counts,
+}
+
+impl Budget {
+    pub fn net(&self, good: &str) -> i64 {
+        self.production.get(good).min(BOUNDLESS) as i64
+            - self.upkeep.get(good).min(BOUNDLESS) as i64
+    }
+}
+
+impl World {
+    /// Each post at which `lord` has troops to keep. Prisoners cost nobody anything.
+    pub(crate) fn payroll(&self, lord: LordId) -> impl Iterator<Item = (Post, Keeper)> {
+        let held = &self.lords[lord];
+        let posts = held.villages.iter().map(|village| Post::Village(*village));
+        let posts = posts.chain(held.armies.iter().map(|army| Post::Army(*army)));
+        posts.filter_map(|post| Some((post, self.keeper(post)?)))
+    }
+
+    fn keeper(&self, post: Post) -> Option<Keeper> {
+        let lord = self.owner_of(post.subject())?;
+        let village = match post {
+            Post::Village(village) => Some(village),
+            Post::Army(army) => home_village(self.armies[army].home),
+            _ => self.lords[lord].villages.first().copied(),
+        };
+        Some(Keeper { lord, village: village.filter(|v| self.villages[*v].lord == lord) })
+    }
+
+    /// The budget of `lord`'s treasury and of each of their villages.
+    pub(crate) fn budgets(&self, lord: LordId) -> BTreeMap<Purse, Budget> {
+        let villages = &self.lords[lord].villages;
+        let purses = villages.iter().map(|v| Purse::Village(*v)).chain([Purse::Treasury(lord)]);
+        let mut budgets: BTreeMap<_, _> = purses.map(|purse| (purse, Budget::default())).collect();
+        let mut enter = |keeper: Keeper, goods: &Counts, times: u64, spent: bool| {
+            for (good, amount) in goods.iter() {
+                if let Some(budget) = keeper.purse(good).and_then(|purse| budgets.get_mut(&purse)) {
+                    let side = if spent { &mut budget.upkeep } else { &mut budget.production };
+                    side.add(good, amount.saturating_mul(times));
+                }
+            }
+        };
+        for &village in villages.iter().filter(|_| self.forces.contains(&Force::Production)) {
+            let keeper = Keeper { lord, village: Some(village) };
+            enter(keeper, &self.rules.village.produces, 1, false);
+            for (kind, count) in self.working(village).iter() {
+                enter(keeper, &self.rules.buildings[kind].produces, count, false);
+            }
+        }
+        for (post, keeper) in self.payroll(lord).filter(|_| self.forces.contains(&Force::Upkeep)) {
+            for (unit, men) in self.troops_at(post).bodies().chain(self.in_training(post)) {
+                enter(keeper, &self.rules.units[unit].upkeep, men, true);
+            }
+        }
+        budgets
+    }
+
+    /// Recruits are kept from the day they are enlisted.
+    pub(crate) fn in_training(&self, post: Post) -> impl Iterator<Item = (&Key, u64)> {
+        let village = if let Post::Village(village) = post { Some(village) } else { None };
+        let jobs = village.into_iter().flat_map(|village| self.jobs(village, Queue::Training));
+        jobs.map(|job| (&job.kind, job.count - job.booked))
+    }
+
+    /// The flows of `purse` that are not what its budget and its buildings make them.
+    fn changed_flows(&self, purse: Purse, budget: &Budget) -> Vec<(Key, Flow)> {
+        let Purse::Village(village) = purse else {
+            let flow = Flow { per_day: budget.net(&GOLD), room: BOUNDLESS };
+            return Vec::from_iter((flow != self.flow(purse, &GOLD)).then_some((GOLD, flow)));
+        };
+        let mut added = Counts::default();
+        for (kind, count) in self.working(village).iter() {
+            added.add_all(&self.rules.buildings[kind].stores.times(count));
+        }
+        let stored = self.rules.goods.iter().filter(|(good, _)| **good != GOLD);
+        let flows = stored.filter_map(|(good, kind)| {
+            let room = self.rules.start.room.saturating_add(added.get(&kind.class)).min(BOUNDLESS);
+            let flow = Flow { per_day: budget.net(good), room };
+            (flow != self.flow(purse, good)).then(|| (good.clone(), flow))
+        });
+        flows.collect()
+    }
+}
+
+fn home_village(home: Option<Home>) -> Option<VillageId> {
+    if let Some(Home::Village(village)) = home { Some(village) } else { None }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Timer {
+    Review(LordId),
+}
+
+impl Timer {
+    pub fn fire(&self, d: &mut Decision) {
+        let Timer::Review(lord) = *self;
+        let budgets = d.world.budgets(lord);
+        for (purse, budget) in &budgets {
+            let flows = d.world.changed_flows(*purse, budget);
+            if !flows.is_empty() {
+                d.book(goods::Event::Flowing { purse: *purse, flows });
+            }
+        }
+        desertion::watch(d, lord, &budgets);
+    }
+
+    pub fn tell(&self, cast: &Cast) -> String {
+        let Timer::Review(lord) = self;
+        format!("{}'s accounts are drawn up", cast.name(lord))
+    }
+}
+
+impl Decision<'_> {
+    /// Has `lord`'s rates and room worked out again, straight after this record.
+    pub fn review_accounts(&mut self, lord: LordId) {
+        self.reviews.insert(lord);
+    }
+
+    /// The same, for a change that matters only where troops cost something.
+    pub fn review_upkeep(&mut self, lord: LordId) {
+        if self.has(Force::Upkeep) {
+            self.review_accounts(lord);
+        }
+    }
+
+    /// Sets the reviews that were asked for, and those that the decision's changes call for.
+    pub fn book_reviews(&mut self) {
+        if self.has(Force::Upkeep) {
+            let (troops, spent) = (self.whose_troops_changed(), self.who_spent_what_dwindles());
+            self.reviews.extend(troops.into_iter().chain(spent));
+        }
+        for lord in std::mem::take(&mut self.reviews) {
+            self.then(Timer::Review(lord));
+        }
+    }
+
+    /// Men who pass between a village and its own armies change nothing.
+    fn whose_troops_changed(&self) -> BTreeSet<LordId> {
+        let world = self.world;
+        let mut lords = BTreeSet::new();
+        let mut mustered = BTreeMap::new();
+        let mut changes: BTreeMap<(Keeper, &Key), i128> = BTreeMap::new();
+        for logged in &self.events {
+            match &logged.event {
+                AnyEvent::March(march::Event::Mustered {
+                    army, lord: Some(lord), home, ..
+                }) => {
+                    let keeper = Keeper { lord: *lord, village: home_village(*home) };
+                    mustered.insert(Post::Army(*army), keeper);
+                }
+                AnyEvent::March(march::Event::Rehomed { army, .. }) => {
+                    lords.extend(world.owner_of(army.into()));
+                }
+                AnyEvent::Training(training::Event::Trained { village, men }) => {
+                    let Some(keeper) = world.keeper(Post::Village(*village)) else { continue };
+                    for (unit, men) in men.iter() {
+                        *changes.entry((keeper, unit)).or_default() -= i128::from(men);
+                    }
+                }
+                _ => {}
+            }
+        }
+        for (post, after) in &self.posted {
+            let Some(keeper) = world.keeper(*post).or(mustered.get(post).copied()) else {
+                continue;
+            };
+            for (troops, sign) in [(world.troops_at(*post), -1), (after, 1)] {
+                for (unit, men) in troops.bodies() {
+                    *changes.entry((keeper, unit)).or_default() += sign * i128::from(men);
+                }
+            }
+        }
+        lords.extend(changes.iter().filter(|(_, n)| **n != 0).map(|((keeper, _), _)| keeper.lord));
+        lords
+    }
+
+    /// Their stock now runs out sooner than its timer says.
+    fn who_spent_what_dwindles(&self) -> Vec<LordId> {
+        let spent = self.moved.iter().filter(|(_, moved)| **moved < 0).map(|(from, _)| from);
+        let dwindling = spent.filter(|(purse, good)| self.world.flow(*purse, good).per_day < 0);
+        let owner = |(purse, _): &(Purse, Key)| match *purse {
+            Purse::Treasury(lord) => Some(lord),
+            Purse::Village(village) => self.world.owner_of(village.into()),
+            _ => None,
+        };
+        dwindling.filter_map(owner).collect()
+    }
+}
+
+/// Every rate is what the buildings and the troops make it.
+pub(super) fn check(world: &World) -> Result<(), String> {
+    for (id, lord) in world.lords.iter().filter(|_| !world.is_in_cascade()) {
+        for (purse, budget) in world.budgets(id) {
+            if let Some((good, flow)) = world.changed_flows(purse, &budget).first() {
+                return Err(format!("{}'s {good} in {purse:?} should be {flow:?}", lord.name));
+            }
+        }
+    }
+    Ok(())
+}

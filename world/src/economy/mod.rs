@@ -1,0 +1,36 @@
+//! The life of a village: what it makes, stores, builds and trains, and what its troops cost.
+
+pub(crate) mod accounts;
+pub(crate) mod buildings;
+pub(crate) mod cards;
+pub(crate) mod carts;
+pub(crate) mod desertion;
+pub(crate) mod market;
+mod price;
+pub(crate) mod research;
+mod stated;
+pub(crate) mod training;
+mod view;
+pub(crate) mod works;
+
+pub(crate) use self::price::Price;
+pub(crate) use self::stated::{StatedCart, StatedDamage, StatedJob, place_stated};
+pub(crate) use self::view::{describe_lord, describe_village};
+use crate::prelude::*;
+
+/// Winds up the affairs of a village that is passing to `conqueror`.
+pub(crate) fn hand_over(d: &mut Decision, village: VillageId, conqueror: LordId) {
+    for queue in works::Queue::ALL {
+        works::cancel(d, village, queue, |_| true);
+    }
+    d.review_accounts(d.world.villages[village].lord);
+    d.review_accounts(conqueror);
+}
+
+/// All that is under way will come to an end, and the books agree with the world.
+pub(crate) fn check(world: &World) -> Result<(), String> {
+    works::check(world)?;
+    buildings::check(world)?;
+    carts::check(world)?;
+    accounts::check(world)
+}
