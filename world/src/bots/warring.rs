@@ -12,7 +12,7 @@ pub(super) fn defend(bot: &mut Bot) {
     let Some(id) = villages.find(|village| world.besiegers(*village).next().is_some()) else {
         return;
     };
-    let (name, garrison) = (&world.villages[id].name, world.troops_at(Post::Village(id)));
+    let (name, garrison) = (&world.villages[id].name, world.garrison(id, bot.now));
     let usual = bot.rules.worth(&bot.rules.start.troops);
     let relief =
         bot.lord.villages.iter().filter_map(|from| Some((*from, bot.spare_troops(*from)?)));
@@ -47,7 +47,7 @@ pub(super) fn attack_a_neighbour(bot: &mut Bot) {
         return;
     }
     let Some(&from) = bot.dice().pick(own) else { return };
-    let scouts = world.troops_at(Post::Village(from)).counts().get(&rules.scouting.unit);
+    let scouts = world.garrison(from, bot.now).counts().get(&rules.scouting.unit);
     let targets: Vec<VillageId> = bot.villages_near(from).into_iter().filter(is_open).collect();
     let Some(&target) = bot.dice().pick(&targets) else { return };
     let report = world.scout_report(id, Target::Village(target));

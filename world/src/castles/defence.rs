@@ -62,7 +62,7 @@ pub(crate) fn defend_village(d: &mut Decision, id: VillageId, army: ArmyId, why:
         troops: groups(d.rules, d.troops(Post::Village(id)).counts(), &castle.stations),
     };
     let attacker = attackers(d, army);
-    let setup = Setup { size: castle.size, pieces: castle.standing(d.rules), defender, attacker };
+    let setup = Setup { size: castle.size, pieces: castle.standing(), defender, attacker };
     let battle = d.fight_castle(why, id.into(), [Post::Army(army), Post::Village(id)], setup);
     if let Fight::Castle(fought) = &battle.fight {
         write_back(d, id, &fought.0, &fought.1);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use holdfast_battle::castle::{self, PieceKind, Placement, Tile};
+use holdfast_battle::castle::{PieceKind, Placement, Tile};
 
 use super::{Castle, Event, Piece, Status};
 use crate::economy::Price;
@@ -78,22 +78,19 @@ impl LordOrder for Place {
     }
 }
 
-/// Keeps ground in `castle` for new pieces, and returns their tiles. Rubble and pieces that are
-/// only planned count as standing, so the castle is sound whichever of them come to be.
+/// Keeps ground in `castle` for new pieces, and returns their tiles.
 fn plan(
     d: &mut Decision,
     village: VillageId,
     castle: &mut Castle,
     new: &Placement,
 ) -> Result<Vec<Tile>, Invalid> {
-    let mut all: Vec<Placement> = castle.pieces.iter().map(Piece::placement).collect();
-    let old = all.len();
-    all.push(new.clone());
-    let laid = castle::lay_out(&d.rules.castle, castle.size, &all).map_err(|fault| {
+    let old = castle.pieces.len();
+    let laid = castle.lay_out(d.rules, std::slice::from_ref(new)).map_err(|fault| {
         let field = fault.key.strip_prefix(&format!("pieces.{old}.")).unwrap_or_default();
         Invalid::new(field, fault.message.as_str())
     })?;
-    let tiles: Vec<Tile> = laid[old..].iter().map(|placed| placed.at).collect();
+    let tiles: Vec<Tile> = laid.iter().map(|placed| placed.at).collect();
     castle.reserve(&new.kind, &tiles);
     d.book(Event::Planned { village, kind: new.kind.clone(), tiles: tiles.clone() });
     Ok(tiles)

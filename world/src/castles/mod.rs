@@ -81,30 +81,18 @@ impl Castle {
         self.pieces.extend(tiles.iter().map(queued));
     }
 
-    /// The pieces that fight. If new rules have resized or changed some so that they no longer
-    /// make a castle, it is the keep and each of the others that still fits.
-    pub fn standing(&self, rules: &Ruleset) -> Vec<Placement> {
-        let is_sound =
-            |pieces: &[Placement]| castle::check_layout(&rules.castle, self.size, pieces).is_ok();
+    /// The pieces that fight.
+    pub fn standing(&self) -> Vec<Placement> {
         let built = self.pieces.iter().filter(|piece| piece.status == Status::Built);
-        let built: Vec<Placement> = built.map(Piece::placement).collect();
-        if is_sound(&built) {
-            return built;
-        }
-        let keeps = rules.castle.pieces().iter().filter(|(_, stats)| stats.kind == PieceKind::Keep);
-        let middle = |size: u32| (self.size.saturating_sub(size) / 2) as u8;
-        let spare = keeps.map(|(kind, s)| {
-            Placement::new(kind.clone(), Tile::new(middle(s.size), middle(s.size)))
-        });
-        let keep = built.iter().cloned().chain(spare).find(|p| is_sound(std::slice::from_ref(p)));
-        let mut fitting = Vec::from_iter(keep);
-        for piece in built {
-            fitting.push(piece);
-            if !is_sound(&fitting) {
-                fitting.pop();
-            }
-        }
-        fitting
+        built.map(Piece::placement).collect()
+    }
+
+    /// Lays out `more` beside all its pieces. Rubble and pieces that are only planned count as
+    /// standing, so that a castle which passes is sound whichever of them come to be.
+    pub fn lay_out(&self, rules: &Ruleset, more: &[Placement]) -> Result<Vec<Placement>, Invalid> {
+        let all = self.pieces.iter().map(Piece::placement).chain(more.iter().cloned());
+        let mut laid = castle::lay_out(&rules.castle, self.size, &all.collect::<Vec<_>>())?;
+        Ok(laid.split_off(self.pieces.len()))
     }
 }
 

@@ -44,9 +44,7 @@ impl Budget {
 impl World {
     /// Each post at which `lord` has troops to keep. Prisoners cost nobody anything.
     pub(crate) fn payroll(&self, lord: LordId) -> impl Iterator<Item = (Post, Keeper)> {
-        let held = &self.lords[lord];
-        let posts = held.villages.iter().map(|village| Post::Village(*village));
-        let posts = posts.chain(held.armies.iter().map(|army| Post::Army(*army)));
+        let posts = self.posts_of(lord).filter(|post| !matches!(post, Post::Prison { .. }));
         posts.filter_map(|post| Some((post, self.keeper(post)?)))
     }
 
@@ -142,6 +140,11 @@ impl Timer {
         let Timer::Review(lord) = self;
         format!("{}'s accounts are drawn up", cast.name(lord))
     }
+}
+
+/// New rules may change any rate or room.
+pub(crate) fn review_all(d: &mut Decision) {
+    d.reviews.extend(d.world.lords.keys());
 }
 
 impl Decision<'_> {

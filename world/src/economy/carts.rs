@@ -4,6 +4,7 @@ use crate::counts::MOST;
 use crate::goods::{self, GOLD};
 use crate::map::{Gait, Marching};
 use crate::prelude::*;
+use crate::war::Haste;
 
 /// The `[carts]` table.
 #[derive(Clone, Debug, Deserialize)]
@@ -215,7 +216,9 @@ impl World {
         let gait =
             Gait::of([&Marching { map_move: self.rules.carts.map_move, ..Marching::default() }]);
         let [from, to] = [from, to].map(|village| self.villages[village].province);
-        self.travel(Some(lord), gait, now, |t| crate::march::duration(t, from, &t.route(from, to)?))
+        self.travel(Some(lord), gait, now, |t| {
+            crate::march::duration(t, Haste::default(), from, &t.route(from, to)?)
+        })
     }
 }
 

@@ -10,7 +10,8 @@ const UNDER_WAY: &str = "marches, sieges and queued work keep their times and pr
 
 /// What each subject does when the rules have changed. They see the old rules: to see the new
 /// ones, set a follow-up.
-const ON_NEW_RULES: &[fn(&mut Decision)] = &[crate::matches::call_off_all];
+const ON_NEW_RULES: &[fn(&mut Decision)] =
+    &[crate::matches::call_off_all, crate::economy::accounts::review_all];
 
 /// Merges `rules` over those in force. Marches, sieges and queued work keep their times and
 /// prices; battles from now on use the new rules; skirmishes are called off.
@@ -43,6 +44,10 @@ fn check_castles(world: &World, rules: &Ruleset) -> Result<(), Refusal> {
                 let advice = format!("{name} has one, so add a new piece instead of reshaping it");
                 return Err(Invalid::new(format!("rules.pieces.{kind}"), advice).into());
             }
+        }
+        if let Err(fault) = castle.lay_out(rules, &[]) {
+            let name = &world.villages[village].name;
+            return Err(Invalid::new("rules", format!("at {name}, {}", fault.message)).into());
         }
     }
     Ok(())

@@ -27,7 +27,7 @@ impl Report {
         let (troops, stores, size, mut pieces, groups);
         match target {
             Target::Village(id) => {
-                let castle = &world.castles[id];
+                let castle = world.castle(id, d.now);
                 let built = castle.pieces.iter().filter(|piece| piece.status == Status::Built);
                 troops = d.troops(Post::Village(id)).counts();
                 stores = world.contents(Purse::Village(id), d.now);

@@ -242,7 +242,7 @@ pub(crate) fn describe(view: &View, post: Post, seen: &mut Value) {
         Post::Village(village) => view.world.garrison(village, view.now),
         _ => std::borrow::Cow::Borrowed(view.world.troops_at(post)),
     };
-    crate::war::describe_troops(view, troops, seen);
+    crate::war::describe_troops(view, &troops, seen);
 }
 
 /// Every soldier ever raised is dead or at one post, and that post exists.

@@ -24,6 +24,7 @@ impl Stance {
 }
 
 /// What is left of a forced march, as legs use it up.
+#[derive(Default)]
 pub(crate) struct Haste {
     left: Span,
     pace: u32,
