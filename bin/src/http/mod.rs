@@ -10,6 +10,7 @@ mod battles;
 mod caller;
 mod client;
 mod connections;
+mod console;
 mod events;
 mod fault;
 mod feed;

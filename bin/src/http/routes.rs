@@ -12,7 +12,7 @@ use holdfast_world::text::quoted;
 use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
-use super::{battles, events, feed, metrics, openapi, orders, past, reads, renown};
+use super::{battles, console, events, feed, metrics, openapi, orders, past, reads, renown};
 
 /// Each route asks for its own token, by taking a [`Caller`] or an `Operator`.
 pub(super) fn router(api: Arc<Api>) -> Router {
@@ -38,6 +38,7 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/openapi.json", get(openapi::document))
         .route("/metrics", get(metrics::metrics))
         .route("/healthz", get(metrics::health))
+        .merge(console::routes())
         .method_not_allowed_fallback(wrong_method)
         .fallback(no_route)
         .with_state(api)

@@ -120,6 +120,9 @@ export function rider(puppet, look, motion) {
   puppet.stick([5.2, 0, 10], [8, 0, 14.4], 3.2, coat);
   puppet.stick([8, 0, 14.8], [11, 0, 12.6], 2.5, shade(coat, 1.12));
   puppet.stick([-7, 0, 10], [-9.4, 0, 5.4], 1.4, "#2b2018");
+  for (const side of look.wings ? BOTH : []) {
+    puppet.plate([[3, side * 2, 11], [0, side * 13, 17 + stride * 4], [-5, side * 2, 10]], "#eee7d6");
+  }
   puppet.shift = [-0.5, 0, bob + 5.6];
   man(puppet, look, { ...motion, stride: 0 }, true);
 }

@@ -21,6 +21,7 @@ import { man, ram, rider, thrower, wolf } from "./bodies.js";
  * @property {boolean} [robe]
  * @property {boolean} [standard]
  * @property {boolean} [tall]
+ * @property {boolean} [wings]
  */
 
 const MAIL = "#a9b0b6";
@@ -39,6 +40,12 @@ const LOOKS = {
   archer: { weapon: "bow", hat: "hood", cloth: "#9aa065" },
   longbowman: { weapon: "bow", hat: "straw", cloth: "#7d8a52", size: 1.08 },
   crossbowman: { weapon: "crossbow", hat: "helm", cloth: "#a58a62" },
+  ranger: { weapon: "bow", hat: "hood", cloth: "#5f7a58", cloak: "#3f543d" },
+  warden: { ...LEADER, hat: "hood", cloth: "#5f7a58", cloak: "#3f543d" },
+  highlander: { weapon: "sword", hat: "hood", cloth: "#8a6f5a", cloak: "#d8d2c2", shield: 2.2 },
+  chieftain: { ...LEADER, cloth: "#8a6f5a", cloak: "#d8d2c2" },
+  griffin_rider: { body: rider, weapon: "pike", hat: "helm", cloth: "#b39a6c", mount: "#c9a257", wings: true },
+  griffin_lord: { ...LEADER, body: rider, mount: "#c9a257", wings: true, size: 1.05 },
   scout: { hat: "hood", cloth: "#7f8a66", cloak: "#59634a" },
   knight: { body: rider, weapon: "pike", hat: "helm", cloth: "#c4cad0", plume: "#f4efe2", shield: 2.6 },
   captain: { ...LEADER, cloak: "#e8dcc0", plume: "#f4efe2" },

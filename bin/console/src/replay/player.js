@@ -34,7 +34,7 @@ import { skirmishScene } from "./skirmish.js";
  * @typedef {object} Battle
  * @property {any} replay As its `engine` writes it.
  * @property {Partial<Record<Side, string>>} [names]
- * @property {string} [report]
+ * @property {string | Node} [report]
  */
 
 /** @type {Record<string, (replay: any) => Scene>} */
@@ -96,7 +96,7 @@ class Player {
       h("div", { class: "hosts" }, this.hosts[0].element, this.heading, this.hosts[1].element),
       this.stage.element,
       h("div", { class: "transport" }, this.toggle, this.scrubber, this.clock, this.speed),
-      report && h("details", { class: "report" }, h("summary", {}, "Report"), h("pre", {}, report)),
+      report && h("details", { class: "report" }, h("summary", {}, "Report"), h(typeof report === "string" ? "pre" : "div", {}, report)),
     );
   }
 

@@ -68,3 +68,17 @@ export function after(before, step) {
   }
   return match;
 }
+
+/** What can be seen to have happened between two positions. @param {Match} before @param {Match} later @returns {Step["changes"]} */
+export function changesBetween(before, later) {
+  return later.units.flatMap((piece) => {
+    const [was, unit] = [before.units.find(({ id }) => id === piece.id), piece.id];
+    if (!was) return [{ joined: { piece } }];
+    const changes = [
+      !sameHex(was.at, piece.at) && { walked: { unit, path: [piece.at] } },
+      piece.hp < was.hp && { hurt: { unit, harm: "hit", damage: was.hp - piece.hp } },
+      piece.hp > was.hp && { healed: { unit, amount: piece.hp - was.hp } },
+    ];
+    return /** @type {Step["changes"]} */ (changes.filter(Boolean));
+  });
+}

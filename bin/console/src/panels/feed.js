@@ -1,0 +1,57 @@
+// What is happening, newest first.
+
+import { button, h } from "../page/dom.js";
+import { live } from "../page/live.js";
+import { moment } from "../page/words.js";
+import { nothing } from "./parts.js";
+import { watch } from "./reports.js";
+
+/** @import { Brief, Session } from "../shard/session.js" */
+
+const PAGE = 60;
+
+/** @param {Session} session */
+export function feedPanel(session) {
+  const element = h("div", { class: "feed" });
+  /** Where the page being read ends; null for the latest. @type {number | null} */
+  let before = null;
+  /** @param {number | null} to */
+  const turn = (to) => {
+    before = to;
+    element.parentElement?.scrollTo(0, 0);
+    refresh(true);
+  };
+  const refresh = live(element, async () => {
+    /** @type {{ records: Brief[], before: number | null }} */
+    const page = await session.read("feed", { limit: PAGE, before });
+    const entries = page.records.map((record) => entry(session, record)).filter(Boolean);
+    return [
+      before !== null && button("Back to the latest", () => turn(null), { class: "more" }),
+      entries.length ? h("ol", {}, entries) : nothing("Nothing has happened yet."),
+      page.before !== null && button("Earlier", () => turn(page.before), { class: "more" }),
+    ];
+  });
+  session.on("lens", () => (before = null));
+  return { element, refresh };
+}
+
+/** One record: its battle or else its first line, and how much more it holds. @param {Session} session @param {Brief} record */
+function entry(session, { seq, time, events, about = [] }) {
+  const told = events.filter(({ text }) => text);
+  const lead = told.find(({ battle }) => battle) ?? told[0];
+  if (!lead) return null;
+  const { battle, text } = lead;
+  const subjects = about.map((path) => path.split("/")).map(([collection, name]) => ({ collection, name }));
+  const lord = subjects.find(({ collection }) => collection === "lords")?.name;
+  const locate = () => session.select(subjects.find((subject) => subject.collection !== "lords" && session.find(subject)) ?? null, true);
+  const when = session.isOperator
+    ? button(moment(time), () => session.travel(`${seq}`), { class: "link", title: `Go to record ${seq}` })
+    : moment(time);
+  return h(
+    "li",
+    { class: battle ? "battle" : null, style: lord && `border-color: ${session.dye(lord)}` },
+    h("time", {}, when),
+    h("p", { onclick: locate, title: told.map((event) => event.text).slice(0, 12).join("\n") }, text),
+    battle && button("Watch", () => watch(session, battle), { class: "small" }),
+  );
+}

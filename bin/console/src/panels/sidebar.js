@@ -1,0 +1,53 @@
+// The tabs beside the map. Only the one that is open reads from the shard.
+
+import { button, fill, h } from "../page/dom.js";
+import { icon } from "../page/icons.js";
+import { ordersPanel } from "../orders/catalogue.js";
+import { feedPanel } from "./feed.js";
+import { holdingsPanel } from "./holdings.js";
+import { inspectorPanel } from "./inspector.js";
+import { reportsPanel } from "./reports.js";
+import { standingsPanel } from "./standings.js";
+
+/** @import { Icon } from "../page/icons.js" */
+/** @import { Session } from "../shard/session.js" */
+/** @typedef {{ element: HTMLElement, refresh: (urgently?: boolean) => void }} Panel */
+
+/** @param {Session} session */
+export function sidebar(session) {
+  /** @type {[string, Icon, Panel, () => boolean][]} */
+  const tabs = [
+    ["Realm", "keep", holdingsPanel(session), () => session.lord !== null],
+    ["Feed", "feed", feedPanel(session), () => true],
+    ["Standings", "crown", standingsPanel(session), () => true],
+    ["Battles", "swords", reportsPanel(session), () => true],
+    ["Inspect", "lens", inspectorPanel(session), () => session.isOperator],
+    ["Orders", "quill", ordersPanel(session), () => true],
+  ];
+  const bar = h("nav", { role: "tablist" });
+  const body = h("div", { class: "panel", role: "tabpanel" });
+  const buttons = tabs.map(([name, picture]) => button([icon(picture), name], () => open(name), { role: "tab" }));
+  let [current] = tabs;
+  /** The next reading of the world is one that the user is waiting for. */
+  let isAwaited = false;
+
+  /** @param {string} wanted */
+  function open(wanted) {
+    const offered = tabs.filter((tab) => tab[3]());
+    current = offered.find(([name]) => name === wanted) ?? offered[0];
+    tabs.forEach((tab, n) => Object.assign(buttons[n], { hidden: !offered.includes(tab), ariaSelected: `${tab === current}` }));
+    if (!body.contains(current[2].element)) fill(body, current[2].element);
+    current[2].refresh(true);
+  }
+
+  session.on("lens", () => (isAwaited = true));
+  session.on("realm", () => {
+    if (isAwaited) open(current[0]);
+    else current[2].refresh();
+    isAwaited = false;
+  });
+  session.on("inspect", () => open("Inspect"));
+  fill(bar, buttons);
+  open("Realm");
+  return h("aside", {}, bar, body);
+}

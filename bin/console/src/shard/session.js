@@ -1,0 +1,248 @@
+// What the console knows of the shard, and through whose eyes and at what moment it is looking.
+
+import { Atlas } from "../map/atlas.js";
+import { lordDye } from "../map/heraldry.js";
+import { messageOf } from "../page/sheet.js";
+import { Refused, pathOf } from "./api.js";
+import { paced, sleep } from "./pace.js";
+
+/** @import { Api, Query } from "./api.js" */
+
+/** @typedef {{ name: string, province: number, lord?: number | null, kind?: string, besieged?: boolean }} Place */
+/** @typedef {{ towards: number, length: number, ends: number, turned: boolean }} Leg */
+/** @typedef {Place & { errand: string, target: string | null, leg: Leg | null, route: number[], arrives: number | null, camped: boolean, men: number | null }} Army */
+/** @typedef {{ seq: number, time: number, speed: number, paused: boolean, catching_up: boolean }} Clock */
+/** @typedef {{ seq: number, time: number, events: { kind: string, text: string | null, battle?: number }[], about?: string[] }} Brief */
+/** @typedef {{ collection: string, name: string }} Subject */
+
+/**
+ * @typedef {object} Realm All that the map shows. Lords and provinces are given by their index.
+ * @property {number} seq
+ * @property {number} time
+ * @property {string[]} lords
+ * @property {(number | null)[]} owners
+ * @property {number[]} snow
+ * @property {Record<string, number[]>} [weather]
+ * @property {Place[]} villages
+ * @property {Place[]} sites
+ * @property {Place[]} [forts]
+ * @property {Army[]} armies
+ */
+
+/**
+ * @typedef {object} Notices What listeners are told, by the name of the notice.
+ * @property {void} realm The world was read again.
+ * @property {void} clock
+ * @property {void} lens The moment or the lord being viewed changed.
+ * @property {Brief[]} records
+ * @property {Subject | null} select
+ * @property {Subject} locate Asks the map to go there.
+ * @property {string[]} inspect Asks the inspector to open a path.
+ */
+
+/** Milliseconds between looks at the clock, and at most between looks at the world. */
+const [HEARTBEAT, STALE] = [2000, 6000];
+
+export class Session {
+  /** The moment being viewed, as the API spells it; null for the present. @type {string | null} */
+  at = null;
+  /** The lord whose view the operator has taken. @type {string | null} */
+  as = null;
+  /** @type {Subject | null} */
+  selected = null;
+  /** Why the world cannot be read just now, if it cannot. */
+  trouble = "";
+  #notices = new EventTarget();
+  #stream = new AbortController();
+  #clockRead = performance.now();
+  #realmRead = performance.now();
+  /** @type {Map<string, number>} */
+  #lordIndex = new Map();
+  /** @type {Map<string, Place>} */
+  #places = new Map();
+  /** Reads the world again soon; at once if given `true`. */
+  refresh = paced(() => this.#readRealm(), 700);
+
+  /** @param {Api} api */
+  static async open(api) {
+    const me = await api.get("me");
+    const [map, clock, realm, rules] = await Promise.all(["map", "time", "realm", "rules"].map((route) => api.get(route)));
+    return new Session(api, me, new Atlas(map), clock, realm, rules);
+  }
+
+  /** @param {Api} api @param {{ lord: string | null, operator: boolean }} me @param {Atlas} atlas @param {Clock} clock @param {Realm} realm @param {any} rules */
+  constructor(api, me, atlas, clock, realm, rules) {
+    this.api = api;
+    this.me = me.lord;
+    this.isOperator = me.operator;
+    this.atlas = atlas;
+    this.clock = clock;
+    this.realm = realm;
+    this.rules = rules;
+    this.#index();
+    this.#follow(realm.seq);
+    this.#beat();
+  }
+
+  /** The lord whose affairs are shown. */
+  get lord() {
+    return this.me ?? this.as;
+  }
+
+  /** Whether a lord's orders can be given: not in the past. */
+  get canCommand() {
+    return this.lord !== null && this.at === null;
+  }
+
+  /** @template {keyof Notices} Name @param {Name} name @param {(detail: Notices[Name]) => unknown} listener @param {AbortSignal} [signal] */
+  on(name, listener, signal) {
+    this.#notices.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
+  }
+
+  /** @template {keyof Notices} Name @param {Name} name @param {Notices[Name]} [detail] */
+  tell(name, detail) {
+    this.#notices.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  /** The shard's own time, run on from the last reading. */
+  present() {
+    const { time, speed, paused } = this.clock;
+    return time + (paused ? 0 : Math.min(performance.now() - this.#clockRead, STALE) * speed);
+  }
+
+  /** The time being viewed. */
+  now() {
+    return this.at === null ? Math.max(this.present(), this.realm.time) : this.realm.time;
+  }
+
+  /** Reads a route at the moment, and as the lord, being viewed. @param {string} route @param {Query} query */
+  read(route, query = {}) {
+    return this.api.get(route, { at: this.at, as: this.as, ...query });
+  }
+
+  /** The value at a path, or null if there is none to see. @param {string[]} parts */
+  state(...parts) {
+    return this.read(`state/${pathOf(parts)}`).catch((error) => {
+      if (error instanceof Refused && error.status === 404) return null;
+      throw error;
+    });
+  }
+
+  /** Sends an order, and throws if it is refused. @param {object} order */
+  async send(order) {
+    const reply = await this.api.post("commands", order);
+    await this.readClock();
+    this.refresh(true);
+    return reply;
+  }
+
+  /** An order as the lord being viewed gives it. @param {object} order */
+  signed(order) {
+    return this.as === null ? order : { by: this.as, ...order };
+  }
+
+  /** @param {string | null} at */
+  travel(at) {
+    this.at = at;
+    this.tell("lens");
+    this.refresh(true);
+  }
+
+  /** @param {string | null} lord */
+  viewAs(lord) {
+    this.as = lord;
+    this.#follow(this.clock.seq);
+    this.travel(this.at);
+  }
+
+  /** @param {Subject | null} subject */
+  select(subject, andLocate = false) {
+    this.selected = subject;
+    this.tell("select", subject);
+    if (subject && andLocate) this.tell("locate", subject);
+  }
+
+  /** A lord's colour; raiders and the unowned have one between them. @param {string | null | undefined} lord */
+  dye(lord) {
+    return lordDye(this.#lordIndex.get(lord ?? ""));
+  }
+
+  /** @param {Place} place */
+  lordOf(place) {
+    return this.realm.lords[place.lord ?? -1] ?? null;
+  }
+
+  /** Where a subject is; for a lord, their first village. @param {Subject} subject @returns {Place | undefined} */
+  find({ collection, name }) {
+    if (collection === "lords") return this.realm.villages.find((village) => this.lordOf(village) === name);
+    if (collection !== "provinces") return this.#places.get(`${collection}/${name}`);
+    const province = this.atlas.names.indexOf(name);
+    return province < 0 ? undefined : { name, province };
+  }
+
+  /** The villages or armies of the lord being viewed. @param {"villages" | "armies" | "forts"} collection */
+  own(collection) {
+    const all = this.realm[collection] ?? [];
+    return all.filter((place) => this.lord !== null && this.lordOf(place) === this.lord);
+  }
+
+  async readClock() {
+    this.clock = await this.api.get("time");
+    this.#clockRead = performance.now();
+    this.tell("clock");
+  }
+
+  #index() {
+    this.#lordIndex = new Map(this.realm.lords.map((name, index) => [name, index]));
+    this.#places.clear();
+    for (const collection of /** @type {const} */ (["villages", "sites", "forts", "armies"])) {
+      for (const place of this.realm[collection] ?? []) this.#places.set(`${collection}/${place.name}`, place);
+    }
+  }
+
+  async #readRealm() {
+    this.#realmRead = performance.now();
+    try {
+      this.realm = await this.read("realm");
+      this.trouble = "";
+      this.#index();
+      this.tell("realm");
+    } catch (error) {
+      this.trouble = messageOf(error);
+    }
+    this.tell("clock");
+  }
+
+  /** A lord's stream leaves out much that changes the map, so the world is also read now and then. */
+  async #beat() {
+    for (;;) {
+      await sleep(HEARTBEAT);
+      if (document.hidden) continue;
+      const failed = await this.readClock().then(() => false, () => true);
+      const isStale = this.at === null && performance.now() - this.#realmRead > STALE;
+      if (failed || this.trouble || isStale) this.refresh();
+    }
+  }
+
+  /** Follows the event stream, resuming where it broke off. @param {number} after */
+  async #follow(after) {
+    this.#stream.abort();
+    const { signal } = (this.#stream = new AbortController());
+    const take = (/** @type {Brief[]} */ records) => {
+      after = records.at(-1)?.seq ?? after;
+      if (!records.length || this.at !== null) return;
+      if (records.some(({ events }) => events.some(({ kind }) => kind.includes("rules")))) this.#readRules();
+      this.tell("records", records);
+      if (!document.hidden) this.refresh();
+    };
+    while (!signal.aborted) {
+      // The heartbeat reports a shard that is down.
+      await this.api.follow({ after, brief: true, as: this.as }, signal, take).catch(() => {});
+      await sleep(HEARTBEAT);
+    }
+  }
+
+  async #readRules() {
+    this.rules = await this.api.get("rules");
+  }
+}
