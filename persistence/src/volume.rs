@@ -214,10 +214,17 @@ fn contain<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
     IN_SLED.set(false);
     match outcome {
         Ok(Ok(value)) => Ok(value),
-        Ok(Err(sled::Error::Io(error))) => Err(error),
+        Ok(Err(sled::Error::Io(error))) => Err(as_the_system_gave_it(error)),
         Ok(Err(error)) => Err(io::Error::other(error)),
         Err(_) => Err(io::Error::other("sled found its own files damaged")),
     }
+}
+
+/// sled copies an error by printing it, as `Os { code: 28, .. }`.
+fn as_the_system_gave_it(error: io::Error) -> io::Error {
+    let printed = error.to_string();
+    let code = printed.split_once("Os { code: ").and_then(|(_, rest)| rest.split_once(','));
+    code.and_then(|(code, _)| code.parse().ok()).map_or(error, io::Error::from_raw_os_error)
 }
 
 fn quieten_sled_panics() {

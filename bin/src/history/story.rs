@@ -192,7 +192,9 @@ impl History {
             let (collection, name) = match path.parts() {
                 [top, name, ..] if is_collection(top) => (top, name),
                 _ => {
-                    return scene.get(path).map(|_| Error::Invalid(format!("{path} never changes")));
+                    return scene
+                        .get(path)
+                        .map(|_| Error::Invalid(format!("{path} never changes")));
                 }
             };
             if let Some((held, _)) = self.holders(collection, name, seq).next().transpose()? {

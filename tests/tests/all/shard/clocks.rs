@@ -5,12 +5,12 @@ use std::time::Duration;
 use holdfast::shard::{Clock, Downtime};
 use serde_json::json;
 
-use super::bench::*;
+use super::rig::*;
 
 const DAY_MS: i64 = 86_400_000;
 
-fn province(bench: &Bench) -> serde_json::Value {
-    value(&bench.folder(), "armies/first/province")
+fn province(rig: &Rig) -> serde_json::Value {
+    value(&rig.folder(), "armies/first/province")
 }
 
 /// Starts the march, and returns how many seconds of world time it takes.
@@ -21,118 +21,118 @@ fn set_out(shard: &mut holdfast::shard::Shard) -> f64 {
 
 #[test]
 fn a_change_of_speed_rescales_a_march_under_way() {
-    let bench = Bench::valley();
-    let mut shard = bench.open();
+    let rig = Rig::valley();
+    let mut shard = rig.open();
     let takes = set_out(&mut shard);
     // Half the way in 10 seconds, and the other half, five times as fast, in 2.
     shard.start(Some(takes / 20.0), Downtime::Pause);
-    bench.pass(&mut shard, 10);
+    rig.pass(&mut shard, 10);
     assert_eq!(
         send(&mut shard, json!({ "command": "set_speed", "speed": takes / 4.0 }))["ok"],
         true
     );
     assert_eq!(shard.wait().unwrap().as_millis(), 2000);
-    bench.pass(&mut shard, 1);
-    assert_eq!(province(&bench), "Ash");
-    bench.pass(&mut shard, 1);
-    assert_eq!(province(&bench), "Birch");
+    rig.pass(&mut shard, 1);
+    assert_eq!(province(&rig), "Ash");
+    rig.pass(&mut shard, 1);
+    assert_eq!(province(&rig), "Birch");
 }
 
 #[test]
 fn a_timer_that_is_pending_across_restarts_fires_once_and_on_time() {
-    let bench = Bench::valley();
-    let mut shard = bench.start(None, Downtime::Pause);
+    let rig = Rig::valley();
+    let mut shard = rig.start(None, Downtime::Pause);
     let takes = set_out(&mut shard) as u64;
-    bench.pass(&mut shard, takes - 1);
+    rig.pass(&mut shard, takes - 1);
     shard.close().unwrap();
-    bench.clock.pass(Duration::from_secs(3 * 86_400));
+    rig.clock.pass(Duration::from_secs(3 * 86_400));
 
-    let mut shard = bench.start(None, Downtime::Pause);
-    assert_eq!((shard.now().millis(), province(&bench)), ((takes - 1) * 1000, json!("Ash")));
-    bench.pass(&mut shard, 1);
+    let mut shard = rig.start(None, Downtime::Pause);
+    assert_eq!((shard.now().millis(), province(&rig)), ((takes - 1) * 1000, json!("Ash")));
+    rig.pass(&mut shard, 1);
     let arrived = shard.world().seq();
-    assert_eq!((shard.world().time().millis(), province(&bench)), (takes * 1000, json!("Birch")));
-    bench.crash(shard);
-    let mut shard = bench.start(None, Downtime::Pause);
-    bench.pass(&mut shard, 1);
+    assert_eq!((shard.world().time().millis(), province(&rig)), (takes * 1000, json!("Birch")));
+    rig.crash(shard);
+    let mut shard = rig.start(None, Downtime::Pause);
+    rig.pass(&mut shard, 1);
     assert_eq!(shard.world().seq(), arrived);
 }
 
 #[test]
 fn pause_and_speed_outlast_a_restart_and_a_paused_world_takes_orders() {
-    let bench = Bench::valley();
-    let mut shard = bench.open();
+    let rig = Rig::valley();
+    let mut shard = rig.open();
     send(&mut shard, json!({ "command": "set_speed", "speed": 60 }));
     shard.close().unwrap();
-    let mut shard = bench.start(None, Downtime::Pause);
-    bench.pass(&mut shard, 5);
+    let mut shard = rig.start(None, Downtime::Pause);
+    rig.pass(&mut shard, 5);
     send(&mut shard, json!({ "command": "pause" }));
     assert_eq!(shard.wait(), None);
-    bench.crash(shard);
-    bench.clock.pass(Duration::from_secs(1000));
+    rig.crash(shard);
+    rig.clock.pass(Duration::from_secs(1000));
 
-    let mut shard = bench.start(None, Downtime::CatchUp);
-    bench.pass(&mut shard, 1000);
+    let mut shard = rig.start(None, Downtime::CatchUp);
+    rig.pass(&mut shard, 1000);
     assert_eq!(send(&mut shard, grant(1))["time"], 5 * 60_000);
     send(&mut shard, json!({ "command": "resume" }));
-    bench.pass(&mut shard, 2);
+    rig.pass(&mut shard, 2);
     assert_eq!(shard.now(), time("7m"));
 }
 
 #[test]
 fn a_system_clock_that_jumps_does_not_move_a_running_world() {
-    let bench = Bench::valley();
-    let mut shard = bench.start(None, Downtime::Pause);
+    let rig = Rig::valley();
+    let mut shard = rig.start(None, Downtime::Pause);
     for jump in [400 * DAY_MS, -800 * DAY_MS] {
-        bench.clock.jump(jump);
-        bench.pass(&mut shard, 90);
+        rig.clock.jump(jump);
+        rig.pass(&mut shard, 90);
     }
     assert_eq!(shard.now(), time("3m"));
     shard.close().unwrap();
 
-    bench.clock.jump(-DAY_MS);
-    assert_eq!(bench.start(None, Downtime::CatchUp).now(), time("3m"));
+    rig.clock.jump(-DAY_MS);
+    assert_eq!(rig.start(None, Downtime::CatchUp).now(), time("3m"));
 }
 
 #[test]
 fn a_crash_takes_back_less_than_a_minute_of_idle_time() {
-    let bench = Bench::valley();
-    let mut shard = bench.start(None, Downtime::Pause);
+    let rig = Rig::valley();
+    let mut shard = rig.start(None, Downtime::Pause);
     for _ in 0..5 {
         assert_eq!(shard.wait(), Some(Duration::from_secs(60)));
-        bench.pass(&mut shard, 60);
+        rig.pass(&mut shard, 60);
     }
-    bench.pass(&mut shard, 59);
-    bench.crash(shard);
-    assert_eq!(bench.open().now(), time("5m"));
+    rig.pass(&mut shard, 59);
+    rig.crash(shard);
+    assert_eq!(rig.open().now(), time("5m"));
 }
 
 #[test]
 fn catching_up_comes_before_orders_and_survives_offline_orders_and_interruptions() {
-    let bench = Bench::valley();
-    bench.start(Some(2.0), Downtime::Pause).close().unwrap();
-    bench.clock.pass(Duration::from_secs(3 * 86_400));
-    let mut shard = bench.open();
+    let rig = Rig::valley();
+    rig.start(Some(2.0), Downtime::Pause).close().unwrap();
+    rig.clock.pass(Duration::from_secs(3 * 86_400));
+    let mut shard = rig.open();
     assert_eq!(send(&mut shard, grant(1))["time"], 0);
     shard.start(None, Downtime::CatchUp);
     shard.close().unwrap();
 
     // The missed time runs at the old speed, whatever the new one.
-    let mut shard = bench.open();
+    let mut shard = rig.open();
     shard.start(Some(50.0), Downtime::CatchUp);
     assert_eq!(send(&mut shard, grant(2))["time"], 6 * DAY_MS);
 }
 
 #[test]
 fn a_real_date_tells_apart_orders_given_while_the_clock_stood_still() {
-    let bench = Bench::valley();
+    let rig = Rig::valley();
     let mut dates = Vec::new();
     for id in 0..3 {
-        bench.clock.pass(Duration::from_secs(10));
-        let seq = send(&mut bench.open(), grant(id))["seq"].as_u64().unwrap();
-        dates.push((bench.clock.wall() + Duration::from_secs(5), seq));
+        rig.clock.pass(Duration::from_secs(10));
+        let seq = send(&mut rig.open(), grant(id))["seq"].as_u64().unwrap();
+        dates.push((rig.clock.wall() + Duration::from_secs(5), seq));
     }
     for (date, seq) in dates {
-        assert_eq!(bench.archive().at_real_time(date).unwrap(), Some((seq, time("0s"))));
+        assert_eq!(rig.archive().at_real_time(date).unwrap(), Some((seq, time("0s"))));
     }
 }

@@ -12,8 +12,8 @@ use holdfast::shard::{Downtime, Shard};
 use holdfast_persistence::Step;
 use serde_json::{Value, json};
 
-use super::bench::*;
 use super::process::{Process, valley};
+use super::rig::*;
 use super::sending::replies;
 use crate::binary::Sandbox;
 
@@ -75,7 +75,8 @@ fn kill_while_running(kills: u64) {
         sandbox.run(&["init", name, "--seed", "5", "--lords", "4"]).ok();
     }
     for kill in 0..kills {
-        let mut shard = Process::start(&sandbox, &["run", "killed", "--speed", "200000"]);
+        let mut shard =
+            Process::start(&sandbox, &["run", "killed", "--listen=0", "--speed=200000"]);
         let mut news = shard.lines();
         assert!(news.any(|line| line.contains("m  ")));
         thread::sleep(Duration::from_micros(kill * 7919 % 40_000));
@@ -105,14 +106,14 @@ fn hundreds_of_kills_lose_nothing() {
 }
 
 /// Opens the valley, sends three grants while a march ends, and closes. Returns the replies.
-fn live_a_little(bench: &Bench) -> BTreeMap<u64, Value> {
-    let mut options = bench.options();
+fn live_a_little(rig: &Rig) -> BTreeMap<u64, Value> {
+    let mut options = rig.options();
     (options.snapshot_spacing, options.log.volume_bytes) = (1, 600);
-    let Ok(mut shard) = Shard::open(bench.folder(), options) else { return BTreeMap::new() };
+    let Ok(mut shard) = Shard::open(rig.folder(), options) else { return BTreeMap::new() };
     shard.start(Some(3600.0), Downtime::Pause);
     let mut answered = BTreeMap::new();
     for id in 0..3 {
-        bench.clock.pass(Duration::from_secs(12));
+        rig.clock.pass(Duration::from_secs(12));
         let Ok(turn) = shard.turn([&order(grant(id))]) else { break };
         answered.insert(id, json!(turn.outcomes[0].reply));
     }
@@ -124,19 +125,19 @@ fn live_a_little(bench: &Bench) -> BTreeMap<u64, Value> {
 fn a_failure_at_any_step_and_then_a_power_cut_loses_nothing() {
     let mut failed = Vec::new();
     for steps in 0.. {
-        let bench = Bench::valley();
-        send(&mut bench.open(), march());
-        bench.disk.fail_after(steps);
-        let answered = live_a_little(&bench);
-        let Some(step) = bench.disk.failed_at() else { break };
+        let rig = Rig::valley();
+        send(&mut rig.open(), march());
+        rig.disk.fail_after(steps);
+        let answered = live_a_little(&rig);
+        let Some(step) = rig.disk.failed_at() else { break };
         failed.push(step);
-        bench.disk.power_cut().unwrap();
+        rig.disk.power_cut().unwrap();
 
-        assert_exactly_once(&bench.folder(), &answered);
-        let again = live_a_little(&bench);
+        assert_exactly_once(&rig.folder(), &answered);
+        let again = live_a_little(&rig);
         assert!(answered.iter().all(|(id, reply)| again[id] == *reply), "{step:?} at {steps}");
-        assert_eq!(assert_exactly_once(&bench.folder(), &again), 3);
-        assert_eq!(value(&bench.folder(), "armies/first/province"), "Birch");
+        assert_eq!(assert_exactly_once(&rig.folder(), &again), 3);
+        assert_eq!(value(&rig.folder(), "armies/first/province"), "Birch");
     }
     println!("{} steps", failed.len());
     use Step::*;
@@ -147,12 +148,12 @@ fn a_failure_at_any_step_and_then_a_power_cut_loses_nothing() {
 #[test]
 fn a_reply_follows_the_sync_and_without_the_sync_this_would_fail() {
     for (skips_syncs, gold) in [(false, 1), (true, 0)] {
-        let bench = Bench::valley();
-        let mut shard = bench.open();
-        bench.disk.skip_syncs(skips_syncs);
+        let rig = Rig::valley();
+        let mut shard = rig.open();
+        rig.disk.skip_syncs(skips_syncs);
         assert_eq!(send(&mut shard, grant(1))["ok"], true);
-        bench.crash(shard);
-        assert_eq!(value(&bench.folder(), "lords/alice/gold"), gold);
+        rig.crash(shard);
+        assert_eq!(value(&rig.folder(), "lords/alice/gold"), gold);
     }
 }
 
@@ -168,7 +169,10 @@ fn a_full_disk_stops_the_shard_with_one_line_and_it_restarts_whole() {
     let output = limited.current_dir(sandbox.path("")).env_remove("RUST_LOG").output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert_eq!((output.status.code(), said.lines().count()), (Some(2), 1), "{said}");
-    assert!(said.contains("every order that it answered is safe"), "{said}");
+    assert!(
+        said.contains("(os error ") && said.contains("every order that it answered is safe"),
+        "{said}"
+    );
 
     let answered = replies(&String::from_utf8(output.stdout).unwrap());
     assert_exactly_once(&sandbox.path("w"), &(0..).zip(answered).collect());

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::bench::*;
 use super::process::valley;
+use super::rig::*;
 use crate::binary::Sandbox;
 
 const SEGMENT: &str = "w/log/mirror/000001.seg";
@@ -78,7 +78,9 @@ fn with_both_copies_hurt_it_refuses_and_recover_salvages() {
     sandbox.write(SLED, "rubbish");
 
     let refusal = format!("the last good record is {last_good};");
-    for command in [&["run", "w"][..], &["send", "w"], &["export", "w"], &["backup", "w", "b"]] {
+    for command in
+        [&["run", "w", "--listen=0"][..], &["send", "w"], &["export", "w"], &["backup", "w", "b"]]
+    {
         sandbox.run(command).fails(2, &[&refusal, "holdfast recover w NEW"]);
     }
     sandbox.run(&["init", "w"]).fails(2, &["never overwritten"]);

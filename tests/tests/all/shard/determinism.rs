@@ -4,7 +4,7 @@ use std::fs;
 
 use holdfast::shard::{Downtime, Shard};
 
-use super::bench::*;
+use super::rig::*;
 use crate::binary::Sandbox;
 
 fn skip(mut shard: Shard, until: &str) {
@@ -32,7 +32,7 @@ fn in_one_go_or_in_pieces_with_snapshots_or_without() {
 
 #[test]
 fn paced_with_crashes_and_downtime_or_flat_out() {
-    let (flat_out, paced) = (Bench::bots(), Bench::bots());
+    let (flat_out, paced) = (Rig::bots(), Rig::bots());
     skip(flat_out.open(), "2d");
 
     // 4 x 3 + 10 + 2 = 24 seconds at two hours a second.
@@ -53,10 +53,10 @@ fn paced_with_crashes_and_downtime_or_flat_out() {
 
 #[test]
 fn snapshots_are_evenly_spaced_caches() {
-    let bench = Bench::valley();
-    let mut options = bench.options();
+    let rig = Rig::valley();
+    let mut options = rig.options();
     options.snapshot_spacing = 1;
-    let mut shard = Shard::open(bench.folder(), options.clone()).unwrap();
+    let mut shard = Shard::open(rig.folder(), options.clone()).unwrap();
     for batch in 0..60 {
         let unnumbered = |_| order(serde_json::json!({ "command": "new_token", "lord": "alice" }));
         let orders: Vec<_> = (0..100).map(unnumbered).chain([order(grant(batch))]).collect();
@@ -64,7 +64,7 @@ fn snapshots_are_evenly_spaced_caches() {
     }
     shard.close().unwrap();
 
-    let (archive, folder) = (bench.archive(), bench.folder().join("snapshots"));
+    let (archive, folder) = (rig.archive(), rig.folder().join("snapshots"));
     let taken = archive.snapshots().unwrap();
     assert!(taken.len() >= 3, "{taken:?}");
     for &seq in &taken {
@@ -77,24 +77,24 @@ fn snapshots_are_evenly_spaced_caches() {
     let all_but_one = sizes.iter().sum::<u64>() - sizes.iter().max().unwrap();
     assert!(all_but_one <= archive.log().end().bytes / 2);
 
-    let before = fingerprint(&bench.folder());
+    let before = fingerprint(&rig.folder());
     fs::remove_dir_all(&folder).unwrap();
-    assert_eq!(fingerprint(&bench.folder()), before);
-    Shard::open(bench.folder(), options).unwrap().close().unwrap();
+    assert_eq!(fingerprint(&rig.folder()), before);
+    Shard::open(rig.folder(), options).unwrap().close().unwrap();
     assert!(archive.snapshots().unwrap().len() >= 3, "opening takes them again");
 }
 
 #[test]
 fn a_stored_replay_is_that_of_the_logged_battle_or_is_not_used() {
-    let bench = Bench::bots();
-    skip(bench.open(), "1d");
-    let archive = bench.archive();
+    let rig = Rig::bots();
+    skip(rig.open(), "1d");
+    let archive = rig.archive();
     let records: Vec<_> = archive.records(..).unwrap().map(Result::unwrap).collect();
     let battle = records.iter().flat_map(|record| record.battles()).last().unwrap();
     let replay = battle.setup().replay(archive.world().unwrap().rules(), battle.seed()).unwrap();
     assert_eq!(archive.stored_replay(battle), serde_json::to_string(&replay).ok());
 
-    let file = bench.folder().join(format!("replays/{}.replay", battle.number()));
+    let file = rig.folder().join(format!("replays/{}.replay", battle.number()));
     fs::write(&file, fs::read_to_string(&file).unwrap().replace("attacker", "attackor")).unwrap();
     assert_eq!(archive.stored_replay(battle), None);
 }

@@ -8,25 +8,25 @@ use holdfast::shard::{Downtime, Running, Unavailable};
 use serde_json::json;
 use tokio::sync::broadcast::error::RecvError;
 
-use super::bench::*;
+use super::rig::*;
 
-fn spawn(bench: &Bench) -> Running {
-    bench.start(None, Downtime::Pause).spawn().unwrap()
+fn spawn(rig: &Rig) -> Running {
+    rig.start(None, Downtime::Pause).spawn().unwrap()
 }
 
 #[tokio::test]
 async fn a_reply_follows_its_commit_and_its_publishing() {
-    let bench = Bench::valley();
-    let running = spawn(&bench);
+    let rig = Rig::valley();
+    let running = spawn(&rig);
     let (handle, mut commits) = (running.handle(), running.handle().subscribe());
     let seq = handle.send(order(grant(1))).await.unwrap().reply.seq().unwrap();
-    assert_eq!((handle.live().world.seq(), bench.archive().last_seq()), (seq, seq));
+    assert_eq!((handle.live().world.seq(), rig.archive().last_seq()), (seq, seq));
     assert_eq!(commits.try_recv().unwrap()[0].seq(), seq);
 
     // The write goes through, and the sync fails.
-    bench.disk.fail_after(2);
+    rig.disk.fail_after(2);
     assert_eq!(handle.send(order(grant(2))).await.unwrap_err(), Unavailable::Stopped);
-    assert_eq!(bench.disk.failed_at(), Some(holdfast_persistence::Step::SyncFile));
+    assert_eq!(rig.disk.failed_at(), Some(holdfast_persistence::Step::SyncFile));
     assert_eq!(commits.recv().await.unwrap_err(), RecvError::Closed);
     assert_eq!(handle.live().world.seq(), seq);
     assert!(running.join().unwrap_err().to_string().contains(&format!("records 1 to {seq}")));
@@ -34,16 +34,16 @@ async fn a_reply_follows_its_commit_and_its_publishing() {
 
 #[tokio::test]
 async fn the_time_shown_follows_the_clock_and_a_paused_world_steps() {
-    let bench = Bench::valley();
-    let running = spawn(&bench);
+    let rig = Rig::valley();
+    let running = spawn(&rig);
     let handle = running.handle();
-    bench.clock.pass(Duration::from_secs(5));
+    rig.clock.pass(Duration::from_secs(5));
     assert_eq!(handle.live().now, time("5s"));
     let orders = vec![order(json!({ "command": "pause" })), order(march())];
     let arrives = json!(handle.send_all(orders).await.unwrap()[1].reply)["arrives"].clone();
     assert_eq!(handle.step("10s".parse().ok()).await, Ok(time("15s")));
     assert_eq!(handle.step(None).await.unwrap().millis(), arrives);
-    assert_eq!(value(&bench.folder(), "armies/first/province"), "Birch");
+    assert_eq!(value(&rig.folder(), "armies/first/province"), "Birch");
     assert!(handle.live().paused);
     handle.stop();
     running.join().unwrap();
@@ -61,9 +61,9 @@ fn a_full_queue_is_an_error_and_a_stop_answers_what_was_queued() {
         }
     }
 
-    let (bench, gate) = (Bench::valley(), std::sync::Arc::new(Gate::default()));
-    let options = holdfast::shard::Options::on(bench.clock.clone(), gate.clone());
-    let running = holdfast::shard::Shard::open(bench.folder(), options).unwrap().spawn().unwrap();
+    let (rig, gate) = (Rig::valley(), std::sync::Arc::new(Gate::default()));
+    let options = holdfast::shard::Options::on(rig.clock.clone(), gate.clone());
+    let running = holdfast::shard::Shard::open(rig.folder(), options).unwrap().spawn().unwrap();
     let (handle, closed) = (running.handle(), gate.0.lock().unwrap());
     let poll =
         |id| pin!(handle.send(order(grant(id)))).poll(&mut Context::from_waker(Waker::noop()));
@@ -73,5 +73,5 @@ fn a_full_queue_is_an_error_and_a_stop_answers_what_was_queued() {
     handle.stop();
     drop(closed);
     running.join().unwrap();
-    assert_eq!(value(&bench.folder(), "lords/alice/gold"), taken);
+    assert_eq!(value(&rig.folder(), "lords/alice/gold"), taken);
 }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 
-use super::bench::*;
+use super::rig::*;
 use crate::binary::Sandbox;
 
 /// A sandbox whose world `w` is that of [`VALLEY`].
@@ -50,7 +50,7 @@ fn run_founds_a_world_tells_its_war_stops_cleanly_and_carries_on() {
     let sandbox = Sandbox::new();
     let mut last = time("0s");
     for (signal, opening) in [("INT", "Founded a world"), ("TERM", "Running w from")] {
-        let mut shard = Process::start(&sandbox, &["run", "w", "--speed", "50000"]);
+        let mut shard = Process::start(&sandbox, &["run", "w", "--listen=0", "--speed=50000"]);
         let mut lines = shard.lines();
         assert!(lines.any(|line| line.contains("attle")));
         sandbox.run(&["simulate", "w", "--for", "1s"]).fails(2, &["in use by another holdfast"]);
@@ -87,7 +87,7 @@ fn bad_arguments_are_refused_before_anything_is_made() {
     let before = fingerprint(&sandbox.path("w"));
     for (args, phrase) in [
         (&["init", "w"][..], "never overwritten"),
-        (&["run", "letters"], "not empty"),
+        (&["run", "letters", "--listen=0"], "not empty"),
         (&["init", "new", "--lords", "50001"], "50000"),
         (&["init", "new", "--rules", "bad.toml"], "no_such_rule"),
         (&["run", "new", "--speed", "0"], "pause order"),

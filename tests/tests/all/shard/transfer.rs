@@ -2,8 +2,8 @@
 
 use holdfast::folder::Archive;
 
-use super::bench::*;
 use super::process::{Process, valley};
+use super::rig::*;
 use crate::binary::Sandbox;
 
 #[test]
@@ -49,7 +49,7 @@ fn an_export_that_is_cut_or_changed_is_refused_unless_that_was_meant() {
 fn a_backup_of_a_busy_world_is_a_prefix_of_it_and_runs() {
     let sandbox = Sandbox::new();
     sandbox.run(&["init", "w", "--seed", "3", "--lords", "4"]).ok();
-    let mut shard = Process::start(&sandbox, &["run", "w", "--speed", "50000"]);
+    let mut shard = Process::start(&sandbox, &["run", "w", "--listen=0", "--speed=50000"]);
     let mut news = shard.lines();
     assert!(news.any(|line| line.contains("attle")));
     let backup = sandbox.run(&["backup", "w", "backups/monday", "--json"]).json();

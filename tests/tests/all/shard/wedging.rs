@@ -3,8 +3,8 @@
 use holdfast::folder::Archive;
 use serde_json::{Value, json};
 
-use super::bench::*;
 use super::process::valley;
+use super::rig::*;
 use super::sending::replies;
 use crate::binary::Sandbox;
 
@@ -66,8 +66,8 @@ fn an_order_that_meets_a_fault_is_refused_and_its_neighbours_stand() {
 
 #[test]
 fn a_skipped_leg_halts_its_army_and_the_skip_is_used_up() {
-    let bench = Bench::valley();
-    let mut shard = bench.open();
+    let rig = Rig::valley();
+    let mut shard = rig.open();
     let records = shard.turn([&order(march())]).unwrap().records;
     let army = records[0].subjects().find(|(_, name)| name.as_str() == "first").unwrap().0;
     let timer = json!({ "march": { "leg_ends": army.to_string() } });
@@ -75,7 +75,7 @@ fn a_skipped_leg_halts_its_army_and_the_skip_is_used_up() {
     for (day, province) in [("1d", "Ash"), ("2d", "Birch")] {
         shard.skip_to(time(day));
         settle(&mut shard);
-        assert_eq!(value(&bench.folder(), "armies/first/province"), province);
+        assert_eq!(value(&rig.folder(), "armies/first/province"), province);
         shard.world().check_invariants().unwrap();
         send(
             &mut shard,

@@ -28,25 +28,25 @@ Ashford = { lord = "alice", province = "Ash", troops = { swordsman = 200, captai
 Den = { kind = "wolf_den", province = "Birch" }
 "#;
 
-pub struct Bench {
+pub struct Rig {
     root: TempDir,
     pub clock: Arc<ManualClock>,
     pub disk: Arc<SimulatedDisk>,
 }
 
-impl Bench {
+impl Rig {
     /// A generated world of bots.
-    pub fn bots() -> Bench {
-        Bench::of(&Founding::generated(7, Ruleset::default(), 4))
+    pub fn bots() -> Rig {
+        Rig::of(&Founding::generated(7, Ruleset::default(), 4))
     }
 
     /// The world of [`VALLEY`].
-    pub fn valley() -> Bench {
+    pub fn valley() -> Rig {
         let world = holdfast_world::text::Document::parse(VALLEY.as_bytes(), "valley.toml");
-        Bench::of(&Founding::stated(1, Ruleset::default(), world.unwrap().value()))
+        Rig::of(&Founding::stated(1, Ruleset::default(), world.unwrap().value()))
     }
 
-    fn of(founding: &Founding) -> Bench {
+    fn of(founding: &Founding) -> Rig {
         let (root, mut records) = (TempDir::new().unwrap(), Vec::new());
         let clock = Arc::new(ManualClock::at(DateTime::from_timestamp(1_800_000_000, 0).unwrap()));
         Game::found(founding, &mut records).unwrap();
@@ -54,7 +54,7 @@ impl Bench {
         new.add(&records).unwrap();
         new.mark(Mark::stopped(WorldTime::ZERO, clock.wall()));
         new.publish().unwrap();
-        Bench { disk: Arc::new(SimulatedDisk::new(root.path()).unwrap()), root, clock }
+        Rig { disk: Arc::new(SimulatedDisk::new(root.path()).unwrap()), root, clock }
     }
 
     pub fn folder(&self) -> PathBuf {

@@ -1,0 +1,72 @@
+//! Playing a long history, and going back into it.
+
+use std::path::Path;
+
+use holdfast::folder::Archive;
+use holdfast::history::{History, Point};
+use holdfast::shard::{Options, Shard};
+use holdfast_world::Span;
+
+use crate::{found, megabytes, play, row, seconds};
+
+const LORDS: u32 = 500;
+const EVENTS: u64 = 10_000_000;
+const SEEKS: u64 = 20;
+
+pub fn measure(folder: &Path) {
+    let mut shard = found(folder, LORDS);
+    play_a_season(&mut shard);
+    while shard.world().event_count() < EVENTS {
+        play(&mut shard, Span::DAY);
+    }
+    let events = shard.world().event_count();
+    shard.close().unwrap();
+    let (all, one) = (bytes_in(folder) / events, bytes_in(&folder.join("log/mirror")) / events);
+    let (measured, baseline) = (format!("{all} bytes"), format!("The mirror: {one}"));
+    row("Disk for each event", measured, baseline, all as f64 / one as f64, "None");
+    go_back(folder, events);
+}
+
+fn play_a_season(shard: &mut Shard) {
+    let (start, early) = (play(shard, Span::DAY.times(9)), megabytes("VmRSS"));
+    let (took, late) = (start + play(shard, Span::DAY.times(81)), megabytes("VmRSS"));
+    let work = format!("`simulate`, {LORDS} bots for 90 days");
+    row(&work, format!("{took:.1} s"), "Real time".into(), 90.0 * 86_400.0 / took, "100,000x");
+    let (measured, baseline) = (format!("{late:.0} MB"), format!("After 9 days: {early:.0}"));
+    row("Memory after 90 days", measured, baseline, late / early, "At most 2x");
+}
+
+fn go_back(folder: &Path, events: u64) {
+    let open = || Archive::open(folder).unwrap();
+    let reading = seconds(|| open().records(..).unwrap().map(Result::unwrap).count());
+    let rebuild = seconds(|| open().using_snapshots(false).world().unwrap());
+    let (measured, baseline) = (format!("{rebuild:.2} s"), format!("Only decoding: {reading:.2}"));
+    let work = format!("Full rebuild of {:.1} million events", events as f64 / 1e6);
+    row(&work, measured, baseline, rebuild / reading, "At most 3x");
+
+    let last = open().last_seq();
+    let slowest_seek = |first: u64| {
+        let seek = |step| seconds(|| open().world_at(first + last / 2 * step / SEEKS).unwrap());
+        (1..=SEEKS).map(seek).fold(0.0, f64::max)
+    };
+    let (world, time) = (open().world().unwrap(), open().now().unwrap());
+    let lord = world.view(time).keys(&"lords".parse().unwrap()).unwrap().remove(0);
+    let (path, end) = (format!("lords/{lord}/renown").parse().unwrap(), Point { seq: last, time });
+    let why = || seconds(|| History::open(folder).unwrap().why(&path, end).unwrap());
+    for (work, took) in [
+        ("Restart", seconds(|| Shard::open(folder, Options::default()).unwrap())),
+        ("Slowest seek in the first half", slowest_seek(0)),
+        ("Slowest seek in the second half", slowest_seek(last / 2)),
+        ("`why`, making its index", why()),
+        ("`why`", why()),
+    ] {
+        row(work, format!("{took:.3} s"), "The full rebuild".into(), rebuild / took, "50x");
+    }
+}
+
+fn bytes_in(path: &Path) -> u64 {
+    match path.read_dir() {
+        Ok(entries) => entries.map(|entry| bytes_in(&entry.unwrap().path())).sum(),
+        Err(_) => path.metadata().unwrap().len(),
+    }
+}

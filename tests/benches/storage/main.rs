@@ -1,0 +1,69 @@
+//! The shard's speed and size, each against a baseline measured in the same run.
+//!
+//! `cargo bench --features sqlite --bench storage -- [history] [orders] [size]` prints a Markdown
+//! table. Folders are made under `TMPDIR`, which should be on the disk to be measured.
+
+mod history;
+mod orders;
+mod size;
+
+use std::path::Path;
+use std::time::Instant;
+
+use holdfast::folder::NewWorld;
+use holdfast::shard::{Options, Shard};
+use holdfast_world::{Founding, Game, Ruleset, Span, WorldTime};
+
+fn main() {
+    let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    println!("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
+    // A process's memory does not shrink, so the smaller worlds come first.
+    let parts: [(&str, fn(&Path)); 3] =
+        [("history", history::measure), ("orders", orders::measure), ("size", size::measure)];
+    for (name, measure) in parts {
+        if asked.is_empty() || asked.iter().any(|asked| asked == name) {
+            measure(tempfile::tempdir().unwrap().path());
+        }
+    }
+}
+
+fn row(work: &str, measured: String, baseline: String, ratio: f64, target: &str) {
+    let digits = if ratio < 100.0 { 2 } else { 0 };
+    println!("| {work} | {measured} | {baseline} | {ratio:.digits$}x | {target} |");
+}
+
+/// How many seconds `work` takes.
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let began = Instant::now();
+    let done = std::hint::black_box(work());
+    let took = began.elapsed().as_secs_f64();
+    drop(done);
+    took
+}
+
+/// A figure of this process's memory, such as `VmRSS`, in megabytes. Only Linux gives one.
+fn megabytes(figure: &str) -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find(|line| line.starts_with(figure));
+    line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(f64::NAN) / 1024.0
+}
+
+/// Founds a world of bots, and opens it.
+fn found(folder: &Path, lords: u32) -> Shard {
+    let mut records = Vec::new();
+    Game::found(&Founding::generated(1, Ruleset::default(), lords), &mut records).unwrap();
+    let mut new = NewWorld::begin(folder).unwrap();
+    new.add(&records).unwrap();
+    new.finish(WorldTime::ZERO).unwrap();
+    Shard::open(folder, Options::default()).unwrap()
+}
+
+/// Plays `span` as `simulate` does, and returns the seconds taken.
+fn play(shard: &mut Shard, span: Span) -> f64 {
+    shard.skip_to(shard.now() + span);
+    seconds(|| {
+        while shard.is_leaping() {
+            shard.turn([]).unwrap();
+        }
+    })
+}
