@@ -3,7 +3,10 @@
 //! A bot remembers nothing, and a habit may read only what its lord's view shows: their own
 //! affairs, what is public, and what they have scouted.
 
+mod campaigning;
+mod officers;
 mod raiding;
+mod ransoming;
 mod schedule;
 mod steward;
 mod warring;
@@ -21,8 +24,13 @@ pub(crate) type Habit = fn(&mut Bot);
 pub(crate) const HABITS: &[(&str, Habit)] = &[
     ("resettle", crate::lords::start_again),
     ("defend", warring::defend),
+    ("meet", campaigning::meet_invaders),
+    ("command", campaigning::command_armies),
     ("besiege", warring::attack_a_neighbour),
+    ("land", campaigning::take_land),
     ("raid", raiding::raid_sites),
+    ("ransom", ransoming::trade_prisoners),
+    ("review", officers::review_troops),
     ("house", crate::houses::seek_allies),
     ("match", crate::matches::seek_matches),
     ("tournament", crate::realm::enter_tournaments),
@@ -52,6 +60,12 @@ pub(crate) struct BotRules {
     pub village_margin: Fixed,
     pub war_chance: Fixed,
     pub most_villages: u32,
+    pub land_chance: Fixed,
+    pub land_reach: u32,
+    pub meet_chance: Fixed,
+    pub field_margin: Fixed,
+    pub review_chance: Fixed,
+    pub ransom: u32,
 }
 
 impl BotRules {
@@ -61,6 +75,11 @@ impl BotRules {
         within("every", self.every, Span::MINUTE..=Span::LONGEST)?;
         within("reach", self.reach, 0..=10)?;
         within("home_guard", self.home_guard, share.clone())?;
+        within("land_reach", self.land_reach, 0..=10)?;
+        within("land_chance", self.land_chance, share.clone())?;
+        within("meet_chance", self.meet_chance, share.clone())?;
+        within("review_chance", self.review_chance, share.clone())?;
+        within("field_margin", self.field_margin, margin.clone())?;
         within("war_chance", self.war_chance, share)?;
         within("site_margin", self.site_margin, margin.clone())?;
         within("castle_margin", self.castle_margin, margin.clone())?;
@@ -132,6 +151,11 @@ impl Bot<'_> {
         if self.lord.armies.len() as u64 >= most_armies || threats.iter().any(|a| self.sees(*a)) {
             return None;
         }
+        self.all_but_the_guard(village)
+    }
+
+    /// A village's troops, less its guard, under one commander.
+    pub fn all_but_the_guard(&self, village: VillageId) -> Option<Counts> {
         let home = self.world.garrison(village, self.now);
         let commander = &home.leaders.first()?.unit;
         let mut spare = home.counts().map(|unit, men| match self.rules.units.get(unit) {

@@ -4,7 +4,7 @@ use super::{Errand, Event, Home};
 use crate::founding::Stated;
 use crate::names::Space;
 use crate::prelude::*;
-use crate::war::{StatedCompany, StatedLeader};
+use crate::war::{self, StatedCompany, StatedLeader};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,6 +18,9 @@ pub(crate) struct StatedArmy {
     companies: Vec<StatedCompany>,
     #[serde(default)]
     leaders: Vec<StatedLeader>,
+    /// How many levels it has dug in.
+    #[serde(default)]
+    fortification: u32,
     /// Its lord's first village, if absent.
     home: Option<Name>,
     #[serde(default)]
@@ -45,6 +48,9 @@ pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Inva
         }
         let home = home.map(Home::Village);
         d.emit(lord, Event::Mustered { army, name, lord: Some(lord), home, province, men });
+        within("fortification", stated.fortification, 0..=d.rules.field.most_fortification())?;
+        let stance = war::Stance { dug: stated.fortification, dug_at: d.now, ..Default::default() };
+        d.book(war::Event::Stance { army, stance });
         d.transfer(Purse::Outside, Purse::Army(army), stated.loot.clone(), "start");
         Ok(())
     })

@@ -26,7 +26,8 @@ pub(crate) fn bump(d: &mut Decision, id: ArmyId) -> bool {
         is_on_link(other, there)
             && !world.are_hostile(army.lord, friend.lord)
             && theirs.iter().map(|foe| &world.armies[*foe]).any(|foe| {
-                d.are_at_war(friend.lord, foe.lord) && !(friend.long_march && foe.long_march)
+                world.are_at_war(friend.lord, foe.lord, d.now)
+                    && !(friend.long_march && foe.long_march)
             })
     };
     let ours: Vec<ArmyId> =

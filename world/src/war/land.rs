@@ -22,6 +22,13 @@ impl World {
         }
     }
 
+    /// Whether an army of `lord` would take `province` by standing in it unopposed.
+    pub(crate) fn may_take(&self, province: ProvinceId, lord: LordId, now: WorldTime) -> bool {
+        let owner = self.provinces[province].owner;
+        (owner.is_none() || self.are_at_war(Some(lord), owner, now))
+            && !self.is_guarded(province, lord)
+    }
+
     /// Whether a stronghold there commands the province against `lord`.
     fn is_guarded(&self, province: ProvinceId, lord: LordId) -> bool {
         let mut villages = self.provinces[province].villages.iter();
@@ -30,13 +37,6 @@ impl World {
 }
 
 impl Decision<'_> {
-    /// Whether an army of `lord` would take `province` by standing in it unopposed.
-    pub fn may_take(&self, province: ProvinceId, lord: LordId) -> bool {
-        let owner = self.world.provinces[province].owner;
-        (owner.is_none() || self.are_at_war(Some(lord), owner))
-            && !self.world.is_guarded(province, lord)
-    }
-
     /// Gives a province to `lord`, as newly conquered.
     pub fn conquer(&mut self, province: ProvinceId, lord: LordId) {
         let (from, until) =
@@ -53,7 +53,7 @@ fn occupier(d: &Decision, id: ArmyId) -> Option<LordId> {
     let stands = army.errand == Errand::Stand && army.leg.is_none() && army.route.is_empty();
     let able = !troops.leaders.is_empty() && d.rules.can_give_battle(troops);
     let lord = army.lord.filter(|_| stands && able && d.world.is_in_the_open(id))?;
-    d.may_take(army.province, lord).then_some(lord)
+    d.world.may_take(army.province, lord, d.now).then_some(lord)
 }
 
 /// An army that has come to a stand begins to take the province, if it can.

@@ -21,7 +21,7 @@ impl Ruleset {
     }
 
     /// How far below its usual morale a company is at `now`.
-    pub(super) fn morale_lost(&self, company: &Company, now: WorldTime) -> u32 {
+    pub(crate) fn morale_lost(&self, company: &Company, now: WorldTime) -> u32 {
         let rested = self.turns_between(company.shaken_at, now);
         company.morale_lost.saturating_sub(rested.saturating_mul(self.war.morale_recovery))
     }
@@ -49,7 +49,7 @@ impl Ruleset {
     }
 
     /// The regiments, slots and morale with which `troops` would begin a battle at `now`.
-    pub(super) fn lineup(&self, troops: &Troops, now: WorldTime) -> Lineup {
+    pub(crate) fn lineup(&self, troops: &Troops, now: WorldTime) -> Lineup {
         let lineup = self.field.lineup(&self.field_army(troops, now));
         lineup.expect("a field army holds only what the rules allow")
     }

@@ -5,6 +5,14 @@ use crate::march::{self, Army, Errand};
 use crate::prelude::*;
 
 impl World {
+    /// Whether `a` and `b` are hostile, and neither is protected from the other.
+    pub(crate) fn are_at_war(&self, a: Option<LordId>, b: Option<LordId>, now: WorldTime) -> bool {
+        let may = |by, victim: Option<_>| {
+            victim.is_none_or(|v| self.check_may_attack(by, v, now).is_ok())
+        };
+        self.are_hostile(a, b) && may(a, b) && may(b, a)
+    }
+
     /// Whether an army can be found and can find others: it is neither scouts nor sneaking.
     pub(crate) fn is_in_the_open(&self, id: ArmyId) -> bool {
         let army = &self.armies[id];
@@ -15,19 +23,12 @@ impl World {
 
 impl Army {
     /// It is not on its way home from a defeat.
-    pub(super) fn seeks_battle(&self) -> bool {
+    pub(crate) fn seeks_battle(&self) -> bool {
         self.errand != Errand::Home { beaten: true }
     }
 }
 
 impl Decision<'_> {
-    /// Whether `a` and `b` are hostile, and neither is shielded from the other.
-    pub fn are_at_war(&self, a: Option<LordId>, b: Option<LordId>) -> bool {
-        let may =
-            |by, victim: Option<_>| victim.is_none_or(|v| self.check_may_attack(by, v).is_ok());
-        self.world.are_hostile(a, b) && may(a, b) && may(b, a)
-    }
-
     /// The armies in `province` that an army of `lord` would have to fight, longest there first.
     pub(super) fn enemies_in(
         &self,
@@ -36,7 +37,7 @@ impl Decision<'_> {
     ) -> impl Iterator<Item = ArmyId> {
         self.world.provinces[province].armies.iter().copied().filter(move |id| {
             let army = &self.world.armies[*id];
-            self.are_at_war(lord, army.lord)
+            self.world.are_at_war(lord, army.lord, self.now)
                 && !army.stance.retreating
                 && self.world.is_in_the_open(*id)
         })

@@ -1,3 +1,4 @@
 //! Whole worlds, played through the public interface.
 
 mod bots;
+mod war;
