@@ -1,6 +1,7 @@
 //! One set-up fought over many seeds.
 
 use std::fmt;
+use std::time::{Duration, Instant};
 
 use holdfast_battle::Invalid;
 use holdfast_world::Ruleset;
@@ -16,7 +17,7 @@ pub const MAX_RUNS: u64 = 100_000_000;
 
 /// How a set-up comes out over many seeds. The sums behind it are exact, so it is the same on any
 /// number of threads.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]
 #[non_exhaustive]
 pub struct Odds {
     /// How many battles were fought.
@@ -48,14 +49,34 @@ impl Odds {
                 Ok(sums)
             })
             .try_reduce(Sums::default, |a, b| Ok(a.joined(b)))?;
+        Ok(Odds::from_sums(&sums, runs))
+    }
+
+    /// Fights `setup` on this thread with seeds from 1 on: `most` times, or fewer if `time` runs
+    /// out, but at least once.
+    pub(crate) fn within(
+        setup: &Setup,
+        rules: &Ruleset,
+        most: u64,
+        time: Duration,
+    ) -> Result<Odds, Invalid> {
+        let (began, mut sums, mut runs) = (Instant::now(), Sums::default(), 0);
+        while runs == 0 || runs < most && began.elapsed() < time {
+            runs += 1;
+            sums.add(&setup.fight(rules, runs)?);
+        }
+        Ok(Odds::from_sums(&sums, runs))
+    }
+
+    fn from_sums(sums: &Sums, runs: u64) -> Odds {
         let win_rate = sums.shares("winner", runs)["attacker"].as_f64().unwrap_or(0.0);
-        Ok(Odds {
+        Odds {
             runs,
             win_rate,
             win_rate_95: wilson_interval(win_rate, runs as f64),
             endings: sums.shares("ending", runs),
             mean: sums.means(runs),
-        })
+        }
     }
 }
 

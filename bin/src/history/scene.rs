@@ -28,7 +28,7 @@ impl History {
         Ok(self.scene(self.world_at(point.seq)?, point.time))
     }
 
-    pub(super) fn scene(&self, world: World, time: WorldTime) -> Scene {
+    pub(crate) fn scene(&self, world: World, time: WorldTime) -> Scene {
         Scene { history: self.clone(), time: time.max(world.time()), world, viewer: None }
     }
 
@@ -89,6 +89,20 @@ impl Scene {
         let named = self.world.lord_named(lord);
         let named = named.map_err(|refusal| Error::Invalid(refusal.message().to_owned()))?;
         Ok(Scene { viewer: Some(named), ..self })
+    }
+
+    pub(crate) fn through_eyes_of(self, viewer: Option<LordId>) -> Scene {
+        Scene { viewer, ..self }
+    }
+
+    /// What its viewer sees, battles aside.
+    pub(crate) fn view(&self) -> View<'_> {
+        self.world.view(self.time).seen_by(self.viewer)
+    }
+
+    /// The history that it is part of.
+    pub(crate) fn history(&self) -> &History {
+        &self.history
     }
 
     /// The value at `path`. If the path has a `*`, it is a table from each match to its value.

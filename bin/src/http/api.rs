@@ -17,6 +17,7 @@ use super::limits::{Limits, WAITING_READS};
 use super::metrics::Traffic;
 use super::renown::Samples;
 use crate::folder::Archive;
+use crate::history::History;
 use crate::shard::Handle;
 use crate::tokens::Tokens;
 
@@ -30,7 +31,7 @@ pub(super) struct Api {
     /// The map as JSON, with its entity tag.
     pub map: OnceLock<(Bytes, String)>,
     pub renown: Mutex<Samples>,
-    archive: Mutex<Archive>,
+    history: Mutex<History>,
     /// One permit for each slow read that the lords together may have under way.
     readers: Arc<Semaphore>,
 }
@@ -46,16 +47,23 @@ impl Api {
             accounts: Mutex::default(),
             map: OnceLock::new(),
             renown: Mutex::default(),
-            archive: Mutex::new(archive),
+            history: Mutex::new(History::of(archive)),
             readers: Arc::new(Semaphore::new(cores.max(2))),
         }
     }
 
-    /// The log, up to the last commit at least. It reads the disk.
-    pub fn archive(&self) -> Result<Archive> {
-        let mut archive = locked(&self.archive);
-        archive.refresh()?;
-        Ok(archive.clone())
+    /// The past, read afresh from the disk if it does not yet reach record `seq`.
+    pub fn history(&self, seq: u64) -> Result<History> {
+        let mut history = locked(&self.history);
+        if history.last_seq() < seq {
+            history.refresh()?;
+        }
+        Ok(history.clone())
+    }
+
+    /// The log, likewise.
+    pub fn archive(&self, seq: u64) -> Result<Archive> {
+        Ok(self.history(seq)?.archive().expect("a shard's history is in a folder").clone())
     }
 
     /// Does `work` off the runtime. Each token waits in its own line first, so one that asks for

@@ -1,21 +1,18 @@
-//! Battles that have been fought, and the odds of one that has not.
+//! Battles that have been fought.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::body::Body;
 use axum::extract::State;
 use axum::response::Response;
-use holdfast_world::Refusal;
-use holdfast_world::text::{self, quoted};
-use serde_json::Value;
+use holdfast_world::Path;
+use holdfast_world::text::quoted;
 
 use super::api::Api;
 use super::caller::Caller;
 use super::fault::{Fault, Result};
 use super::feed::{Page, Paging};
-use super::input::{self, Params, Tail};
-use super::past::{self, Scene, Vantage};
+use super::input::{Params, Tail};
+use super::past::Vantage;
 
 /// Read battle reports
 ///
@@ -30,12 +27,14 @@ pub(super) async fn reports(
 ) -> Result<Response> {
     api.read(&caller, |api, caller| {
         let Page { scene, limit, last } = paging.open(api, caller)?;
-        let numbers = match scene.viewer {
-            Some(lord) => scene.world.reports_of(lord),
-            None => (1..=last.min(scene.world.battle_count())).rev().take(limit).collect(),
+        let numbers = match scene.viewer() {
+            Some(lord) => scene.world().reports_of(lord),
+            None => (1..=last.min(scene.world().battle_count())).rev().take(limit).collect(),
         };
         let wanted = numbers.into_iter().filter(|number| *number <= last).take(limit);
-        wanted.map(|number| Ok(past::battle(api, number)?.report())).collect::<Result<Vec<_>>>()
+        let report =
+            |number: u64| Ok(scene.get(&Path::from_iter(["battles", &number.to_string()]))?);
+        wanted.map(report).collect::<Result<Vec<_>>>()
     })
     .await
 }
@@ -54,15 +53,18 @@ pub(super) async fn replay(
     Params(vantage): Params<Vantage>,
 ) -> Result<Response> {
     api.read(&caller, move |api, caller| {
-        let Scene { world, viewer, .. } = Scene::open(api, caller, &vantage)?;
-        let unseen =
-            || Fault::not_found(format!("there is no battle {} for you to see", quoted(&number)));
-        let number = number.parse().ok().filter(|n| (1..=world.battle_count()).contains(n));
-        let battle = past::battle(api, number.ok_or_else(unseen)?)?;
-        if viewer.is_some_and(|lord| !battle.involves(lord)) {
-            return Err(unseen());
-        }
-        let mut replay = past::replay(api, &battle)?;
+        let scene = vantage.open(api, caller)?;
+        let (history, viewer) = (scene.history(), scene.viewer());
+        let fought = number.parse().ok().filter(|n| (1..=scene.world().battle_count()).contains(n));
+        let battle = fought.map_or(Ok(None), |number| history.battle(number))?;
+        let Some(battle) = battle.filter(|battle| viewer.is_none_or(|lord| battle.involves(lord)))
+        else {
+            return Err(Fault::not_found(format!(
+                "there is no battle {} for you to see",
+                quoted(&number)
+            )));
+        };
+        let mut replay = serde_json::from_str(&history.replay_json(battle.number())?)?;
         if let Some(lord) = viewer {
             battle.redact(&mut replay, lord);
         }

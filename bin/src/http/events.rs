@@ -190,7 +190,7 @@ impl Stream {
         let last = self.committed.min(self.done + READ_RECORDS);
         let read = self.api.aside(&self.caller, move |api, _| {
             let (mut frames, mut done) = (String::new(), None);
-            for record in api.archive()?.records(first..=last)? {
+            for record in api.archive(last)?.records(first..=last)? {
                 let record = record?;
                 telling.add_frame(&record, &mut frames);
                 done = Some(record.seq());

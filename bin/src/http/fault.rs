@@ -9,8 +9,8 @@ use holdfast_world::{PathError, Refusal};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::folder;
 use crate::shard::Unavailable;
+use crate::{folder, history};
 
 pub(super) type Result<T> = std::result::Result<T, Fault>;
 
@@ -39,6 +39,11 @@ impl Fault {
         Fault::new(StatusCode::BAD_REQUEST, "invalid", message)
     }
 
+    /// The request was understood, and the rules refuse it.
+    pub fn refused(refusal: Refusal) -> Fault {
+        Fault::new(status_of(&refusal), refusal.code(), refusal.message())
+    }
+
     pub fn unauthorized(message: &str) -> Fault {
         Fault::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
     }
@@ -64,6 +69,14 @@ impl Fault {
         tracing::error!("a request failed: {cause}");
         let message = "the shard could not answer; its operator will find the cause in its output";
         Fault::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message)
+    }
+}
+
+/// The status that goes with a refusal by the rules.
+pub(super) fn status_of(refusal: &Refusal) -> StatusCode {
+    match refusal.code() {
+        "not_yours" => StatusCode::FORBIDDEN,
+        _ => StatusCode::UNPROCESSABLE_ENTITY,
     }
 }
 
@@ -104,6 +117,18 @@ impl From<PathError> for Fault {
     }
 }
 
+impl From<history::Error> for Fault {
+    fn from(error: history::Error) -> Fault {
+        match error {
+            history::Error::Path(error) => error.into(),
+            history::Error::Outside(message) | history::Error::Invalid(message) => {
+                Fault::invalid(message)
+            }
+            error => Fault::internal(error),
+        }
+    }
+}
+
 impl From<folder::Error> for Fault {
     fn from(error: folder::Error) -> Fault {
         Fault::internal(error)
@@ -113,5 +138,19 @@ impl From<folder::Error> for Fault {
 impl From<serde_json::Error> for Fault {
     fn from(error: serde_json::Error) -> Fault {
         Fault::internal(error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_queue_is_503_and_says_when_to_retry() {
+        let fault = Fault::from(Unavailable::Busy);
+        assert_eq!(fault.code, "busy");
+        let response = fault.into_response();
+        assert_eq!(response.status(), 503);
+        assert_eq!(response.headers()["retry-after"], "1");
     }
 }

@@ -14,8 +14,9 @@ use super::caller::Caller;
 use super::fault::Result;
 use super::input::{self, Params};
 use super::openapi::ToldRecord;
-use super::past::{Scene, Vantage};
+use super::past::Vantage;
 use crate::folder::{self, Archive};
+use crate::history::Scene;
 
 /// The log is read backwards in stretches of this many records.
 const STRETCH: u64 = 1024;
@@ -51,7 +52,7 @@ impl Paging {
         let Paging { limit, before, at, lord } = self;
         let (limit, last) =
             (input::limit(limit, 50, 500)?, before.unwrap_or(u64::MAX).saturating_sub(1));
-        Ok(Page { scene: Scene::open(api, caller, &Vantage { at, lord })?, limit, last })
+        Ok(Page { scene: Vantage { at, lord }.open(api, caller)?, limit, last })
     }
 }
 
@@ -77,7 +78,8 @@ pub(super) async fn feed(
 ) -> Result<Response> {
     api.read(&caller, |api, caller| {
         let Page { scene, limit, last } = paging.open(api, caller)?;
-        gather(&api.archive()?, scene.viewer, last.min(scene.world.seq()), limit)
+        let last = last.min(scene.point().seq);
+        gather(&api.archive(last)?, scene.viewer(), last, limit)
     })
     .await
 }

@@ -17,6 +17,7 @@ mod feed;
 mod input;
 mod limits;
 mod metrics;
+mod odds;
 mod openapi;
 mod orders;
 mod past;

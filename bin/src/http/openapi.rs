@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use utoipa::{OpenApi, ToSchema};
 
 use super::fault::Fault;
-use super::{battles, events, feed, metrics, orders, past, reads, renown};
+use super::{battles, events, feed, metrics, odds, orders, past, reads, renown};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -19,6 +19,7 @@ use super::{battles, events, feed, metrics, orders, past, reads, renown};
         orders::command,
         orders::batch,
         orders::preview,
+        odds::odds,
         reads::me,
         reads::time,
         reads::step,
@@ -32,6 +33,7 @@ use super::{battles, events, feed, metrics, orders, past, reads, renown};
         feed::feed,
         battles::reports,
         battles::replay,
+        past::why,
         metrics::metrics,
         metrics::health,
         document,

@@ -15,7 +15,7 @@ use utoipa::IntoParams;
 
 use super::api::Api;
 use super::caller::{Caller, Operator};
-use super::fault::{Fault, Result};
+use super::fault::{Fault, Result, status_of};
 use super::input::{self, Params};
 use super::limits::{BATCH_BODY, BATCH_ORDERS};
 use super::openapi::{AnyOrder, OrderReply};
@@ -43,11 +43,7 @@ pub(super) async fn command(
     } else {
         api.shard.send(order).await?.reply.into()
     };
-    let status = match answer.reply.refusal().map(Refusal::code) {
-        None => StatusCode::OK,
-        Some("not_yours") => StatusCode::FORBIDDEN,
-        Some(_) => StatusCode::UNPROCESSABLE_ENTITY,
-    };
+    let status = answer.reply.refusal().map_or(StatusCode::OK, status_of);
     Ok((status, Json(answer)).into_response())
 }
 

@@ -1,20 +1,18 @@
 //! The moment and the eyes that a read is answered from.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use holdfast_world::battles::Battle;
-use holdfast_world::{LordId, Path, View, World, WorldTime};
+use holdfast_world::{Path, World};
 use serde::Deserialize;
-use serde_json::Value;
 use utoipa::IntoParams;
 
 use super::api::Api;
 use super::caller::{Caller, Operator};
 use super::fault::{Fault, Result};
 use super::input::{Params, Tail};
+use crate::history::{History, Moment, Point, Scene};
 
 /// When, and as whom, the operator wants to see the world.
 #[derive(Deserialize, IntoParams)]
@@ -28,67 +26,61 @@ pub(super) struct Vantage {
     pub lord: Option<String>,
 }
 
-/// The world at one moment, and whose view of it is to be given.
-pub(super) struct Scene {
-    pub world: World,
-    pub now: WorldTime,
-    pub viewer: Option<LordId>,
-}
-
-impl Scene {
-    pub fn open(api: &Api, caller: &Caller, vantage: &Vantage) -> Result<Scene> {
-        let (world, now) = match (&vantage.at, api.shard.live()) {
-            (None, live) => (live.world, live.now),
-            (Some(_), _) if caller.lord.is_some() => {
-                return Err(Fault::not_yours("only the operator can see the past"));
-            }
-            (Some(moment), _) => {
-                let archive = api.archive()?;
-                let (seq, now) = match moment.parse::<u64>() {
-                    Ok(seq) => (seq, WorldTime::ZERO),
-                    Err(_) => {
-                        let time = moment.parse().map_err(Fault::invalid)?;
-                        (archive.seq_at(time)?, time)
-                    }
-                };
-                let world = archive.world_at(seq)?;
-                let now = now.max(world.time());
-                (world, now)
-            }
-        };
-        let viewer = caller.viewer(&world, vantage.lord.as_deref())?;
-        Ok(Scene { world, now, viewer })
-    }
-
-    pub fn view(&self) -> View<'_> {
-        self.world.view(self.now).seen_by(self.viewer)
-    }
-
-    /// The value at `path`, which may be in a battle's report.
-    pub fn get(&self, api: &Api, path: &Path) -> Result<Value> {
-        let failure = RefCell::new(None);
-        let fetch = |number| battle(api, number).map_err(|fault| failure.replace(Some(fault))).ok();
-        let value = self.view().with_battles(&fetch).get(path);
-        failure.into_inner().map_or(Ok(value?), Err)
-    }
-}
-
-/// A battle that has been fought.
-pub(super) fn battle(api: &Api, number: u64) -> Result<Battle> {
-    for record in api.archive()?.records(..)? {
-        if let Some(battle) = record?.battles().find(|battle| battle.number() == number) {
-            return Ok(battle.clone());
+impl Vantage {
+    /// What is asked for, if `caller` may see it. Every read of the world starts here.
+    pub fn open(&self, api: &Api, caller: &Caller) -> Result<Scene> {
+        if self.at.is_some() && caller.lord.is_some() {
+            return Err(Fault::not_yours("only the operator can see the past"));
         }
+        let scene = match locate(api, self.at.as_deref())? {
+            (history, point, Some(world)) => history.scene(world, point.time),
+            (history, point, None) => history.seek(point)?,
+        };
+        let viewer = caller.viewer(scene.world(), self.lord.as_deref())?;
+        Ok(scene.through_eyes_of(viewer))
     }
-    Err(Fault::not_found(format!("there is no battle {number}")))
 }
 
-pub(super) fn replay(api: &Api, battle: &Battle) -> Result<Value> {
-    let archive = api.archive()?;
-    if let Some(stored) = archive.stored_replay(battle) {
-        return Ok(serde_json::from_str(&stored)?);
-    }
-    let world = archive.world_at(archive.seq_at(battle.time())?)?;
-    let replay = battle.setup().replay(world.rules(), battle.seed()).map_err(Fault::internal)?;
-    Ok(serde_json::to_value(replay)?)
+/// The point that `at` means, with its world if that is the shard's own. The shard's clock runs
+/// ahead of what the log shows, so the time since the last record is not the log's to judge.
+fn locate(api: &Api, at: Option<&str>) -> Result<(History, Point, Option<World>)> {
+    let (moment, live) = (at.map_or(Ok(Moment::Now), str::parse)?, api.shard.live());
+    // Clock marks come without records, and a past moment may need the latest.
+    let history = api.history(if at.is_some() { u64::MAX } else { live.world.seq() })?;
+    let time = match moment {
+        Moment::Now => live.now,
+        Moment::Time(time) if (live.world.time()..=live.now).contains(&time) => time,
+        _ => {
+            let point = history.locate(&moment)?;
+            return Ok((history, point, None));
+        }
+    };
+    Ok((history, Point { seq: live.world.seq(), time }, Some(live.world)))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct When {
+    /// A past moment.
+    at: Option<String>,
+}
+
+/// Ask why a value is what it is (operator)
+#[utoipa::path(get, path = "/v1/why/{path}",
+    params(("path" = String, Path, description = "Such as `armies/first`"), When),
+    responses((status = 200, description = "What `holdfast why --json` prints", body = Object)),
+)]
+pub(super) async fn why(
+    State(api): State<Arc<Api>>,
+    Operator(caller): Operator,
+    Tail(path): Tail,
+    Params(When { at }): Params<When>,
+) -> Result<Response> {
+    let path: Path = path.parse()?;
+    api.read(&caller, move |api, _| {
+        let (history, point, _) = locate(api, at.as_deref())?;
+        Ok(history.why(&path, point)?)
+    })
+    .await
 }

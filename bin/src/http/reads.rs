@@ -15,9 +15,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::api::Api;
 use super::caller::{Caller, Operator};
-use super::fault::Result;
+use super::fault::{Fault, Result};
 use super::input::{self, Params, Tail};
-use super::past::{Scene, Vantage};
+use super::past::Vantage;
 use crate::shard::Live;
 
 /// Whose a token is.
@@ -90,12 +90,12 @@ pub(super) async fn step(
 
 /// Read the value at a path
 ///
-/// `/v1/state/` is all that the caller may see.
+/// `/v1/state/` is all that the caller may see. A `*` matches any name.
 #[utoipa::path(get, path = "/v1/state/{path}",
-    params(("path" = String, Path, description = "Such as `villages/Ashford/stores/wood`", allow_reserved), Vantage),
+    params(("path" = String, Path, description = "Such as `villages/Ashford/stores/wood`"), Vantage),
     responses(
         (status = 200, description = "The bare value", body = Value),
-        (status = 404, description = "There is none, or it is hidden from the caller", body = super::fault::Fault),
+        (status = 404, description = "There is none, or it is hidden from the caller", body = Fault),
     ),
 )]
 pub(super) async fn state(
@@ -105,7 +105,10 @@ pub(super) async fn state(
     Params(vantage): Params<Vantage>,
 ) -> Result<Response> {
     let path: Path = path.parse()?;
-    api.read(&caller, move |api, caller| Scene::open(api, caller, &vantage)?.get(api, &path)).await
+    if caller.lord.is_some() && path.parts().iter().filter(|part| *part == "*").count() > 1 {
+        return Err(Fault::invalid("a path may have one * at most"));
+    }
+    api.read(&caller, move |api, caller| Ok(vantage.open(api, caller)?.get(&path)?)).await
 }
 
 /// Read the ruleset in force
@@ -117,10 +120,8 @@ pub(super) async fn rules(
     caller: Caller,
     Params(vantage): Params<Vantage>,
 ) -> Result<Response> {
-    api.read(&caller, move |api, caller| {
-        Ok(Scene::open(api, caller, &vantage)?.world.rules().to_json())
-    })
-    .await
+    api.read(&caller, move |api, caller| Ok(vantage.open(api, caller)?.world().rules().to_json()))
+        .await
 }
 
 /// Read the map
@@ -159,8 +160,7 @@ pub(super) async fn realm(
     caller: Caller,
     Params(vantage): Params<Vantage>,
 ) -> Result<Response> {
-    api.read(&caller, move |api, caller| Ok(Scene::open(api, caller, &vantage)?.view().realm()))
-        .await
+    api.read(&caller, move |api, caller| Ok(vantage.open(api, caller)?.view().realm())).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -199,11 +199,11 @@ pub(super) async fn standings(
     let Places { limit, offset, at, lord } = query;
     let limit = input::limit(limit, 100, 10_000)?;
     api.read(&caller, move |api, caller| {
-        let scene = Scene::open(api, caller, &Vantage { at, lord })?;
+        let scene = Vantage { at, lord }.open(api, caller)?;
         let all = scene.view().standings();
         let total = all.len();
         let lords = all.into_iter().skip(offset.unwrap_or(0)).take(limit).collect();
-        Ok(Standings { time: scene.now, total, lords })
+        Ok(Standings { time: scene.point().time, total, lords })
     })
     .await
 }

@@ -67,7 +67,7 @@ pub(super) async fn renown(
         let mut samples = locked(&api.renown);
         let live = api.shard.live();
         let lords = chosen(&live.world, query.lords.as_deref())?;
-        samples.update(&api.archive()?, live.now)?;
+        samples.update(&api.archive(live.world.seq())?, live.now)?;
         let latest: Sample = live.world.renown().collect();
         let series = |lord: LordId| {
             let at =

@@ -12,7 +12,7 @@ use holdfast_world::text::quoted;
 use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
-use super::{battles, console, events, feed, metrics, openapi, orders, past, reads, renown};
+use super::{battles, console, events, feed, metrics, odds, openapi, orders, past, reads, renown};
 
 /// Each route asks for its own token, by taking a [`Caller`] or an `Operator`.
 pub(super) fn router(api: Arc<Api>) -> Router {
@@ -20,6 +20,7 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/commands", post(orders::command))
         .route("/v1/batch", post(orders::batch))
         .route("/v1/preview", post(orders::preview))
+        .route("/v1/odds", post(odds::odds))
         .route("/v1/me", get(reads::me))
         .route("/v1/time", get(reads::time))
         .route("/v1/state", get(reads::state))
@@ -34,6 +35,7 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/feed", get(feed::feed))
         .route("/v1/reports", get(battles::reports))
         .route("/v1/battles/{number}/replay", get(battles::replay))
+        .route("/v1/why/{*path}", get(past::why))
         .route("/v1/step", post(reads::step))
         .route("/v1/openapi.json", get(openapi::document))
         .route("/metrics", get(metrics::metrics))

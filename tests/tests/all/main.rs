@@ -1,5 +1,6 @@
 //! Tests of the whole product, through its binary and its public library.
 
+mod api;
 mod binary;
 mod cases;
 mod conventions;
