@@ -76,7 +76,8 @@ impl Twin {
             );
         }
         reads.extend(
-            ["armies/unsen", "battles/1", "battles", "seed", "armies/*", "lords/*/gold"].map(|p| format!("/v1/state/{p}")),
+            ["armies/unsen", "battles/1", "battles", "seed", "armies/*", "lords/*/gold"]
+                .map(|p| format!("/v1/state/{p}")),
         );
         reads
     }
