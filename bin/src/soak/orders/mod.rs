@@ -16,10 +16,11 @@ pub(super) use self::lore::Lore;
 use super::{Result, insist};
 use crate::shard::Turn;
 
-/// How many orders are made in the search for one that would be accepted.
-const TRIES: u32 = 12;
+/// How far the search for an order that would be accepted goes.
+const COMMANDS_TRIED: usize = 5;
+const TRIES_OF_EACH: usize = 4;
 
-/// The commands that set armies moving, from which most else follows. Half of all orders are these.
+/// The commands that set armies moving, from which most else follows. A third of all orders are these.
 const STIRRING: [&str; 3] = ["march", "raid", "siege"];
 
 #[derive(Debug, Default)]
@@ -47,15 +48,19 @@ impl Orders {
     }
 
     fn fresh(&mut self, world: &World, now: WorldTime, dice: &mut Dice) -> Value {
-        let is_stirring = dice.below(2) == 0;
-        let commands =
-            Command::all().iter().filter(|c| !is_stirring || STIRRING.contains(&c.name()));
-        let command = *dice.pick(&Vec::from_iter(commands)).expect("there are commands");
+        let is_stirring = dice.below(3) == 0;
+        let commands = Command::all().iter().filter(|c| !is_stirring || STIRRING.contains(&c.name()));
+        let mut commands = Vec::from_iter(commands);
+        dice.shuffle(&mut commands);
+        // The operator's orders are nearly always accepted, and would crowd out the rest.
+        let is_operators_turn = dice.below(4) == 0;
+        commands.retain(|command| is_operators_turn || !command.is_for_operator());
+        let tries = commands.iter().take(COMMANDS_TRIED).flat_map(|command| [command; TRIES_OF_EACH]);
+        let tries = tries.take(if dice.below(5) == 0 { 1 } else { usize::MAX });
         let (mut filling, mut order) = (Filling::new(world, now, dice), Value::Null);
-        for _ in 0..TRIES {
+        for command in tries {
             order = filling.order(command);
-            if Order::from_json(order.clone()).is_ok_and(|order| world.preview(now, &order).is_ok())
-            {
+            if Order::from_json(order.clone()).is_ok_and(|order| world.preview(now, &order).is_ok()) {
                 break;
             }
         }

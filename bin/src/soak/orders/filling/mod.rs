@@ -1,5 +1,7 @@
 //! Filling in a command's schema with things that the world really has.
 
+mod words;
+
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
@@ -29,8 +31,9 @@ pub(super) struct Filling<'a> {
     dice: &'a mut Dice,
     /// The lord whose order is being made.
     lord: Option<Subject>,
-    /// The last village, army or fort of theirs that it has named.
-    source: Option<Subject>,
+    /// The first village, army or fort of theirs that it has named.
+    source: Option<Path>,
+    seen: BTreeMap<Path, Value>,
     command: &'static str,
 }
 
@@ -38,14 +41,14 @@ impl<'a> Filling<'a> {
     pub fn new(world: &'a World, now: WorldTime, dice: &'a mut Dice) -> Filling<'a> {
         let (view, lore, subjects) =
             (world.view(now), Lore::of(world.rules()), world.subjects().collect());
-        Filling { world, view, lore, subjects, dice, lord: None, source: None, command: "" }
+        Filling { world, view, lore, subjects, dice, lord: None, source: None, seen: BTreeMap::new(), command: "" }
     }
 
     /// An order of `command`, from a lord unless it is the operator's.
     pub fn order(&mut self, command: &Command) -> Value {
         (self.lord, self.source) = (self.any_of(&["lords"], false), None);
         self.command = command.name();
-        let by = self.lord.filter(|_| !command.is_for_operator()).map(|lord| self.name(lord));
+        let by = self.lord.filter(|_| !command.is_for_operator()).and_then(|lord| self.world.name_of(lord));
         let mut order = json!({ "by": by, "command": command.name() });
         let fields = self.value("", &SCHEMAS[&format!("/{}", command.name())], 0);
         holdfast_world::text::merge(&mut order, fields);
@@ -55,6 +58,9 @@ impl<'a> Filling<'a> {
     fn value(&mut self, field: &str, schema: &Value, depth: u32) -> Value {
         if depth > DEEPEST {
             return Value::Null;
+        }
+        if let Some(special) = self.special(field) {
+            return special;
         }
         if let Some(named) = schema["$ref"].as_str().and_then(|place| place.rsplit('/').next()) {
             return match named {
@@ -97,7 +103,7 @@ impl<'a> Filling<'a> {
         let mut properties = Vec::from_iter(schema["properties"].as_object().into_iter().flatten());
         // What is taken is made after where it is taken from.
         properties
-            .sort_by_key(|(key, _)| !matches!(key.as_str(), "from" | "army" | "village" | "fort"));
+            .sort_by_key(|(key, _)| !matches!(key.as_str(), "from" | "army" | "village" | "fort" | "match"));
         let mut fields = Map::new();
         for (key, schema) in properties {
             let is_given = match key.as_str() {
@@ -105,7 +111,7 @@ impl<'a> Filling<'a> {
                 "from" | "troops" | "army" if has_both => !shunned.contains(&key.as_str()),
                 "name" if has_both && shunned.contains(&"name") => false,
                 "route" => self.dice.below(8) == 0,
-                _ => self.dice.below(2) == 0,
+                _ => self.dice.below(5) < 2,
             };
             if is_given {
                 fields.insert(key.clone(), self.value(key, schema, depth + 1));
@@ -125,66 +131,7 @@ impl<'a> Filling<'a> {
     }
 
     fn whole_number(&mut self, field: &str) -> u64 {
-        let most = if matches!(field, "at" | "to") { 40 } else { 1 << self.dice.below(9) };
+        let most = if matches!(field, "at" | "to") { 40 } else { 1 << (self.dice.below(9) >> self.dice.below(3)) };
         self.dice.below(most + 1)
-    }
-
-    /// Part of what the order's source has of troops or goods, or else a little of something.
-    fn counts(&mut self, field: &str) -> Value {
-        let is_troops = matches!(field, "troops" | "garrison" | "men" | "units");
-        let held = self.source.filter(|_| self.dice.below(5) > 0).and_then(|source| {
-            let name = self.world.name_of(source)?;
-            let path = Path::from_iter([
-                source.collection(),
-                name,
-                if is_troops { "troops" } else { "stores" },
-            ]);
-            self.view.get(&path).ok()
-        });
-        let Some(Value::Object(held)) = held else {
-            let key = self.dice.pick(self.lore.keys(if is_troops { "units" } else { "goods" }));
-            return key.map(|key| (key.clone(), self.dice.between(1, 20))).into_iter().collect();
-        };
-        let share = |(key, amount): (String, Value)| {
-            let part = self.dice.between(1, amount.as_u64()?);
-            (self.dice.below(4) > 0).then_some((key, part))
-        };
-        held.into_iter().filter_map(share).collect()
-    }
-
-    /// A name from the world or a word from the rules, as the name of the `field` suggests.
-    fn word(&mut self, field: &str) -> Value {
-        let (collections, is_own): (&[&str], bool) = match field {
-            "from" | "village" | "home" => (&["villages"], true),
-            "army" | "into" | "with" | "armies" => (&["armies"], true),
-            "fort" => (&["forts"], true),
-            "target" => (&["villages", "sites", "forts"], false),
-            "to" => (&["provinces", "villages"], false),
-            "province" | "route" => (&["provinces"], false),
-            "site" | "mine" => (&["sites"], false),
-            "lord" | "opponent" | "rival" | "against" => (&["lords"], false),
-            _ => (&[], false),
-        };
-        let is_new = matches!(field, "name" | "house") || self.command == "join";
-        if let Some(subject) = self.any_of(collections, is_own).filter(|_| !is_new) {
-            self.source = self.source.or(Some(subject).filter(|_| is_own));
-            return self.name(subject);
-        }
-        let table = if field == "kind" && self.command != "build_fort" { "piece" } else { field };
-        let word = self.dice.pick(self.lore.keys_for(table)).filter(|_| !is_new).cloned();
-        word.unwrap_or_else(|| format!("{field}{}", self.dice.below(6))).into()
-    }
-
-    fn any_of(&mut self, collections: &[&str], is_own: bool) -> Option<Subject> {
-        let is_fit = |subject: &Subject| {
-            collections.contains(&subject.collection())
-                && (!is_own || self.world.needs(*subject).first() == self.lord.as_ref())
-        };
-        let fit = Vec::from_iter(self.subjects.iter().copied().filter(is_fit));
-        self.dice.pick(&fit).copied()
-    }
-
-    fn name(&self, subject: Subject) -> Value {
-        json!(self.world.name_of(subject))
     }
 }
