@@ -221,3 +221,56 @@ fn take_varint(input: &mut &[u8]) -> Option<u64> {
     }
     None
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn records_in(block: &[u8], header: &Header) -> Vec<(u64, Vec<u8>)> {
+        let mut entries = Entries::of(header);
+        let all = std::iter::from_fn(|| entries.next(block));
+        all.filter_map(|(time, bytes)| Some((time?, block[bytes].to_vec()))).collect()
+    }
+
+    proptest! {
+        // `PROPTEST_CASES` makes the run longer.
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        /// The checksum is made good again, so that the changes reach the parser behind it.
+        #[test]
+        fn a_changed_block_never_passes_for_other_records(
+            entries in prop::collection::vec((any::<bool>(), prop::collection::vec(any::<u8>(), 0..20)), 0..6),
+            changes in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>(), 1..11usize), 1..4),
+        ) {
+            let (start, mut block) = (Position::default(), Vec::new());
+            let mut packer = Packer::new(start, &mut block);
+            for (time, (is_record, bytes)) in (0..).step_by(100).zip(&entries) {
+                packer.add(is_record.then_some(time), bytes);
+            }
+            packer.finish();
+            let records = records_in(&block, &Header::check(&block).unwrap());
+
+            for (place, byte, run) in changes {
+                let place = place.index(block.len());
+                block[place..].iter_mut().take(run).for_each(|old| *old = byte | (run as u8 & 1) << 7);
+            }
+            let len = Header::peek(&block).map_or(0, |header| header.len);
+            let crc = crc32fast::hash(block.get(CHECKED_FROM..len).unwrap_or_default());
+            block[MAGIC.len()..CHECKED_FROM].copy_from_slice(&crc.to_le_bytes());
+
+            start_of_volume(&block);
+            if let Some(header) = Header::check(&block) {
+                let read = records_in(&block, &header);
+                let is_sound = header.follows(&start) & header.continues_chain(&start, &block);
+                prop_assert!(!is_sound || read == records);
+            }
+        }
+    }
+}

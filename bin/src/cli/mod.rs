@@ -9,6 +9,7 @@ mod completions;
 mod debug;
 mod diff;
 mod export;
+mod extract;
 mod failure;
 mod fight;
 mod find;
@@ -95,6 +96,7 @@ enum Command {
     Battle(battle::Args),
     Fork(fork::Args),
     Rebalance(rebalance::Args),
+    Extract(extract::Args),
     Backup(backup::Args),
     Export(export::Args),
     Import(import::Args),
@@ -124,6 +126,7 @@ impl Command {
             Command::Battle(args) => battle::run(args, global, out),
             Command::Fork(args) => fork::run(args, global, out),
             Command::Rebalance(args) => rebalance::run(args, global, out),
+            Command::Extract(args) => extract::run(args, global, out),
             Command::Backup(args) => backup::run(args, global, out),
             Command::Export(args) => export::run(args, global, out),
             Command::Import(args) => import::run(args, global, out),

@@ -4,6 +4,7 @@
 //! subjects and lines are taken out for as long as playing the draft still tells the same story.
 
 mod draft;
+mod past;
 mod reach;
 mod shrink;
 mod story;
@@ -14,6 +15,7 @@ use std::collections::BTreeSet;
 use holdfast_world::{Path, Record, Subject, World, WorldTime};
 
 use self::draft::Draft;
+pub use self::past::MAX_STRETCH;
 use self::shrink::Shrinker;
 use self::story::Story;
 use crate::panics;
@@ -42,12 +44,15 @@ pub struct Extract {
 }
 
 /// Why no scenario could be made.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The path is mistyped, or has no value at any time in the stretch.
+    /// The log cannot be read, or has no such moment or path.
+    #[error(transparent)]
+    History(#[from] crate::history::Error),
+    /// The path has no value in the stretch, or the stretch cannot be had.
     #[error("{0}")]
-    Path(String),
+    Asked(String),
     /// Not even the whole world, with all its orders, plays out as the log has it.
     #[error(
         "this stretch does not play out again as it is logged ({0}); `holdfast verify` shows whether it ran under the rules of another release"

@@ -38,12 +38,13 @@ impl PartialEq for Turn {
 
 impl Story {
     pub fn of(stretch: &Stretch, path: &Path) -> Result<Story, Error> {
-        let story = Story::follow(stretch, path).map_err(|error| Error::Path(error.to_string()))?;
+        let story =
+            Story::follow(stretch, path).map_err(|error| Error::Asked(error.to_string()))?;
         if story.first.is_null() && story.last.is_null() && story.turns.is_empty() {
             let why = stretch.world.view(stretch.start).get(path).err();
             let why = why.map(|why| format!(": {why}")).unwrap_or_default();
             let Stretch { start, end, .. } = stretch;
-            return Err(Error::Path(format!("{path} has no value from {start} to {end}{why}")));
+            return Err(Error::Asked(format!("{path} has no value from {start} to {end}{why}")));
         }
         Ok(story)
     }

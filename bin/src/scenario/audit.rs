@@ -2,6 +2,8 @@
 
 use holdfast_world::{Record, World};
 
+use crate::history::Divergence;
+
 /// A world rebuilt from the log. An error says what did not hold, and at which record.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Audit {
@@ -17,27 +19,20 @@ impl Audit {
     /// Reads the next record back from its bytes, decides it again, folds it in and checks the
     /// invariants.
     pub fn follow(&mut self, record: &Record) -> Result<(), String> {
-        self.doubt(record).map_err(|fault| {
-            format!(
-                "record {} ({}, at {}): {fault}",
-                record.seq(),
-                record.headline(),
-                record.time()
-            )
-        })
-    }
-
-    fn doubt(&mut self, record: &Record) -> Result<(), String> {
-        let stored = Record::decode(&record.encode()).map_err(|error| error.to_string())?;
+        let placed = |fault: String| {
+            let (seq, headline, time) = (record.seq(), record.headline(), record.time());
+            format!("record {seq}, at {time} ({headline}): {fault}")
+        };
+        let stored = Record::decode(&record.encode()).map_err(|error| placed(error.to_string()))?;
         if stored != *record {
-            return Err(format!("it changes in storage: {}", difference(record, &stored)));
+            return Err(placed("it does not come back from storage as it went in".into()));
         }
-        let again = self.world.decide_again(&stored)?;
+        let again = self.world.decide_again(&stored).map_err(placed)?;
         if again != stored {
-            return Err(format!("deciding it again differs: {}", difference(&stored, &again)));
+            return Err(Divergence::between(&stored, &again).to_string());
         }
         self.world.apply(&stored);
-        self.world.check_invariants().map_err(|broken| broken.to_string())
+        self.world.check_invariants().map_err(placed)
     }
 
     /// Checks that the log has led to `live`, and carries on from a snapshot of that, as a shard
@@ -52,8 +47,4 @@ impl Audit {
         self.world = restored;
         Ok(())
     }
-}
-
-fn difference(first: &Record, second: &Record) -> String {
-    format!("{:?} against {:?}", first.sentences(None), second.sentences(None))
 }

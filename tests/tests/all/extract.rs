@@ -3,7 +3,9 @@
 use holdfast::extract::Stretch;
 use holdfast::scenario::Scenario;
 use holdfast::world::{Founding, Game, Path, Record, Ruleset, Span, Subject, World, WorldTime};
-use holdfast::{Harness, Value, files};
+use holdfast::{Harness, Value, files, json};
+
+use crate::binary::Sandbox;
 
 /// A world of bots at `start`, and its records from then until `end`.
 fn history(seed: u64, lords: u32, start: WorldTime, end: WorldTime) -> (World, Vec<Record>, World) {
@@ -65,4 +67,63 @@ fn a_battle_of_an_army_under_way_becomes_a_scenario_of_its_own_lords() {
     let ends_as = Harness::seeded(&scenario, scenario.seed()).get(&path.to_string());
     assert_eq!(ends_as, last.view(fought.time()).get(&path).unwrap_or_default());
     assert!(text.contains("# Battle"), "{text}");
+}
+
+/// Alice pillages Bobton, while carol, far away, has business of her own.
+fn incident() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "world.toml",
+        r#"
+        provinces = { Ash = { links = ["Birch"] }, Birch = { links = ["Cedar"] }, Cedar = {} }
+        lords = { alice = {}, bob = { gold = 300 }, carol = {} }
+        [villages]
+        Ashford = { lord = "alice", province = "Ash", troops = { swordsman = 20, captain = 1 } }
+        Bobton = { lord = "bob", province = "Birch", stores = { wood = 900 }, troops = { militia = 5 } }
+        Carden = { lord = "carol", province = "Cedar" }
+        [[steps]]
+        send = { by = "alice", command = "siege", from = "Ashford", target = "Bobton", goal = "pillage", name = "first", troops = { swordsman = 20, captain = 1 } }
+        wait = "10m"
+        [[steps]]
+        send = { command = "grant", lord = "carol", gold = 5 }
+        wait = "5m"
+        [[steps]]
+        send = { command = "grant", lord = "bob", gold = 100 }
+        wait = "5d"
+        "#,
+    );
+    sandbox.run(&["init", "w", "--from", "world.toml"]).ok();
+    sandbox
+}
+
+#[test]
+fn an_extract_passes_ends_the_same_and_drops_what_does_not_matter() {
+    let sandbox = incident();
+    let question =
+        ["extract", "w", "lords/alice/gold", "--from", "5m", "--out", "s.toml", "--json"];
+    let extract = sandbox.run(&question).json();
+    // Bob's grant swells the loot. Carol's does not, and the siege was ordered before the stretch.
+    assert_eq!((&extract["lords"], &extract["orders"]), (&json!([2, 3]), &json!([1, 2])));
+    sandbox.run(&["test", "s.toml"]).ok();
+    sandbox.run(&["init", "again", "--from", "s.toml"]).ok();
+    let gold = |world| sandbox.run(&["state", world, "lords/alice/gold", "--json"]).json();
+    assert!(gold("w").as_u64() > Some(0));
+    assert_eq!(gold("again"), gold("w"));
+
+    sandbox.write("weak.toml", "units.swordsman.carry = 1");
+    sandbox.run(&["test", "s.toml", "--rules", "weak.toml"]).fails(1, &["lords/alice/gold"]);
+    sandbox.run(&question).fails(2, &["s.toml", "exists"]);
+}
+
+#[test]
+fn an_army_that_is_gone_and_a_battle_need_no_moments() {
+    let sandbox = incident();
+    for (path, phrase) in [("armies/first", "exists = false"), ("battles/1", "battles/1/winner")] {
+        let scenario = sandbox.run(&["extract", "w", path]).ok();
+        assert!(scenario.contains(phrase) && !scenario.contains("carol"), "{scenario}");
+    }
+    sandbox.run(&["extract", "w", "armies/frist"]).fails(2, &["\"first\""]);
+    sandbox
+        .run(&["extract", "w", "armies/first", "--from", "4d", "--to", "3d"])
+        .fails(2, &["after it ends"]);
 }

@@ -7,6 +7,7 @@ use std::path::Path as FilePath;
 use holdfast::battle::Dice;
 use holdfast::fight::SetupFile;
 use holdfast::files::{self, Document, RuleFiles};
+use holdfast::history::{Condition, Direction, History, Moment};
 use holdfast::scenario::Scenario;
 use holdfast::world::text::{self, Name};
 use holdfast::world::{Order, Path, Record, Span};
@@ -69,6 +70,57 @@ fn paths_and_names() {
             assert_eq!(path.to_string().parse(), Ok(path.clone()));
             let view = world.world().view(world.now());
             view.keys(&path).is_ok() & view.get(&path).is_ok()
+        },
+    );
+}
+
+#[test]
+fn moments() {
+    let world = pillage();
+    let history = History::in_memory(world.records(), world.now());
+    let samples = [
+        "3",
+        "#4",
+        "3d4h",
+        "now",
+        "2026-03-03 18:00",
+        "2026-03-03T18:00:00.5+01:00",
+        "tuesday 18:00",
+    ];
+    fuzz(
+        10_000,
+        |dice| mutation::text(&samples, dice),
+        |text| {
+            text.parse::<Moment>().is_ok_and(|moment| {
+                let point = history.locate(&moment).ok();
+                assert!(point <= history.end().ok());
+                history.first_record_from(&moment).is_ok()
+            })
+        },
+    );
+}
+
+#[test]
+fn conditions() {
+    let world = pillage();
+    let history = History::in_memory(world.records(), world.now());
+    let (first, last) = (history.locate(&Moment::Record(1)).unwrap(), history.end().unwrap());
+    let samples = [
+        "lords/*/gold < 280",
+        "villages/Ashford/stores/wood>=1.5",
+        "armies/* exists",
+        "battles/1/winner == 'attacker'",
+        "lords/bob/villages contains Bobton",
+        "time != 2h",
+    ];
+    fuzz(
+        500,
+        |dice| mutation::text(&samples, dice),
+        |text| {
+            text.parse::<Condition>().is_ok_and(|condition| {
+                assert_eq!(condition.to_string().parse::<Condition>().unwrap(), condition);
+                history.find(&condition, Direction::Forward, first, last).is_ok()
+            })
         },
     );
 }

@@ -22,7 +22,8 @@ fn test(steps: &str, options: &[&str]) -> Ran {
 #[test]
 fn a_failure_shows_expected_actual_and_why() {
     let steps = format!("{MARCH}\nexpect = {{ \"villages/Ashford/troops/militia\" = 9 }}");
-    test(&steps, &[]).fails(1, &["s.toml:6", "expected: 9", "actual:   5"]);
+    test(&steps, &[])
+        .fails(1, &["s.toml:6", "expected: 9", "actual:   5", "from 9 to 5", "alice orders march"]);
 }
 
 #[test]

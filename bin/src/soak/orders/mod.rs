@@ -49,18 +49,21 @@ impl Orders {
 
     fn fresh(&mut self, world: &World, now: WorldTime, dice: &mut Dice) -> Value {
         let is_stirring = dice.below(3) == 0;
-        let commands = Command::all().iter().filter(|c| !is_stirring || STIRRING.contains(&c.name()));
+        let commands =
+            Command::all().iter().filter(|c| !is_stirring || STIRRING.contains(&c.name()));
         let mut commands = Vec::from_iter(commands);
         dice.shuffle(&mut commands);
         // The operator's orders are nearly always accepted, and would crowd out the rest.
         let is_operators_turn = dice.below(4) == 0;
         commands.retain(|command| is_operators_turn || !command.is_for_operator());
-        let tries = commands.iter().take(COMMANDS_TRIED).flat_map(|command| [command; TRIES_OF_EACH]);
+        let tries =
+            commands.iter().take(COMMANDS_TRIED).flat_map(|command| [command; TRIES_OF_EACH]);
         let tries = tries.take(if dice.below(5) == 0 { 1 } else { usize::MAX });
         let (mut filling, mut order) = (Filling::new(world, now, dice), Value::Null);
         for command in tries {
             order = filling.order(command);
-            if Order::from_json(order.clone()).is_ok_and(|order| world.preview(now, &order).is_ok()) {
+            if Order::from_json(order.clone()).is_ok_and(|order| world.preview(now, &order).is_ok())
+            {
                 break;
             }
         }

@@ -41,14 +41,27 @@ impl<'a> Filling<'a> {
     pub fn new(world: &'a World, now: WorldTime, dice: &'a mut Dice) -> Filling<'a> {
         let (view, lore, subjects) =
             (world.view(now), Lore::of(world.rules()), world.subjects().collect());
-        Filling { world, view, lore, subjects, dice, lord: None, source: None, seen: BTreeMap::new(), command: "" }
+        Filling {
+            world,
+            view,
+            lore,
+            subjects,
+            dice,
+            lord: None,
+            source: None,
+            seen: BTreeMap::new(),
+            command: "",
+        }
     }
 
     /// An order of `command`, from a lord unless it is the operator's.
     pub fn order(&mut self, command: &Command) -> Value {
         (self.lord, self.source) = (self.any_of(&["lords"], false), None);
         self.command = command.name();
-        let by = self.lord.filter(|_| !command.is_for_operator()).and_then(|lord| self.world.name_of(lord));
+        let by = self
+            .lord
+            .filter(|_| !command.is_for_operator())
+            .and_then(|lord| self.world.name_of(lord));
         let mut order = json!({ "by": by, "command": command.name() });
         let fields = self.value("", &SCHEMAS[&format!("/{}", command.name())], 0);
         holdfast_world::text::merge(&mut order, fields);
@@ -83,6 +96,7 @@ impl<'a> Filling<'a> {
             Some("object") if schema["additionalProperties"]["type"] == "integer" => {
                 self.counts(field)
             }
+            Some("object") => self.on_a_tile(field),
             Some("array") => self.list(field, schema, depth),
             Some("string") => self.word(field),
             Some("integer") => json!(self.whole_number(field)),
@@ -102,8 +116,9 @@ impl<'a> Filling<'a> {
         let has_both = ["from", "army"].iter().all(|key| schema["properties"].get(key).is_some());
         let mut properties = Vec::from_iter(schema["properties"].as_object().into_iter().flatten());
         // What is taken is made after where it is taken from.
-        properties
-            .sort_by_key(|(key, _)| !matches!(key.as_str(), "from" | "army" | "village" | "fort" | "match"));
+        properties.sort_by_key(|(key, _)| {
+            !matches!(key.as_str(), "from" | "army" | "village" | "fort" | "match")
+        });
         let mut fields = Map::new();
         for (key, schema) in properties {
             let is_given = match key.as_str() {
@@ -131,7 +146,11 @@ impl<'a> Filling<'a> {
     }
 
     fn whole_number(&mut self, field: &str) -> u64 {
-        let most = if matches!(field, "at" | "to") { 40 } else { 1 << (self.dice.below(9) >> self.dice.below(3)) };
+        let most = if matches!(field, "at" | "to") {
+            40
+        } else {
+            1 << (self.dice.below(9) >> self.dice.below(3))
+        };
         self.dice.below(most + 1)
     }
 }

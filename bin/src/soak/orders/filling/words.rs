@@ -11,7 +11,9 @@ impl Filling<'_> {
         let picked = match field {
             "match" => self.one_of(&Path::from_iter(["matches"])),
             "move" => self.one_of(&self.source.as_ref()?.join("legal_moves")),
-            "leader" | "commander" => self.one_of(&self.source.as_ref()?.join("leaders"))?.get("name").cloned(),
+            "leader" | "commander" => {
+                self.one_of(&self.source.as_ref()?.join("leaders"))?.get("name").cloned()
+            }
             "unit" => self.one_of(&self.source.as_ref()?.join("troops")),
             "rules" => Some(json!({ "time": { "turn": self.dice.between(60_000, 7_200_000) } })),
             _ => None,
@@ -20,6 +22,16 @@ impl Filling<'_> {
             self.source = Some(Path::from_iter(["matches", picked.as_str()?]));
         }
         Some(picked)
+    }
+
+    /// A group of troops or a piece of a castle, somewhere on the grid.
+    pub(super) fn on_a_tile(&mut self, field: &str) -> Value {
+        let along = self.dice.below(32);
+        let at = json!([if self.dice.below(2) == 0 { 0 } else { self.dice.below(32) }, along]);
+        match field {
+            "troops" => json!({ "unit": self.special("unit"), "count": 1, "at": at }),
+            _ => json!({ "kind": self.word("kind"), "at": at }),
+        }
     }
 
     /// An item of the list at `path`, or a key of the table there.
@@ -44,7 +56,9 @@ impl Filling<'_> {
     pub(super) fn counts(&mut self, field: &str) -> Value {
         let is_troops = !matches!(field, "goods" | "sell" | "buy" | "supplies");
         let source = self.source.clone().filter(|_| self.dice.below(4) > 0);
-        let held = source.and_then(|source| self.look(&source.join(if is_troops { "troops" } else { "stores" })));
+        let held = source.and_then(|source| {
+            self.look(&source.join(if is_troops { "troops" } else { "stores" }))
+        });
         let Some(Value::Object(held)) = held else {
             let key = self.dice.pick(self.lore.keys(if is_troops { "units" } else { "goods" }));
             return key.map(|key| (key.clone(), self.dice.between(1, 20))).into_iter().collect();
@@ -58,7 +72,8 @@ impl Filling<'_> {
 
     /// A name from the world or a word from the rules, as the name of the `field` suggests.
     pub(super) fn word(&mut self, field: &str) -> Value {
-        let is_between_lords = self.command.ends_with("ransom") || self.command.ends_with("prisoners");
+        let is_between_lords =
+            self.command.ends_with("ransom") || self.command.ends_with("prisoners");
         let (collections, is_own): (&[&str], bool) = match field {
             "from" | "to" if is_between_lords => (&["lords"], false),
             "lord" if self.command != "join" => (&["lords"], false),

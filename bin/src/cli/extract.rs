@@ -1,0 +1,56 @@
+//! `holdfast extract`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use holdfast_world::Path;
+
+use super::past::Dir;
+use super::{Failure, Global, Output, Result, note};
+use crate::extract::Extract;
+use crate::history::Moment;
+
+/// Turn what became of one path into a small scenario that passes under `test`
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  holdfast extract my-world armies/first > vanished.toml
+  holdfast extract my-world villages/Ashford/troops --from 3d --to 3d6h --out raid.toml")]
+pub(super) struct Args {
+    #[command(flatten)]
+    world: Dir,
+    /// What the scenario is about, such as armies/first or battles/12
+    #[arg(required_unless_present = "about")]
+    path: Option<Path>,
+    /// The same as PATH
+    #[arg(long, value_name = "PATH", conflicts_with = "path")]
+    about: Option<Path>,
+    /// Where it begins [default: a day before its end, or when its subject began]
+    #[arg(long, value_name = "MOMENT")]
+    from: Option<Moment>,
+    /// Where it ends [default: now, or when its subject ended]
+    #[arg(long, value_name = "MOMENT")]
+    to: Option<Moment>,
+    /// Write it to this new file, and not to stdout
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
+    let history = args.world.open(global)?;
+    let extract =
+        history.extract(&args.path.or(args.about).unwrap_or_default(), args.from, args.to)?;
+    let Extract { scenario, orders: [orders, all_orders], lords: [lords, all_lords], .. } =
+        &extract;
+    let kept =
+        format!("It keeps {lords} of {all_lords} lords and {orders} of {all_orders} orders.");
+    let Some(file) = &args.out else {
+        note(kept);
+        return out.result(&extract, || scenario.clone());
+    };
+    let written =
+        std::fs::File::create_new(file).and_then(|mut new| new.write_all(scenario.as_bytes()));
+    written
+        .map_err(|error| Failure::unusable(format!("cannot write {}: {error}", file.display())))?;
+    out.result(&extract, || format!("Wrote {}. {kept}", file.display()))
+}
