@@ -9,6 +9,7 @@ const CHECKS: &[fn(&World) -> Result<(), String>] = &[
     crate::economy::check,
     crate::villages::check,
     crate::march::check,
+    crate::forts::check,
     crate::houses::check,
     crate::matches::check,
     crate::war::check,

@@ -93,7 +93,7 @@ impl World {
             Subject::Army(id) => self.armies.get(id).map(|army| &army.name),
             Subject::House(id) => self.houses.get(id).map(|house| &house.name),
             Subject::Match(id) => self.matches.get(id).map(|played| &played.terms.name),
-            Subject::Fort(_) => None,
+            Subject::Fort(id) => self.forts.get(id).map(|fort| &fort.name),
         }
     }
 
@@ -101,6 +101,7 @@ impl World {
     pub(crate) fn owner_of(&self, subject: Subject) -> Option<LordId> {
         match subject {
             Subject::Village(id) => self.villages.get(id).map(|village| village.lord),
+            Subject::Fort(id) => self.forts.get(id).map(|fort| fort.lord),
             Subject::Army(id) => self.armies.get(id)?.lord,
             _ => None,
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use holdfast_battle::field::Weather;
+
 use crate::founding::Stated;
 use crate::map::{self, Ground, Land, Link, Map, Terrain};
 use crate::prelude::*;
@@ -16,6 +18,9 @@ pub(crate) struct Province {
     pub snowbound: bool,
     /// The generator meant it for a new lord's village.
     pub is_seat: bool,
+    /// What a scenario has fixed its weather at.
+    pub weather: Option<Weather>,
+    pub fort: Option<FortId>,
     pub villages: Vec<VillageId>,
     pub sites: Vec<SiteId>,
     /// Those standing in it or leaving it, longest there first.
@@ -27,12 +32,16 @@ pub(crate) struct Province {
 pub(crate) enum Event {
     Held { province: ProvinceId, owner: Option<LordId> },
     Snowbound { province: ProvinceId },
+    WeatherFixed { province: ProvinceId, weather: Weather },
 }
 
 impl Event {
     pub fn apply(&self, world: &mut World) {
         match self {
             Event::Held { province, owner } => world.set_owner(*province, *owner),
+            Event::WeatherFixed { province, weather } => {
+                world.provinces.update(*province, |province| province.weather = Some(*weather));
+            }
             Event::Snowbound { province } => {
                 world.provinces.update(*province, |province| province.snowbound = true);
             }
@@ -47,10 +56,10 @@ impl Event {
 
 impl World {
     /// How a province stands for an army of `lord`. Raiders have no enemy's land.
-    pub(crate) fn ground(&self, id: ProvinceId, lord: Option<LordId>, _now: WorldTime) -> Ground {
+    pub(crate) fn ground(&self, id: ProvinceId, lord: Option<LordId>, now: WorldTime) -> Ground {
         let province = &self.provinces[id];
         let enemy = province.owner.zip(lord).is_some_and(|(a, b)| !self.are_friends(a, b));
-        Ground { enemy, snow: province.snowbound }
+        Ground { enemy, snow: self.has_snow(id, now) }
     }
 }
 
@@ -68,7 +77,10 @@ pub(crate) fn view(view: &View, id: ProvinceId) -> Value {
         "links": linked(|_| true),
         "roads": linked(|link| link.road),
         "rivers": linked(|link| link.river),
-        "snow": view.world.ground(id, None, view.now).snow,
+        "weather": view.world.weather(id, view.now),
+        "snow": view.world.has_snow(id, view.now),
+        "supply": view.world.rules.supply.baseline[land.terrain],
+        "fort": view.name_or_null(province.fort),
         "villages": view.names(&province.villages),
         "sites": view.names(&province.sites),
         "armies": view.names(province.armies.iter().filter(|army| view.sees_army(**army))),
@@ -85,6 +97,7 @@ pub(crate) struct StatedProvince {
     roads: Vec<Name>,
     rivers: Vec<Name>,
     snow: bool,
+    weather: Option<Weather>,
     /// Unless every province has both, they are all laid out afresh.
     x: Option<i32>,
     y: Option<i32>,
@@ -132,6 +145,9 @@ pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Inva
             }
         } else if stated.conquered_until.is_some() {
             return Err(Invalid::new("conquered_until", "give the province an owner too"));
+        }
+        if let Some(weather) = stated.weather {
+            d.book(Event::WeatherFixed { province, weather });
         }
         if stated.snow {
             d.book(Event::Snowbound { province });

@@ -37,6 +37,8 @@ pub struct World {
     pub(crate) last_id: u32,
     pub(crate) revision: u32,
     pub(crate) seed: u64,
+    /// The stream of the weather, which is read too often to be derived each time.
+    pub(crate) sky_seed: u64,
     pub(crate) rules: Ruleset,
     pub(crate) forces: BTreeSet<Force>,
     pub(crate) map: Arc<Map>,
@@ -62,6 +64,9 @@ pub struct World {
     pub(crate) stores: Table<Purse, Stores>,
     /// How much of each good there should be in all the stores together.
     pub(crate) ledger: BTreeMap<Key, i128>,
+    pub(crate) forts: Table<FortId, crate::forts::Fort>,
+    /// The months for which each starving garrison has been cut off.
+    pub(crate) hunger: Table<crate::forts::Stronghold, u32>,
     pub(crate) houses: Table<HouseId, crate::houses::House>,
     pub(crate) scouted: Table<LordId, crate::scouting::Reports>,
     pub(crate) matches: Table<MatchId, crate::matches::Match>,
@@ -87,6 +92,7 @@ impl World {
             }
             Input::Founding(founding) => {
                 (self.seed, self.rules) = (founding.seed, founding.rules.clone());
+                self.sky_seed = Dice::derive_seed(founding.seed, "weather", 0, &[]);
             }
             Input::Upgrade => {}
         }

@@ -31,6 +31,7 @@ pub(crate) const HABITS: &[(&str, Habit)] = &[
     ("raid", raiding::raid_sites),
     ("ransom", ransoming::trade_prisoners),
     ("review", officers::review_troops),
+    ("forts", crate::forts::tend_forts),
     ("house", crate::houses::seek_allies),
     ("match", crate::matches::seek_matches),
     ("tournament", crate::realm::enter_tournaments),

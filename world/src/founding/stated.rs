@@ -17,6 +17,7 @@ pub(crate) struct Stated {
     pub lords: Listed<lords::StatedLord>,
     pub villages: Listed<villages::StatedVillage>,
     pub sites: Listed<sites::StatedSite>,
+    pub forts: Listed<crate::forts::StatedFort>,
     pub armies: Listed<crate::march::StatedArmy>,
     /// Anything else, as the state holds it.
     pub state: Option<Value>,
@@ -30,6 +31,7 @@ const STAGES: &[fn(&mut Decision, &Stated) -> Result<(), Invalid>] = &[
     villages::place_stated,
     crate::economy::place_stated,
     sites::place_stated,
+    crate::forts::place_stated,
     crate::houses::place_stated,
     crate::matches::place_stated,
     crate::war::place_prisoners,

@@ -98,6 +98,14 @@ impl LordOrder for JoinHouse {
     }
 }
 
+/// Takes a lord out of a house. Any of its armies may now be in an enemy's land.
+fn part(d: &mut Decision, house: HouseId, lord: LordId, expelled: bool) {
+    let world = d.world;
+    d.emit(Audience::Everyone, Event::Left { house, lord, expelled });
+    let armies = world.houses[house].members.iter().flat_map(|member| &world.lords[*member].armies);
+    crate::supply::look_again(d, armies.map(|army| world.armies[*army].province));
+}
+
 /// Leaves your house. If you were its head, the longest-standing member succeeds you.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -106,7 +114,7 @@ pub(crate) struct LeaveHouse {}
 impl LordOrder for LeaveHouse {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let (id, house) = own_house(d, lord)?;
-        d.emit(Audience::Everyone, Event::Left { house: id, lord, expelled: false });
+        part(d, id, lord, false);
         if house.members.len() == 1 {
             d.emit(Audience::Everyone, Event::Dissolved { house: id });
         }
@@ -127,7 +135,7 @@ impl LordOrder for Expel {
         if house.invited.contains(&lord) {
             d.emit([head, lord], Event::Uninvited { house: id, lord });
         } else if house.members[1..].contains(&lord) {
-            d.emit(Audience::Everyone, Event::Left { house: id, lord, expelled: true });
+            part(d, id, lord, true);
         } else {
             return Err(Refusal::invalid(format!(
                 "{} is not under you in {}",

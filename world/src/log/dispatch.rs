@@ -81,6 +81,8 @@ events! {
     Scouting(crate::scouting::Event),
     Matches(crate::matches::Event),
     Realm(crate::realm::Event),
+    Supply(crate::supply::Event),
+    Forts(crate::forts::Event),
 }
 
 timers! {
@@ -96,5 +98,7 @@ timers! {
     Siege(crate::siege::Timer),
     Matches(crate::matches::Timer),
     Realm(crate::realm::Timer),
+    Supply(crate::supply::Timer),
+    Forts(crate::forts::Timer),
     War(crate::war::Timer),
 }

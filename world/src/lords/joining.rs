@@ -80,7 +80,10 @@ fn take_seat(d: &mut Decision) -> Result<Seat, Refusal> {
 /// A place for a village in `id`, if it is dry land that nobody holds and no seat is kept there.
 pub(super) fn free_seat(world: &World, id: ProvinceId) -> Option<Seat> {
     let (land, province) = (world.map.land(id), &world.provinces[id]);
-    let empty = province.owner.is_none() && province.villages.is_empty() && !province.is_seat;
+    let empty = province.owner.is_none()
+        && province.villages.is_empty()
+        && province.fort.is_none()
+        && !province.is_seat;
     let village = || crate::names::suffixed(&land.name, "Keep");
     (empty && land.terrain != Terrain::Sea).then(|| Seat { province: id, village: village() })
 }

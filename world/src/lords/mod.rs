@@ -24,6 +24,7 @@ pub(crate) struct Lord {
     pub provinces: BTreeSet<ProvinceId>,
     pub captivity: crate::war::Captivity,
     pub armies_raised: u64,
+    pub forts: Vec<FortId>,
     /// The numbers of their latest battles, newest first.
     pub reports: VecDeque<u64>,
     pub house: Option<HouseId>,
@@ -62,6 +63,7 @@ impl Event {
                     provinces: BTreeSet::new(),
                     captivity: Default::default(),
                     armies_raised: 0,
+                    forts: Vec::new(),
                     reports: VecDeque::new(),
                     house: None,
                     invitations: BTreeSet::new(),
@@ -138,6 +140,7 @@ pub(crate) fn view(view: &View, id: LordId) -> Value {
         "bot": lord.bot,
         "joined": lord.joined,
         "villages": view.names(&lord.villages),
+        "forts": view.names(&lord.forts),
     });
     crate::war::describe_lord(view, id, &mut seen);
     if view.is_own(id) {

@@ -3,6 +3,7 @@
 use holdfast_battle::castle;
 
 use super::Timer;
+use crate::forts::{self, Stronghold};
 use crate::prelude::*;
 use crate::siege::{self, Goal};
 
@@ -28,6 +29,7 @@ pub(crate) struct Army {
     pub sneaking: bool,
     /// It is camped before the village that it besieges.
     pub camp: Option<Camp>,
+    pub formations: crate::forts::Formations,
     pub stance: crate::war::Stance,
 }
 
@@ -67,6 +69,12 @@ pub(crate) enum Errand {
         hold: bool,
     },
     Scout(Target),
+    Garrison(FortId),
+    /// It storms the fort, or else starves it.
+    Invest {
+        fort: FortId,
+        storm: bool,
+    },
 }
 
 impl Errand {
@@ -75,6 +83,7 @@ impl Errand {
         match self {
             Errand::Stand | Errand::Home { .. } => None,
             Errand::Enter(village) | Errand::Siege { village, .. } => Some(village.into()),
+            Errand::Garrison(fort) | Errand::Invest { fort, .. } => Some(fort.into()),
             Errand::Raid(target) | Errand::Scout(target) => Some(target.into()),
         }
     }
@@ -133,6 +142,7 @@ impl World {
             Subject::Province(id) => Some(id),
             Subject::Village(id) => self.villages.get(id).map(|village| village.province),
             Subject::Site(id) => self.sites.get(id).map(|site| site.province),
+            Subject::Fort(id) => self.forts.get(id).map(|fort| fort.province),
             Subject::Army(id) => self.armies.get(id).map(|army| army.province),
             _ => None,
         }
@@ -176,6 +186,9 @@ fn is_occupied(world: &World, id: ArmyId, army: &Army) -> bool {
         Errand::Siege { hold, .. } => {
             army.camp.is_some() && (hold || world.timers.due(siege::Timer::Assault(id)).is_some())
         }
-        Errand::Enter(_) | Errand::Home { .. } | Errand::Raid(_) | Errand::Scout(_) => false,
+        Errand::Invest { fort, storm } => {
+            !storm && world.timers.due(forts::Timer::MonthEnds(Stronghold::Fort(fort))).is_some()
+        }
+        _ => false,
     }
 }

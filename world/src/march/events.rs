@@ -69,6 +69,7 @@ impl Event {
                     long_march: false,
                     sneaking: false,
                     camp: None,
+                    formations: Default::default(),
                     stance: crate::war::Stance::default().arriving(now),
                 };
                 world.enlist(army, mustered);
@@ -136,6 +137,9 @@ fn tell_errand(errand: Errand, end: Option<ProvinceId>, cast: &Cast) -> String {
         Errand::Home { beaten: false } => "turns for home".into(),
         Errand::Home { beaten: true } => "falls back towards home".into(),
         Errand::Raid(target) => format!("sets out to raid {}", cast.name(target)),
+        Errand::Garrison(fort) => format!("marches to garrison {}", cast.name(fort)),
+        Errand::Invest { fort, storm: true } => format!("sets out to storm {}", cast.name(fort)),
+        Errand::Invest { fort, storm: false } => format!("sets out to starve {}", cast.name(fort)),
         Errand::Scout(target) => format!("sets out to scout {}", cast.name(target)),
         Errand::Siege { village, goal, .. } => format!("sets out to {goal} {}", cast.name(village)),
     }

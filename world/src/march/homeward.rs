@@ -70,17 +70,20 @@ pub(crate) fn rehome(d: &mut Decision, lord: LordId, lost: VillageId) {
     }
 }
 
-/// The survivors of a fallen village's garrison make for `refuge`.
-pub(crate) fn flee(d: &mut Decision, fallen: VillageId, refuge: VillageId) {
-    let survivors = std::mem::take(d.troops_mut(Post::Village(fallen)));
-    if survivors.is_empty() {
-        return;
-    }
-    let village = &d.world.villages[fallen];
-    let name = d.world.free_name(Space::Armies, &suffixed(&village.name, "garrison"));
-    let home = Some(Home::Village(refuge));
-    let marcher = d.muster(&name, Some(village.lord), home, village.province, survivors);
-    if let Some(way) = d.way(&marcher, d.world.villages[refuge].province) {
-        d.send(&marcher, Errand::Home { beaten: true }, way, Some("the_village_has_fallen"));
+/// The survivors of a fallen village's or fort's garrison make for their lord's nearest village.
+/// With none to go to, they fall to `captor`.
+pub(crate) fn flee(d: &mut Decision, fallen: Post, captor: Option<LordId>) {
+    let (world, place) = (d.world, fallen.subject());
+    let survivors = std::mem::take(d.troops_mut(fallen));
+    let held = world.owner_of(place).zip(world.province_of(place)).zip(world.name_of(place));
+    let Some(((lord, province), name)) = held.filter(|_| !survivors.is_empty()) else { return };
+    let lost = if let Post::Village(village) = fallen { Some(village) } else { None };
+    let Some(refuge) = world.nearest_village(lord, province, lost) else {
+        return d.take_prisoners(fallen, survivors, captor);
+    };
+    let name = world.free_name(Space::Armies, &suffixed(name, "garrison"));
+    let marcher = d.muster(&name, Some(lord), Some(Home::Village(refuge)), province, survivors);
+    if let Some(way) = d.way(&marcher, world.villages[refuge].province) {
+        d.send(&marcher, Errand::Home { beaten: true }, way, Some("its_walls_have_fallen"));
     }
 }

@@ -59,6 +59,7 @@ impl LordOrder for March {
             Subject::Village(id) if d.world.are_friends(lord, d.world.villages[id].lord) => {
                 (Errand::Enter(id), d.world.villages[id].province)
             }
+            Subject::Fort(fort) => return d.send_to_garrison(party, fort),
             _ => {
                 let to = &self.to;
                 let message =

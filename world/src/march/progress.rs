@@ -2,7 +2,7 @@
 
 use super::{Army, Errand, Event, Leg, Target};
 use crate::prelude::*;
-use crate::{raid, siege, war};
+use crate::{forts, raid, siege, supply, war};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,12 +15,16 @@ pub(crate) enum Timer {
 
 /// What can stand in the way of an army that has come to a province. The first to return true has
 /// dealt with it, and sees to it that the army meets the rest, carries on or stops.
-const ENCOUNTERS: &[fn(&mut Decision, ArmyId) -> bool] = &[siege::relieve, war::meet];
+const ENCOUNTERS: &[fn(&mut Decision, ArmyId) -> bool] =
+    &[siege::relieve, forts::relieve, war::meet, forts::bar_the_way];
 
 impl Timer {
     pub fn fire(&self, d: &mut Decision) {
         let (Timer::LegEnds(id) | Timer::Arrives(id) | Timer::CarriesOn(id)) = *self;
         let Some(army) = d.world.armies.get(id) else { return };
+        if !matches!(self, Timer::LegEnds(_)) {
+            supply::watch(d, army.province);
+        }
         match self {
             Timer::LegEnds(_) if war::bump(d, id) => {}
             Timer::LegEnds(_) => {
@@ -74,6 +78,8 @@ fn carry_on(d: &mut Decision, id: ArmyId, army: &Army) {
         Errand::Home { .. } => d.go_in(id, army.home.expect("an army with no home has lapsed")),
         Errand::Raid(target) => raid::strike(d, id, target),
         Errand::Scout(target) => crate::scouting::look(d, id, target),
+        Errand::Garrison(fort) => forts::man(d, id, fort),
+        Errand::Invest { fort, storm } => forts::arrive(d, id, fort, storm),
         Errand::Siege { .. } if army.camp.is_some() => {}
         Errand::Siege { village, hold, .. } => siege::encamp(d, id, village, hold),
     }
@@ -95,6 +101,19 @@ fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
         Errand::Enter(village) => {
             world.are_hostile(army.lord, Some(holder(village))).then_some("the_village_has_fallen")
         }
+        Errand::Garrison(id) => {
+            let fallen = world
+                .forts
+                .get(id)
+                .is_none_or(|fort| world.are_hostile(army.lord, Some(fort.lord)));
+            fallen.then_some("the_fort_has_fallen")
+        }
+        Errand::Invest { fort, .. } => match world.forts.get(fort) {
+            Some(fort) => {
+                d.check_may_attack(army.lord, fort.lord).err().map(|_| "target_no_longer_an_enemy")
+            }
+            None => Some("target_gone"),
+        },
         Errand::Raid(Target::Site(site)) | Errand::Scout(Target::Site(site)) => {
             (!world.sites.contains(site)).then_some("target_gone")
         }

@@ -34,6 +34,9 @@ impl Army {
             Errand::Stand | Errand::Enter(_) => "march",
             Errand::Home { .. } => "home",
             Errand::Raid(_) => "raid",
+            Errand::Garrison(_) => "garrison",
+            Errand::Invest { storm: true, .. } => "storm",
+            Errand::Invest { storm: false, .. } => "starve",
             Errand::Scout(_) => "scout",
             Errand::Siege { .. } => "siege",
         }
@@ -60,6 +63,8 @@ pub(crate) fn view(view: &View, id: ArmyId) -> Value {
         seen["map_move"] = world.rules.gait(troops).map_move.into();
         seen["troops"] = json!(troops.counts());
         seen["loot"] = json!(world.contents(Purse::Army(id), view.now));
+        seen["supply"] = crate::supply::describe(view, id);
+        seen["formations"] = json!(army.formations);
         seen["siege"] = siege::describe(view, id);
         crate::troops::describe(view, Post::Army(id), &mut seen);
     }

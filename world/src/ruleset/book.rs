@@ -42,7 +42,7 @@ macro_rules! tables {
                         table(&json, "layouts")?,
                     )?,
                     field: field::Rules::new(table(&json, "field")?, blocks(&units, |u| &u.field))?,
-                    fort: fort::Rules::new(table(&json, "fort")?, blocks(&units, |u| &u.fort))?,
+                    fort: fort::Rules::new(table(&json, "fort")?, fort_blocks(&json, &units)?)?,
                     skirmish: skirmish::Rules::new(table(&json, "skirmish")?)?,
                     $($table: table(&json, stringify!($table))?,)*
                     units,
@@ -82,6 +82,9 @@ tables! {
     sites: crate::sites::SiteKinds,
     raid: crate::raid::RaidRules,
     siege: crate::siege::SiegeRules,
+    weather: crate::weather::WeatherRules,
+    supply: crate::supply::SupplyRules,
+    forts: crate::forts::FortRules,
     lords: crate::lords::LordRules,
     houses: crate::houses::HouseRules,
     scouting: crate::scouting::ScoutRules,
@@ -112,6 +115,15 @@ fn table<T: DeserializeOwned>(json: &Value, name: &str) -> Result<T, Invalid> {
 
 fn blocks<T: Clone>(units: &BTreeMap<Key, Unit>, of: fn(&Unit) -> &Option<T>) -> BTreeMap<Key, T> {
     units.iter().filter_map(|(name, unit)| Some((name.clone(), of(unit).clone()?))).collect()
+}
+
+/// Any army can come to a fort, so every unit has a block for it.
+fn fort_blocks(
+    json: &Value,
+    units: &BTreeMap<Key, Unit>,
+) -> Result<BTreeMap<Key, fort::Unit>, Invalid> {
+    let other = table::<crate::forts::FortRules>(json, "forts")?.other_units;
+    Ok(units.iter().map(|(name, unit)| (name.clone(), unit.fort.unwrap_or(other))).collect())
 }
 
 fn refuse_other_tables(json: &Value, of_subjects: &[&str]) -> Result<(), Invalid> {

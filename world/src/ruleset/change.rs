@@ -10,8 +10,11 @@ const UNDER_WAY: &str = "marches, sieges and queued work keep their times and pr
 
 /// What each subject does when the rules have changed. They see the old rules: to see the new
 /// ones, set a follow-up.
-const ON_NEW_RULES: &[fn(&mut Decision)] =
-    &[crate::matches::call_off_all, crate::economy::accounts::review_all];
+const ON_NEW_RULES: &[fn(&mut Decision)] = &[
+    crate::matches::call_off_all,
+    crate::economy::accounts::review_all,
+    crate::supply::look_everywhere,
+];
 
 /// Merges `rules` over those in force. Marches, sieges and queued work keep their times and
 /// prices; battles from now on use the new rules; skirmishes are called off.

@@ -21,6 +21,8 @@ const DEFAULTS: &[&str] = &[
     include_str!("../../rules/world.toml"),
     include_str!("../../rules/units.toml"),
     include_str!("../../rules/raids.toml"),
+    include_str!("../../rules/weather.toml"),
+    include_str!("../../rules/forts.toml"),
     include_str!("../../rules/realm.toml"),
     include_str!("../../rules/war.toml"),
     include_str!("../../rules/bots.toml"),

@@ -133,8 +133,14 @@ impl Timer {
     }
 }
 
-/// What follows a won assault.
-fn carry(d: &mut Decision, army: ArmyId, village: VillageId, goal: Goal, mut battle: Battle) {
+/// What follows a won assault, or a surrender.
+pub(crate) fn carry(
+    d: &mut Decision,
+    army: ArmyId,
+    village: VillageId,
+    goal: Goal,
+    mut battle: Battle,
+) {
     let renown_lost = d.rules.siege.spoils(goal).take(d, army, village, &mut battle);
     battle.credit_kills(d.rules, Side::Attacker, renown_lost);
     d.record_battle(battle);
@@ -151,6 +157,9 @@ fn carry(d: &mut Decision, army: ArmyId, village: VillageId, goal: Goal, mut bat
 /// An army that has reached its target makes camp.
 pub(crate) fn encamp(d: &mut Decision, army: ArmyId, village: VillageId, hold: bool) {
     d.emit(Audience::Everyone, Event::Encamped { army, village });
+    if d.world.besiegers(village).next().is_none() {
+        crate::forts::cut_off(d, crate::forts::Stronghold::Village(village));
+    }
     if !hold {
         d.after(d.rules.siege.wait, Timer::Assault(army));
     }

@@ -36,6 +36,11 @@ pub struct Realm {
     owners: Vec<Option<u32>>,
     /// The provinces under snow.
     snow: Vec<u32>,
+    season: Option<String>,
+    /// For each province: `clear`, `windy`, `storming` or `winter`.
+    #[schema(value_type = Vec<String>)]
+    weather: Vec<holdfast_battle::field::Weather>,
+    forts: Vec<FortMarker>,
     villages: Vec<VillageMarker>,
     sites: Vec<SiteMarker>,
     armies: Vec<ArmyMarker>,
@@ -47,6 +52,14 @@ struct VillageMarker {
     lord: u32,
     province: u32,
     besieged: bool,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+struct FortMarker {
+    name: Name,
+    lord: u32,
+    province: u32,
+    garrisoned: bool,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -137,6 +150,12 @@ impl View<'_> {
             kind: site.kind.clone(),
             province: site.province.0,
         });
+        let forts = world.forts.iter().map(|(id, fort)| FortMarker {
+            name: fort.name.clone(),
+            lord: index(fort.lord),
+            province: fort.province.0,
+            garrisoned: world.troops.contains(Post::Fort(id)),
+        });
         let armies = world.armies.keys().filter(|id| self.sees_army(*id));
         Realm {
             seq: world.seq,
@@ -144,6 +163,9 @@ impl View<'_> {
             lords: world.lords.iter().map(|(_, lord)| lord.name.clone()).collect(),
             owners: world.provinces.iter().map(|(_, land)| land.owner.map(index)).collect(),
             snow: snowy.map(|id| id.0).collect(),
+            season: crate::weather::season(self).as_str().map(Into::into),
+            weather: world.map.ids().map(|id| world.weather(id, self.now)).collect(),
+            forts: forts.collect(),
             villages: villages.collect(),
             sites: sites.collect(),
             armies: armies.map(|id| self.army_marker(id, index)).collect(),

@@ -37,9 +37,11 @@ enum Branch {
 
 const BRANCHES: &[(&str, Branch)] = &[
     ("time", Branch::Value(|view| json!(view.now))),
+    ("season", Branch::Value(crate::weather::season)),
     ("lords", Branch::Subjects(|world| world.lords.keys().map(Into::into).collect())),
     ("villages", Branch::Subjects(|world| world.villages.keys().map(Into::into).collect())),
     ("armies", Branch::Subjects(|world| world.armies.keys().map(Into::into).collect())),
+    ("forts", Branch::Subjects(|world| world.forts.keys().map(Into::into).collect())),
     ("sites", Branch::Subjects(|world| world.sites.keys().map(Into::into).collect())),
     ("provinces", Branch::Subjects(|world| world.provinces.keys().map(Into::into).collect())),
     ("houses", Branch::Subjects(|world| world.houses.keys().map(Into::into).collect())),
@@ -92,7 +94,7 @@ impl View<'_> {
             Subject::Army(id) => march::view(self, id),
             Subject::House(id) => crate::houses::view(self, id),
             Subject::Match(id) => crate::matches::view(self, id),
-            Subject::Fort(_) => return None,
+            Subject::Fort(id) => crate::forts::view(self, id),
         })
     }
 

@@ -110,12 +110,9 @@ pub(crate) fn hand_over(d: &mut Decision, id: VillageId, conqueror: LordId) {
     d.emit(Audience::Everyone, Event::ChangedHands { village: id, from: loser, to: conqueror });
     d.conquer(province, conqueror);
     d.book(castles::Event::Stationed { village: id, stations: Vec::new() });
-    match world.nearest_village(loser, province, Some(id)) {
-        Some(refuge) => march::flee(d, id, refuge),
-        None => {
-            d.transfer_troops(Post::Village(id), Post::Prison { captor: conqueror, owner: loser });
-            d.emit(Audience::Everyone, Event::Evicted { lord: loser, from: province });
-        }
+    march::flee(d, Post::Village(id), Some(conqueror));
+    if world.lords[loser].villages.len() == 1 {
+        d.emit(Audience::Everyone, Event::Evicted { lord: loser, from: province });
     }
     march::rehome(d, loser, id);
     for army in threats {
@@ -149,6 +146,7 @@ pub(crate) fn view(view: &View, id: VillageId) -> Value {
         seen["stores"] = json!(world.contents(Purse::Village(id), view.now));
         seen["threats"] = view.names(village.threats.iter().filter(|army| view.sees_army(**army)));
         crate::troops::describe(view, Post::Village(id), &mut seen);
+        crate::forts::describe_hunger(view, crate::forts::Stronghold::Village(id), &mut seen);
         castles::describe(view, id, &mut seen);
         economy::describe_village(view, id, &mut seen);
     } else {

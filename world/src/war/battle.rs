@@ -1,6 +1,6 @@
 //! One field battle between two armies, and what it does to them.
 
-use holdfast_battle::field::{self, Setup, SideOutcome, Weather};
+use holdfast_battle::field::{self, Setup, SideOutcome};
 
 use crate::prelude::*;
 use crate::raid;
@@ -63,7 +63,7 @@ fn set_up(d: &Decision, attacker: ArmyId, defender: ArmyId) -> Setup {
     let crossed = army.just_came_from(d.now).and_then(|from| world.map.link(from, army.province));
     Setup {
         terrain: d.rules.war.battlefield[world.map.land(army.province).terrain],
-        weather: weather(d, army.province),
+        weather: d.world.weather(army.province, d.now),
         river: crossed.is_some_and(|link| link.river),
         rounds: None,
         attacker: side(attacker),
@@ -72,10 +72,6 @@ fn set_up(d: &Decision, attacker: ArmyId, defender: ArmyId) -> Setup {
             ..side(defender)
         },
     }
-}
-
-fn weather(_d: &Decision, _province: ProvinceId) -> Weather {
-    Weather::Clear
 }
 
 /// Gives each company its losses, morale and experience. Every commander learns as the first does.

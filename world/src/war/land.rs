@@ -33,6 +33,9 @@ impl World {
     fn is_guarded(&self, province: ProvinceId, lord: LordId) -> bool {
         let mut villages = self.provinces[province].villages.iter();
         villages.any(|village| !self.are_friends(lord, self.villages[*village].lord))
+            || self
+                .commanding_fort(province)
+                .is_some_and(|(_, holder)| !self.are_friends(lord, holder))
     }
 }
 
@@ -43,6 +46,7 @@ impl Decision<'_> {
             (self.world.provinces[province].owner, self.now + self.rules.war.newly_conquered);
         if from != Some(lord) {
             self.emit([Some(lord), from], Event::Conquered { province, lord, from, until });
+            crate::supply::look_again(self, [province]);
         }
     }
 }
@@ -72,6 +76,7 @@ pub(super) fn occupy(d: &mut Decision, id: ArmyId) {
         d.after(d.rules.time.turn, Timer::Occupies(id));
     } else if d.enemies_in(province, Some(lord)).next().is_none() {
         d.conquer(province, lord);
+        crate::forts::follow_the_province(d, province, lord);
     }
 }
 

@@ -217,7 +217,10 @@ impl World {
         let lord = &self.lords[id];
         let prisons = self.captors(id).map(move |captor| Post::Prison { captor, owner: id });
         let villages = lord.villages.iter().copied().map(Post::Village);
-        villages.chain(lord.armies.iter().copied().map(Post::Army)).chain(prisons)
+        villages
+            .chain(lord.armies.iter().copied().map(Post::Army))
+            .chain(lord.forts.iter().copied().map(Post::Fort))
+            .chain(prisons)
     }
 
     pub(crate) fn posts_with_title(&self, lord: LordId, title: &Key) -> impl Iterator<Item = Post> {
