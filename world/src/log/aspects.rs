@@ -54,6 +54,7 @@ impl Record {
             AnyEvent::Troops(_) => Aspects::TROOPS,
             AnyEvent::Goods(_) => Aspects::GOODS,
             AnyEvent::Villages(_) | AnyEvent::Provinces(_) => Aspects::HOLDINGS,
+            AnyEvent::War(crate::war::Event::Conquered { .. }) => Aspects::HOLDINGS,
             _ => Aspects::ANY,
         });
         Aspects(each.fold(Aspects::ANY.0, |all, more| all | more.0))
