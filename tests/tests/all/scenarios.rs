@@ -2,7 +2,7 @@
 
 use holdfast::{Harness, json};
 
-use crate::binary::{Ran, Sandbox};
+use crate::binary::{Ran, Sandbox, in_repository};
 
 /// Four lines. Plains cost 3 to leave and 3 to enter, so at map move 12 a leg takes half an hour.
 const WORLD: &str = r#"provinces = { Ash = { links = ["Birch"] }, Birch = {} }
@@ -111,4 +111,14 @@ fn the_harness_keeps_a_virtual_clock() {
     let refused = world.try_send(json!({"by": "bob", "command": "recall", "army": "first"}));
     assert_eq!(refused.refusal().unwrap().code(), "not_yours");
     assert_eq!(world.get("armies/second"), json!(null));
+}
+
+#[test]
+fn the_files_shown_in_the_manual_pass() {
+    let (sandbox, manual) = (Sandbox::new(), in_repository("docs/testing.md"));
+    let manual = std::fs::read_to_string(manual).unwrap();
+    for (number, block) in manual.split("```toml").skip(1).enumerate() {
+        sandbox.write(&format!("{number}.toml"), block.split("```").next().unwrap());
+    }
+    assert_eq!(sandbox.run(&["test", ".", "--json"]).json()["passed"], 2);
 }

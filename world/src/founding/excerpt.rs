@@ -15,12 +15,15 @@ impl World {
         self.names.holders().collect::<BTreeSet<_>>().into_iter()
     }
 
-    /// What `subject` cannot be stated without: its lord, its province, an army's whole errand.
+    /// What `subject` cannot be stated without: its lord first, if it has one, then its province,
+    /// an army's whole errand or a match's players.
     pub fn needs(&self, subject: Subject) -> Vec<Subject> {
         let mut needed = Vec::from_iter(self.owner_of(subject).map(Subject::Lord));
         needed.extend(self.province_of(subject).map(Subject::Province));
-        if let Subject::Army(army) = subject {
-            mentions::collect(&self.armies.get(army), &mut needed);
+        match subject {
+            Subject::Army(id) => mentions::collect(&self.armies.get(id), &mut needed),
+            Subject::Match(id) => mentions::collect(&self.matches.get(id), &mut needed),
+            _ => {}
         }
         needed
     }
