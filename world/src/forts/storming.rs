@@ -69,7 +69,8 @@ pub(crate) fn bar_the_way(d: &mut Decision, id: ArmyId) -> bool {
     let army = &d.world.armies[id];
     let Some((fort, holder)) = d.world.commanding_fort(army.province) else { return false };
     let is_sent = matches!(army.errand, Errand::Invest { fort: target, .. } if target == fort);
-    let barred = !is_sent && gives_battle(d, id) && d.world.are_at_war(army.lord, Some(holder));
+    let barred =
+        !is_sent && gives_battle(d, id) && d.world.are_at_war(army.lord, Some(holder), d.now);
     if barred {
         storm(d, id, fort);
     }
@@ -83,7 +84,8 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
     let fort = fort.filter(|fort| !world.are_hostile(army.lord, Some(world.forts[*fort].lord)));
     let Some(fort) = fort.filter(|_| gives_battle(d, id)) else { return false };
     let besieger = starving::besieger(world, Stronghold::Fort(fort));
-    let Some(foe) = besieger.filter(|foe| d.world.are_at_war(army.lord, world.armies[*foe].lord))
+    let Some(foe) =
+        besieger.filter(|foe| d.world.are_at_war(army.lord, world.armies[*foe].lord, d.now))
     else {
         return false;
     };
