@@ -1,23 +1,24 @@
 //! Feeding a stream of orders to a shard that another process runs.
 
-use std::io::{self, Read};
+use std::convert::identity;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, bounded, select_biased};
+use crossbeam_channel::{Receiver, select_biased};
 use holdfast_world::Reply;
 use serde_json::{Value, json};
 use ureq::Agent;
 
 use super::address;
 use super::limits::{BATCH_BODY, BATCH_ORDERS};
-use crate::lines::{Line, Lines};
-use crate::shard::{Fed, LONGEST_ORDER, order_on};
+use crate::lines::Line;
+use crate::shard::{Fed, order_on, read_ahead};
 use crate::tokens::operator_token;
 
-/// How many reads of the input are done ahead.
-const READ_AHEAD: usize = 8;
+/// How many further reads of the input, if they are ready, are sent along with one.
+const GATHERED: usize = 8;
 /// How long to wait before offering a busy shard the same batch again.
 const BACK_OFF: Duration = Duration::from_millis(50);
 
@@ -64,7 +65,7 @@ impl Remote {
         stops: &Receiver<()>,
         mut answer: impl FnMut(&str) -> Result<(), E>,
     ) -> Result<Fed, E> {
-        let (reads, mut waiting, mut failure) = (read_ahead(source), Vec::new(), None);
+        let (reads, mut waiting, mut failure) = (read_ahead(source, identity), Vec::new(), None);
         loop {
             if waiting.is_empty() {
                 if let Some(error) = failure {
@@ -75,7 +76,7 @@ impl Remote {
                     recv(reads) -> read => read,
                 };
                 let Ok(first) = first else { return Ok(Fed::Wholly) };
-                for read in [first].into_iter().chain(reads.try_iter().take(READ_AHEAD)) {
+                for read in [first].into_iter().chain(reads.try_iter().take(GATHERED)) {
                     match read {
                         Ok(lines) => waiting.extend(lines),
                         Err(error) => failure = Some(error),
@@ -134,20 +135,4 @@ fn pack(lines: &[Line]) -> (String, usize) {
         (count, number) = (count + 1, line.number);
     }
     (body, count)
-}
-
-/// The thread is not waited for, since it may be blocked on a terminal when the feed stops.
-fn read_ahead(source: impl Read + Send + 'static) -> Receiver<io::Result<Vec<Line>>> {
-    let (send, reads) = bounded(READ_AHEAD);
-    let mut lines = Lines::new(source, LONGEST_ORDER);
-    thread::spawn(move || {
-        loop {
-            let read = lines.next_batch();
-            let has_more = read.as_ref().is_ok_and(|lines| !lines.is_empty());
-            if send.send(read).is_err() || !has_more {
-                return;
-            }
-        }
-    });
-    reads
 }

@@ -47,7 +47,7 @@ impl Shard {
         stops: &Receiver<()>,
         mut answer: impl FnMut(Vec<Outcome>) -> Result<(), E>,
     ) -> Result<Fed, E> {
-        let batches = read_ahead(source);
+        let batches = read_ahead(source, order_on);
         let (commit, commits) = bounded(1);
         thread::scope(|scope| {
             let deciding = scope.spawn(move || {
@@ -95,14 +95,19 @@ impl Shard {
     }
 }
 
+/// What `each` makes of the lines of `source`, in batches as they arrive.
+///
 /// The thread is not waited for, since it may be blocked on a terminal when the feed stops.
-fn read_ahead(source: impl Read + Send + 'static) -> Receiver<io::Result<Batch>> {
+pub(crate) fn read_ahead<T: Send + 'static>(
+    source: impl Read + Send + 'static,
+    each: fn(Line) -> T,
+) -> Receiver<io::Result<Vec<T>>> {
     let (send, batches) = bounded(READ_AHEAD);
     thread::spawn(move || {
         let mut lines = Lines::new(source, LONGEST_ORDER);
         loop {
-            let batch = lines.next_batch().map(|lines| lines.into_iter().map(order_on).collect());
-            let has_more = batch.as_ref().is_ok_and(|batch: &Batch| !batch.is_empty());
+            let batch = lines.next_batch().map(|lines| lines.into_iter().map(each).collect());
+            let has_more = batch.as_ref().is_ok_and(|batch: &Vec<T>| !batch.is_empty());
             if send.send(batch).is_err() || !has_more {
                 return;
             }

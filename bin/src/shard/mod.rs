@@ -22,7 +22,7 @@ mod turns;
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use counters::Counters;
 pub use error::{Error, Result};
-pub(crate) use feed::{Fed, LONGEST_ORDER, order_on};
+pub(crate) use feed::{Fed, LONGEST_ORDER, order_on, read_ahead};
 pub use handle::{Handle, Live, Unavailable};
 pub use options::{Downtime, Options};
 pub use runner::Running;
