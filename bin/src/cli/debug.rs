@@ -47,6 +47,7 @@ impl Session {
         let answer = self.debugger.run(line);
         match &answer {
             Ok(_) if self.debugger.has_quit() => {}
+            Ok(Answer { text, .. }) if text.is_empty() && !self.wants_json => {}
             Ok(Answer { json, text }) => out.result(json, || text.clone())?,
             Err(error) if self.wants_json => out.json(&json!({ "error": error.to_string() }))?,
             Err(error) => note(format!("error: {error}")),

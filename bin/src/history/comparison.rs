@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::calendar::Calendar;
 use super::telling::{count, list};
-use super::{Result, Scene, Told};
+use super::{Difference, Divergence, Result, Scene, Told};
 
 /// What came of sending a world's later orders again.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -40,6 +40,8 @@ pub struct Parting {
     pub source: Option<Told>,
     /// The fork's, unless its log ends first or the source's is a dropped order.
     pub fork: Option<Told>,
+    /// The first field of an event that differs, under the event's kind, if both have a record.
+    pub field: Option<Difference>,
 }
 
 /// A battle of the same occasion, sides and place in each world.
@@ -153,8 +155,18 @@ impl Comparison {
         if unmatched == 2 || unmatched == 1 && is_final {
             let first =
                 |records: VecDeque<Record>| Some(Told::of(records.front()?, &Calendar::default()));
+            let both = self.waiting[SOURCE].front().zip(self.waiting[FORK].front());
+            let field = both.and_then(|(own, theirs)| {
+                let Divergence { kind, field, stored, expected, .. } =
+                    Divergence::between(own, theirs);
+                Some(Difference {
+                    path: format!("{}/{}", kind?, field?),
+                    before: stored,
+                    after: expected,
+                })
+            });
             let [source, fork] = std::mem::take(&mut self.waiting).map(first);
-            self.report.first_divergence = Some(Parting { source, fork });
+            self.report.first_divergence = Some(Parting { source, fork, field });
         }
     }
 
@@ -231,10 +243,13 @@ impl fmt::Display for Replayed {
                 count(self.changed_paths, "changed path")
             )?,
         }
-        if let Some(Parting { source, fork }) = &self.first_divergence {
+        if let Some(Parting { source, fork, field }) = &self.first_divergence {
             let [was, now] = [source, fork]
                 .map(|told| told.as_ref().map_or("  (nothing)".into(), Told::to_string));
             writeln!(f, "\nThe first divergence. In the source:\n{was}\nIn the fork:\n{now}")?;
+            field
+                .iter()
+                .try_for_each(|field| writeln!(f, "The first field that differs: {field}"))?;
         }
         list(f, "Battles that changed", &self.changed_battles)?;
         list(f, "Orders now refused", &self.now_refused)?;

@@ -159,7 +159,8 @@ impl Debugger {
         let record = self.history.record(point.seq)?;
         let later = (point.time > record.time()).then(|| format!("Now at {point}."));
         let watched = self.watched();
-        let lines = passage(&record, Detail::All).into_iter().chain(later).chain(note.clone());
+        let detail = if point.seq == 1 { Detail::News } else { Detail::All };
+        let lines = passage(&record, detail).into_iter().chain(later).chain(note.clone());
         let (seq, time, record) = (point.seq, point.time, record.describe(None));
         Ok(Answer {
             text: lines.chain([watched.text]).collect::<Vec<_>>().join("\n"),

@@ -183,7 +183,9 @@ impl fmt::Display for Found {
         let (point, value) = (Point { seq: self.seq, time: self.time }, brief(self.value.as_ref()));
         let which = if self.since.is_some() { "Last" } else { "First" };
         let real = self.real.map(|real| format!(" [{}]", local(real))).unwrap_or_default();
-        writeln!(f, "{which} held at {point}{real}: {} is {value}.", self.path)?;
+        let is_whole = self.value.as_ref().is_some_and(Value::is_object);
+        let value = if is_whole { String::new() } else { format!(" is {value}") };
+        writeln!(f, "{which} held at {point}{real}: {}{value}.", self.path)?;
         if let Some(record) = &self.record {
             writeln!(f, "{record}")?;
         }

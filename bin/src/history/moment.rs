@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use chrono::{DateTime, Datelike, Days, Local, NaiveDate, NaiveTime, TimeZone, Utc, Weekday};
+use chrono::{
+    DateTime, Datelike, Days, Local, NaiveDate, NaiveTime, SubsecRound, TimeZone, Utc, Weekday,
+};
 use holdfast_world::WorldTime;
 use holdfast_world::text::quoted;
 use serde::Serialize;
@@ -102,6 +104,9 @@ impl History {
                 _ => Err(self.outside(format!("{time} is out of range"))),
             },
             Moment::Real(real) => {
+                // Dates are shown to the second, and that of the founding must be in range.
+                let began = self.calendar()?.began().filter(|began| began.trunc_subsecs(0) == real);
+                let real = began.unwrap_or(real);
                 let archive = self.archive().filter(|_| real <= Utc::now());
                 match archive.map(|archive| archive.at_real_time(real)).transpose()?.flatten() {
                     Some((seq, time)) if seq > 0 => Ok(Point { seq, time }),

@@ -124,26 +124,6 @@ impl History {
         Ok(records.filter(|record| record.as_ref().ok().is_none_or(|r| story.includes(r))))
     }
 
-    /// A lord's Renown from their joining on: each time at which it changed, and what it became.
-    pub fn renown(&self, lord: &str) -> Result<Vec<(WorldTime, u64)>> {
-        let mut steps: Vec<(WorldTime, u64)> = Vec::new();
-        for seq in self.mentions(Topic::named(lord), Aspects::RENOWN, 1..=u64::MAX) {
-            let record = self.record(seq?)?;
-            let Some(Subject::Lord(id)) = holder_in(&record, "lords", lord) else { continue };
-            let before = steps.last().map(|(_, renown)| *renown);
-            let changes = record.renown_changes().filter(|(winner, _)| *winner == id);
-            let after =
-                changes.fold(before.unwrap_or(0), |sum, (_, n)| sum.saturating_add_signed(n));
-            if before != Some(after) {
-                steps.push((record.time(), after));
-            }
-        }
-        if steps.is_empty() {
-            return Err(self.never_held(&["lords", lord].into_iter().collect(), self.last_seq()));
-        }
-        Ok(steps)
-    }
-
     /// Each record up to `seq` that is about a holder of `name`, with that holder, latest first.
     pub(super) fn holders(
         &self,

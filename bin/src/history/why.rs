@@ -109,6 +109,7 @@ impl fmt::Display for Why {
         write!(f, "Record {seq}, at {time}, ")?;
         match (&self.before, &self.after) {
             (None, after) => writeln!(f, "brought it into being as {}:", brief(after.as_ref()))?,
+            (Some(Value::Object(_)), None) => writeln!(f, "ended it:")?,
             (before, None) => writeln!(f, "ended it; it was {}:", brief(before.as_ref()))?,
             (Some(before @ Value::Object(_)), Some(after)) => {
                 writeln!(f, "last changed it:")?;

@@ -1,24 +1,39 @@
 //! Taking snapshots without holding up the loop.
 
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use holdfast_persistence::{ChainHash, Snapshots};
 use holdfast_world::World;
 
-use crate::folder::Spacing;
+use crate::folder::{Archive, Spacing};
+use crate::history::History;
 
 #[derive(Debug)]
 pub(super) struct Snapshotter {
     store: Snapshots,
     spacing: Spacing,
     in_background: bool,
+    /// The log, whose index is kept up with the snapshots.
+    archive: Arc<Mutex<Archive>>,
     /// The snapshot being written, which gives its size.
     writing: Option<JoinHandle<u64>>,
 }
 
 impl Snapshotter {
-    pub fn new(store: Snapshots, spacing: Spacing, in_background: bool) -> Snapshotter {
-        Snapshotter { store, spacing, in_background, writing: None }
+    pub fn new(
+        archive: Archive,
+        store: Snapshots,
+        spacing: Spacing,
+        in_background: bool,
+    ) -> Snapshotter {
+        Snapshotter {
+            store,
+            spacing,
+            in_background,
+            archive: Arc::new(archive.into()),
+            writing: None,
+        }
     }
 
     /// Takes a snapshot of `world` if a commit of `bytes` has made one due.
@@ -36,7 +51,17 @@ impl Snapshotter {
         if !self.in_background {
             return self.spacing.wrote(write());
         }
-        match thread::Builder::new().name("snapshot".into()).spawn(write) {
+        let archive = self.archive.clone();
+        let write_and_index = move || {
+            let size = write();
+            if let Ok(mut archive) = archive.lock()
+                && archive.refresh().is_ok()
+            {
+                History::of(archive.clone()).write_index();
+            }
+            size
+        };
+        match thread::Builder::new().name("snapshot".into()).spawn(write_and_index) {
             Ok(thread) => self.writing = Some(thread),
             Err(error) => tracing::warn!("no snapshot was taken: {error}"),
         }

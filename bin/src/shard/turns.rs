@@ -74,7 +74,7 @@ impl Shard {
             counters: Counters { log_bytes: log.end().bytes, ..Counters::default() },
             commit: Commit::new(),
             staged: 0,
-            snapshots: Snapshotter::new(store, spacing, options.log.background),
+            snapshots: Snapshotter::new(archive, store, spacing, options.log.background),
             replays: Replayer::new(Replays::of(folder)),
             log,
         };

@@ -9,6 +9,7 @@ mod extract;
 mod extremes;
 mod fight;
 mod fuzz;
+mod history;
 mod mutation;
 mod rulesets;
 mod scenarios;

@@ -14,8 +14,7 @@ impl Aspects {
     pub const ANY: Aspects = Aspects(1);
     /// An army is mustered or disbanded.
     pub const LINEAGE: Aspects = Aspects(1 << 1);
-    /// Renown is won or lost.
-    pub const RENOWN: Aspects = Aspects(1 << 2);
+    const RENOWN: Aspects = Aspects(1 << 2);
     const TROOPS: Aspects = Aspects(1 << 3);
     const GOODS: Aspects = Aspects(1 << 4);
     const HOLDINGS: Aspects = Aspects(1 << 5);
@@ -51,7 +50,8 @@ impl Record {
                 Aspects(Aspects::LINEAGE.0 | Aspects::TROOPS.0 | Aspects::GOODS.0)
             }
             AnyEvent::Lords(_) => Aspects::RENOWN,
-            AnyEvent::Troops(_) => Aspects::TROOPS,
+            // Queued recruits join a garrison with no event of their own.
+            AnyEvent::Troops(_) | AnyEvent::Works(_) | AnyEvent::Training(_) => Aspects::TROOPS,
             AnyEvent::Goods(_) => Aspects::GOODS,
             AnyEvent::Villages(_) | AnyEvent::Provinces(_) => Aspects::HOLDINGS,
             AnyEvent::War(crate::war::Event::Conquered { .. }) => Aspects::HOLDINGS,

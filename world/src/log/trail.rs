@@ -3,7 +3,7 @@
 use super::record::{Input, Logged, Record};
 use crate::order::reply::Answer;
 use crate::prelude::*;
-use crate::{lords, march, war};
+use crate::{march, war};
 
 impl Record {
     /// The name of its order's command, if it is an order's record.
@@ -48,14 +48,6 @@ impl Record {
             _ => None,
         };
         self.events.iter().filter_map(succession).collect()
-    }
-
-    /// The Renown that each lord wins or loses in it.
-    pub fn renown_changes(&self) -> impl Iterator<Item = (LordId, i64)> {
-        self.events.iter().filter_map(|logged| match logged.event {
-            AnyEvent::Lords(lords::Event::Renown { lord, change, .. }) => Some((lord, change)),
-            _ => None,
-        })
     }
 
     /// Whether `other` is this record but for its place in its log.

@@ -30,11 +30,16 @@ enum Kept {
 
 impl History {
     /// Writes the index files that the log has grown to need, so that no question waits for them.
-    pub(crate) fn write_index(&self) -> Result<()> {
-        let Some(archive) = self.archive() else { return Ok(()) };
+    /// They are only caches, so a failure is only logged.
+    pub(crate) fn write_index(&self) {
+        let Some(archive) = self.archive() else { return };
         let is_missing = |number: &u64| !ChunkFile::path(archive, *number).exists();
-        let mut missing = (0..self.last_seq() / RECORDS).rev().take_while(is_missing);
-        missing.try_for_each(|number| self.with_chunk(number, |_| Some(())))
+        // A chunk that cannot be written would be held in memory, so the first such is the last.
+        for number in (0..self.last_seq() / RECORDS).rev().take_while(is_missing) {
+            if self.with_chunk(number, |_| Some(())).is_err() || is_missing(&number) {
+                return tracing::warn!("the index of subjects could not be written");
+            }
+        }
     }
 
     /// The records in `range` that may be about `topic` and have one of `aspects`, in order.

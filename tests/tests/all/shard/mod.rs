@@ -5,7 +5,7 @@ mod crashes;
 mod damage;
 mod determinism;
 mod handle;
-mod process;
+pub mod process;
 mod rig;
 mod sending;
 mod transfer;
