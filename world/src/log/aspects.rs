@@ -3,7 +3,7 @@
 use super::record::Record;
 use crate::prelude::*;
 use crate::view::Path;
-use crate::{lords, march, villages};
+use crate::{lords, march, villages, war};
 
 /// A set of kinds of change. Indexes store these bits, so raise their layout when one is redefined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,9 @@ impl Record {
             // Queued recruits join a garrison with no event of their own.
             AnyEvent::Troops(_) | AnyEvent::Works(_) | AnyEvent::Training(_) => Aspects::TROOPS,
             AnyEvent::Goods(_) => Aspects::GOODS,
-            AnyEvent::Villages(_) | AnyEvent::Provinces(_) => Aspects::HOLDINGS,
+            AnyEvent::Villages(_)
+            | AnyEvent::Provinces(_)
+            | AnyEvent::War(war::Event::Conquered { .. }) => Aspects::HOLDINGS,
             AnyEvent::War(crate::war::Event::Conquered { .. }) => Aspects::HOLDINGS,
             _ => Aspects::ANY,
         });

@@ -5,11 +5,16 @@ use std::sync::LazyLock;
 use holdfast::files::RuleFiles;
 use holdfast::folder::NewWorld;
 use holdfast::history::{Direction, Fork, History, Moment, Point, Verdict};
+use holdfast::scenario::Scenario;
 use holdfast_persistence::Snapshots;
-use holdfast_world::{Founding, Game, Path, Record, Ruleset, Span, Subject, World, WorldTime};
+use holdfast_world::{
+    Aspects, Founding, Game, Path, Record, Ruleset, Span, Subject, World, WorldTime,
+};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::binary::in_repository;
 
 const RECORDS: usize = 900;
 const SNAPSHOT_EVERY: usize = 170;
@@ -133,6 +138,42 @@ fn why_gives_the_last_record_that_changed_each_value() {
         }
     }
     assert!(asked > 50);
+}
+
+/// Checks that a search by aspects passes over none of `records` that changes one of its subjects.
+fn check_aspects(records: &[Record]) {
+    let mut world = World::default();
+    for record in records {
+        let before = world.clone();
+        world.apply(record);
+        for (subject, name) in record.subjects() {
+            let seen =
+                |world: &World| world.view(record.time()).subject(subject).unwrap_or_default();
+            let (before, after) = (seen(&before), seen(&world));
+            for key in after.as_object().into_iter().flat_map(|seen| seen.keys()) {
+                let path: Path = [subject.collection(), name.as_str(), key].into_iter().collect();
+                let is_found = record.aspects().meets(Aspects::of(&path));
+                assert!(
+                    is_found || before[key] == after[key],
+                    "{path}: {:?}",
+                    record.describe(None)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_record_that_changes_a_value_has_its_aspects() {
+    check_aspects(&PLAYED.records[..RECORDS / 2]);
+    for folder in ["siege", "war"] {
+        for file in std::fs::read_dir(in_repository(&format!("tests/cases/{folder}"))).unwrap() {
+            // A file of rules for the others is no scenario.
+            if let Ok(scenario) = Scenario::load(&file.unwrap().path()) {
+                check_aspects(&scenario.play(None).unwrap().records);
+            }
+        }
+    }
 }
 
 #[test]
