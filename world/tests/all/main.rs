@@ -2,3 +2,4 @@
 
 mod bots;
 mod war;
+mod season;
