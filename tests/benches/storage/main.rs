@@ -14,11 +14,14 @@ use holdfast::folder::NewWorld;
 use holdfast::shard::{Options, Shard};
 use holdfast_world::{Founding, Game, Ruleset, Span, WorldTime};
 
+/// Prints some rows, given an empty folder.
+type Part = fn(&Path);
+
 fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     // A process's memory does not shrink, so the smaller worlds come first.
-    let parts: [(&str, fn(&Path)); 3] =
+    let parts: [(&str, Part); 3] =
         [("history", history::measure), ("orders", orders::measure), ("size", size::measure)];
     for (name, measure) in parts {
         if asked.is_empty() || asked.iter().any(|asked| asked == name) {
