@@ -1,6 +1,5 @@
 //! Where a lord stands in the realm: rank, beginner protection and bans.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Event;
@@ -114,16 +113,6 @@ impl OperatorOrder for Unban {
 
 /// Every lord, most Renown first; of equals, the one who joined first.
 pub(crate) fn standings(view: &View) -> Value {
-    let mut lords: Vec<_> = view.world.lords.iter().map(|(_, lord)| lord).collect();
-    lords.sort_by_key(|lord| Reverse(lord.renown));
-    let entry = |lord: &super::Lord| {
-        json!({
-            "lord": lord.name,
-            "renown": lord.renown,
-            "rank": view.world.rules.lords.rank(lord.renown),
-            "villages": lord.villages.len(),
-            "house": view.name_or_null(lord.house),
-        })
-    };
-    lords.into_iter().map(entry).collect()
+    let entry = |crate::Standing { name, renown, rank, villages, house, .. }| json!({ "lord": name, "renown": renown, "rank": rank, "villages": villages, "house": house });
+    view.standings().into_iter().map(entry).collect()
 }

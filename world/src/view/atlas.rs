@@ -106,6 +106,10 @@ pub struct Standing {
     pub name: Name,
     /// Their Renown.
     pub renown: u64,
+    /// The rank that it earns.
+    pub rank: Option<String>,
+    /// Their house, if they have one.
+    pub house: Option<Name>,
     /// How many villages they hold.
     pub villages: u64,
     /// Whether the computer plays them.
@@ -180,6 +184,8 @@ impl View<'_> {
             place,
             name: lord.name.clone(),
             renown: lord.renown,
+            rank: self.world.rules.lords.rank(lord.renown).map(ToString::to_string),
+            house: lord.house.and_then(|house| self.world.name_of(house)).cloned(),
             villages: lord.villages.len() as u64,
             bot: lord.bot,
         });

@@ -151,6 +151,7 @@ fn made_up_orders(document: &Value, choices: &[usize]) -> Vec<Value> {
 
 fn check(seed: u64, secrets: [Secrets; 2], choices: &[usize]) {
     let twins = secrets.each_ref().map(|secrets| Twin::new(seed, secrets));
+    assert_ne!(twins[0].bob.state(""), twins[1].bob.state(""));
     let document = twins[0].alice.get("/v1/openapi.json").ok();
     let reads = twins.iter().flat_map(|twin| twin.reads(&document)).collect();
     let aimed = ["Bobton", "unseen", "Den"]
