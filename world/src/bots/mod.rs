@@ -56,6 +56,7 @@ pub(crate) struct BotRules {
     pub reach: u32,
     pub armies: u32,
     pub home_guard: Fixed,
+    pub raid_chance: Fixed,
     pub site_margin: Fixed,
     pub castle_margin: Fixed,
     pub village_margin: Fixed,
@@ -77,6 +78,7 @@ impl BotRules {
         within("reach", self.reach, 0..=10)?;
         within("home_guard", self.home_guard, share.clone())?;
         within("land_reach", self.land_reach, 0..=10)?;
+        within("raid_chance", self.raid_chance, share.clone())?;
         within("land_chance", self.land_chance, share.clone())?;
         within("meet_chance", self.meet_chance, share.clone())?;
         within("review_chance", self.review_chance, share.clone())?;
@@ -153,6 +155,14 @@ impl Bot<'_> {
             return None;
         }
         self.all_but_the_guard(village)
+    }
+
+    /// Its spare troops with all its commanders but one, since an assault is lost with the last.
+    pub fn storming_party(&self, village: VillageId) -> Option<Counts> {
+        let mut party = self.spare_troops(village)?;
+        let leaders = &self.world.troops_at(Post::Village(village)).leaders;
+        leaders.iter().skip(2).for_each(|leader| party.add(&leader.unit, 1));
+        Some(party)
     }
 
     /// A village's troops, less its guard, under one commander.

@@ -10,13 +10,16 @@ use crate::sites::SiteKind;
 /// A wall of this many hit points calls for engines.
 const STRONG_WALL: u32 = 500;
 
-/// From each village, raids the richest site in reach that its spare troops can be sure of.
+/// Now and then, from each village, raids the richest site in reach that its spare troops can be sure of.
 pub(super) fn raid_sites(bot: &mut Bot) {
+    if !bot.chances(bot.rules.bots.raid_chance) {
+        return;
+    }
     let world = bot.world;
     let errands = bot.lord.armies.iter().map(|army| world.armies[*army].errand);
     let mut taken: Vec<Errand> = errands.collect();
     for &id in &bot.lord.villages {
-        let Some(spare) = bot.spare_troops(id) else { continue };
+        let Some(spare) = bot.storming_party(id) else { continue };
         let village = &world.villages[id];
         let nearby = world.map.nearby(village.province, bot.rules.bots.reach.min(2));
         let sites = nearby.iter().flat_map(|(province, _)| &world.provinces[*province].sites);

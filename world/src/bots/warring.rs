@@ -64,7 +64,7 @@ pub(super) fn attack_a_neighbour(bot: &mut Bot) {
 /// Attacks a garrison of that `strength` from the village with the most to spare, if it is enough.
 fn attack(bot: &mut Bot, target: VillageId, strength: u64) {
     let (world, rules, own) = (bot.world, bot.rules, &bot.lord.villages);
-    let spare = own.iter().filter_map(|from| Some((*from, bot.spare_troops(*from)?)));
+    let spare = own.iter().filter_map(|from| Some((*from, bot.storming_party(*from)?)));
     let enough = |(_, troops): &(_, Counts)| {
         rules.worth(troops) >= rules.bots.village_margin.ceil_of(strength)
     };

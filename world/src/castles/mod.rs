@@ -11,7 +11,7 @@ pub(crate) use self::defence::{attackers, bonuses, defend_village, edge_facing, 
 pub(crate) use self::masonry::{Area, MasonryRules, Place, demolish, finish, state_job};
 pub(crate) use self::repair::Repair;
 pub(crate) use self::stations::{Station, at_posts};
-use crate::economy::works::Job;
+use crate::economy::works::{Job, Queue};
 use crate::prelude::*;
 
 /// The layout of a village for which nothing else is said.
@@ -204,4 +204,19 @@ pub(crate) fn describe(view: &View, village: VillageId, seen: &mut Value) {
     let time = repairs.iter().map(Job::length).reduce(|sum, length| sum + length);
     seen["repair"] =
         json!(time.map(|time| json!({ "cost": Job::cost_of(&repairs), "time": time })));
+}
+
+/// Every castle can be fought over, and each queued piece has a job that will build it.
+pub(crate) fn check(world: &World) -> Result<(), String> {
+    for (village, castle) in world.castles.iter() {
+        let name = &world.villages[village].name;
+        castle
+            .lay_out(&world.rules, &[])
+            .map_err(|fault| format!("at {name}, {}", fault.message))?;
+        let finished = world.castle(village, world.idle_from(village, Queue::Castle, world.time));
+        if let Some(piece) = finished.pieces.iter().find(|piece| piece.status == Status::Queued) {
+            return Err(format!("at {name}, no job will build the {} at {}", piece.kind, piece.at));
+        }
+    }
+    Ok(())
 }

@@ -29,6 +29,7 @@ pub(crate) fn hand_over(d: &mut Decision, village: VillageId, conqueror: LordId)
 
 /// All that is under way will come to an end, and the books agree with the world.
 pub(crate) fn check(world: &World) -> Result<(), String> {
+    crate::castles::check(world)?;
     works::check(world)?;
     buildings::check(world)?;
     carts::check(world)?;

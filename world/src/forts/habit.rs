@@ -58,8 +58,7 @@ fn attack(bot: &mut Bot, from: VillageId) -> Option<()> {
 }
 
 fn affords(bot: &Bot, village: VillageId, cost: &Counts) -> bool {
-    cost.iter()
-        .all(|(good, amount)| bot.world.held(Purse::Village(village), good, bot.now) >= amount)
+    bot.world.can_pay(village, cost, bot.now)
 }
 
 fn build(bot: &mut Bot, from: VillageId) -> Option<()> {

@@ -56,7 +56,6 @@ impl Record {
             AnyEvent::Villages(_)
             | AnyEvent::Provinces(_)
             | AnyEvent::War(war::Event::Conquered { .. }) => Aspects::HOLDINGS,
-            AnyEvent::War(crate::war::Event::Conquered { .. }) => Aspects::HOLDINGS,
             _ => Aspects::ANY,
         });
         Aspects(each.fold(Aspects::ANY.0, |all, more| all | more.0))

@@ -1,5 +1,6 @@
 //! Whole worlds, played through the public interface.
 
 mod bots;
-mod war;
+mod economy;
 mod season;
+mod war;

@@ -17,6 +17,7 @@ use crate::prelude::*;
 pub(crate) struct StewardRules {
     reserve: Amount,
     ambition: [Fixed; 2],
+    mood: Span,
     commanders: Counts,
     troops: Counts,
     upkeep_share: Fixed,
@@ -29,6 +30,7 @@ impl StewardRules {
     pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
         within("ambition.1", self.ambition[1], Fixed::ZERO..=Fixed::whole(100))?;
         within("ambition.0", self.ambition[0], Fixed::ZERO..=self.ambition[1])?;
+        within("mood", self.mood, Span::MINUTE..=Span::LONGEST)?;
         within("sells.0", self.sells[0], Fixed::ZERO..=Fixed::ONE)?;
         within("sells.1", self.sells[1], Fixed::ZERO..=self.sells[0])?;
         within("upkeep_share", self.upkeep_share, Fixed::ZERO..=Fixed::ONE)?;

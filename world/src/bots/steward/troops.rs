@@ -1,77 +1,84 @@
 //! Raising an army, posting it, and cutting it down when it cannot be kept.
 
+use std::collections::BTreeMap;
+
 use crate::bots::Bot;
 use crate::castles;
+use crate::economy::accounts::Budget;
 use crate::economy::works::{Job, Queue};
 use crate::economy::{desertion, training};
 use crate::goods::GOLD;
 use crate::prelude::*;
 
+/// It does not trouble to recruit fewer soldiers than this.
+const HANDFUL: u64 = 8;
+
 /// Fills each village's ranks, commanders first, as far as it can pay for them and keep them.
 pub(crate) fn recruit(bot: &mut Bot) {
-    let world = bot.world;
-    let mut gold = bot.gold();
-    let mut budgets = None;
-    for &village in bot.rounds(Span::HOUR.times(8)) {
-        let open = |unit: &Key, lacking| match &bot.rules.units[unit].recruit {
-            Some(price) if world.unmet(village, &price.needs).is_none() => lacking,
-            _ => 0,
-        };
+    let (world, mut gold, mut budgets) = (bot.world, bot.gold(), None);
+    for &village in bot.rounds(Span::HOUR.times(12)) {
         let roll = roll(bot, village);
-        let commanders = bot.steward().commanders.less(&roll).map(|unit, n| open(unit, n.min(1)));
-        let lacking = wanted(bot).less(&roll).map(open);
-        if commanders.is_empty() && lacking.total() < 5 {
+        let commanders = available(bot, village, &bot.steward().commanders.less(&roll));
+        let lacking = available(bot, village, &wanted(bot).less(&roll));
+        if commanders.is_empty() && lacking.total() < HANDFUL {
             continue;
         }
         let budgets = budgets.get_or_insert_with(|| world.budgets(bot.id));
-        let keeps = |men: &Counts| {
-            let upkeep: Counts = men.iter().flat_map(|(unit, n)| upkeep_of(bot, unit, n)).collect();
-            upkeep.iter().all(|(good, more)| {
-                let (purse, share) = match *good == GOLD {
-                    true => (Purse::Treasury(bot.id), bot.steward().upkeep_share),
-                    false => (Purse::Village(village), Fixed::ONE),
-                };
-                let (made, spent) = (&budgets[&purse].production, &budgets[&purse].upkeep);
-                !world.forces.contains(&Force::Upkeep)
-                    || spent.get(good) + more <= share.floor_of(made.get(good))
-            })
-        };
-        // All that is lacking, or a half, a quarter or an eighth of it; or only the commanders.
-        for halvings in [0, 1, 2, 3, 63] {
-            let mut men =
-                lacking.map(|_, n| if halvings < 63 { n.div_ceil(1 << halvings) } else { 0 });
-            let reserve = if men.is_empty() { 0 } else { gold.min(bot.steward().reserve.0) };
-            if !keeps(&men) {
-                continue;
-            }
-            men.add_all(&commanders);
-            let men = with_materials(bot, village, &men);
-            let Ok(jobs) = training::jobs_for(world, village, &men, bot.now) else { break };
-            let mut spare = gold - reserve;
-            if !men.is_empty() && bot.spends(village, &Job::cost_of(&jobs), &mut spare) {
-                gold = spare + reserve;
-                bot.order_in(village, "recruit", json!({ "troops": men }));
-                break;
-            }
+        let shares = [1, 2, 4, 8].map(|parts| lacking.map(|_, men| (men + parts / 2) / parts));
+        let reserve = bot.steward().reserve.0;
+        let soldiers = shares.into_iter().filter(|men| can_keep(bot, budgets, village, men));
+        let soldiers = soldiers.map(|men| {
+            (
+                men.iter().chain(commanders.iter()).map(|(unit, n)| (unit.clone(), n)).collect(),
+                reserve,
+            )
+        });
+        let one_commander =
+            commanders.iter().take(1).map(|(unit, _)| (Counts::one(unit.clone(), 1), 0));
+        let affordable = soldiers.chain(one_commander).find_map(|(men, reserve): (Counts, u64)| {
+            let cost = Job::cost_of(&training::jobs_for(world, village, &men, bot.now).ok()?);
+            let can = cost.get(&GOLD).saturating_add(reserve) <= gold
+                && world.can_pay(village, &cost, bot.now);
+            (can && !men.is_empty()).then_some((men, cost))
+        });
+        if let Some((troops, cost)) = affordable {
+            gold -= cost.get(&GOLD);
+            bot.order_in(village, "recruit", json!({ "troops": troops }));
         }
     }
 }
 
-fn upkeep_of<'w>(
-    bot: &Bot<'w>,
-    unit: &Key,
-    men: u64,
-) -> impl Iterator<Item = (Key, u64)> + use<'w> {
-    bot.rules.units[unit].upkeep.iter().map(move |(good, n)| (good.clone(), n.saturating_mul(men)))
+/// Whether the village makes enough to feed `men` as well, and the treasury to pay them.
+fn can_keep(
+    bot: &Bot,
+    budgets: &BTreeMap<Purse, Budget>,
+    village: VillageId,
+    men: &Counts,
+) -> bool {
+    let mut upkeep = Counts::default();
+    men.iter().for_each(|(unit, count)| upkeep.add_all(&bot.rules.units[unit].upkeep.times(count)));
+    let is_covered = |(good, more): (&Key, u64)| {
+        let (budget, share) = if *good == GOLD {
+            (&budgets[&Purse::Treasury(bot.id)], bot.steward().upkeep_share)
+        } else {
+            (&budgets[&Purse::Village(village)], Fixed::ONE)
+        };
+        budget.upkeep.get(good).saturating_add(more) <= share.floor_of(budget.production.get(good))
+    };
+    !bot.world.forces.contains(&Force::Upkeep) || upkeep.iter().all(is_covered)
 }
 
-/// As many of `men` as the stores have the goods for, other than those that gold will buy.
-fn with_materials(bot: &Bot, village: VillageId, men: &Counts) -> Counts {
+/// As many of `men` as a village can train, and has the goods for that gold will not buy.
+fn available(bot: &Bot, village: VillageId, men: &Counts) -> Counts {
     let (rules, mut stores) = (bot.rules, bot.world.contents(Purse::Village(village), bot.now));
     let is_bought =
         |good: &Key| *good == GOLD || rules.goods[good].class == rules.market.bought_for_recruits;
     men.map(|unit, wanted| {
-        let Some(price) = &rules.units[unit].recruit else { return 0 };
+        let price = rules.units[unit].recruit.as_ref();
+        let Some(price) = price.filter(|price| bot.world.unmet(village, &price.needs).is_none())
+        else {
+            return 0;
+        };
         let needed = price.cost.iter().filter(|(good, _)| !is_bought(good));
         let count = needed.map(|(good, each)| stores.get(good) / each).fold(wanted, u64::min);
         stores = stores.less(&price.cost.times(count));
@@ -82,7 +89,8 @@ fn with_materials(bot: &Bot, village: VillageId, men: &Counts) -> Counts {
 /// The troops that this bot would have each village keep.
 fn wanted(bot: &Bot) -> Counts {
     let [least, most] = bot.steward().ambition.map(|factor| factor.millionths() as u64);
-    let draw = Dice::derive_seed(bot.world.seed, "ambition", 0, &[&bot.lord.name]);
+    let mood = bot.now.since(bot.lord.joined).millis() / bot.steward().mood.millis();
+    let draw = Dice::derive_seed(bot.world.seed, "ambition", mood, &[&bot.lord.name]);
     let ambition = Fixed::from_millionths((least + draw % (most - least + 1)) as i64);
     bot.steward().troops.map(|_, men| ambition.ceil_of(men))
 }
