@@ -14,6 +14,9 @@ const DEEPEST: usize = 5;
 /// What makes a listed thing what it is, even where the story would be the same without.
 const ALWAYS_LISTED: [&str; 6] = ["terrain", "owner", "links", "roads", "rivers", "troops"];
 
+/// The same for an army: whose it is, and where it is going.
+const ALWAYS_STATED: [&str; 7] = ["name", "lord", "home", "province", "errand", "leg", "route"];
+
 pub(super) struct Shrinker<'a> {
     stretch: &'a Stretch,
     holds: &'a dyn Fn(&Draft) -> Result<(), String>,
@@ -116,8 +119,7 @@ fn places(keys: &Value, depth: usize) -> Vec<Place> {
 fn may_go(place: &Place) -> bool {
     match place.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["start"] => false,
-        // An army's own row says where it is going, which a reader wants whole.
-        ["state", "armies", _, _, ..] => false,
+        ["state", "armies", _, field, ..] => !ALWAYS_STATED.contains(&field),
         ["state", ..] | [_] | [_, _] => true,
         [_, _, key] => !ALWAYS_LISTED.contains(&key) && key != "x" && key != "y",
         _ => false,

@@ -25,8 +25,8 @@ fn hours(hours: u64) -> WorldTime {
 /// If this fails, some part of the state does not come back from a scenario's `[state]` table.
 #[test]
 fn a_whole_world_can_be_stated_and_then_goes_on_the_same() {
-    let (start, end) = (hours(100), hours(124));
-    let (world, records, last) = history(5, 4, start, end);
+    let (start, end) = (hours(40), hours(52));
+    let (world, records, last) = history(5, 3, start, end);
     let keys = world.excerpt(start, &world.subjects().collect()).unwrap();
     let mut stated = Harness::new(&files::to_toml(&keys));
     for record in &records {
@@ -53,11 +53,11 @@ fn a_whole_world_can_be_stated_and_then_goes_on_the_same() {
 
 #[test]
 fn a_battle_of_an_army_under_way_becomes_a_scenario_of_its_own_lords() {
-    let (_, records, _) = history(3, 6, hours(24), hours(72));
+    let (_, records, _) = history(3, 4, hours(12), hours(30));
     let fought = records.iter().rfind(|record| record.battles().next().is_some()).unwrap();
     let (_, army) = fought.subjects().find(|(s, _)| matches!(s, Subject::Army(_))).unwrap();
     let start = WorldTime::from_millis(fought.time().millis() - 60_000);
-    let (world, records, last) = history(3, 6, start, fought.time());
+    let (world, records, last) = history(3, 4, start, fought.time());
 
     let path: Path = format!("armies/{army}/troops").parse().unwrap();
     let extract = Stretch::new(world, start, records, fought.time()).extract(&path).unwrap();

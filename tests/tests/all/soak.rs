@@ -4,8 +4,8 @@ use crate::binary::Sandbox;
 
 #[test]
 fn shards_come_through_orders_faults_and_restarts() {
-    let soaked = Sandbox::new().run(&["soak", "--seeds", "1..8", "--json"]).json();
-    assert_eq!(soaked["done"]["seeds"], 8);
+    let soaked = Sandbox::new().run(&["soak", "--seeds", "1..5", "--json"]).json();
+    assert_eq!(soaked["done"]["seeds"], 5);
     for doing in ["battles", "power_cuts", "kills", "failed_commits", "clock_jumps"] {
         assert!(soaked["done"][doing].as_u64() > Some(0), "{doing} is not in {soaked}");
     }

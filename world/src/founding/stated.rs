@@ -43,7 +43,9 @@ pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {
     draft.world.time = stated.start;
     STAGES.iter().try_for_each(|stage| draft.stage(|d| stage(d, stated)))?;
     draft.stage(super::set_forces_going)?;
-    draft.stage(|d| super::state::place_stated(d, stated))
+    let restated =
+        stated.state.iter().try_for_each(|changes| super::state::restate(draft, changes));
+    restated.map_err(|invalid| invalid.under("state"))
 }
 
 fn chart(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {

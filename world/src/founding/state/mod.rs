@@ -14,7 +14,8 @@ use std::collections::BTreeMap;
 use serde_json::Map;
 
 use self::writer::{Labels, write};
-use super::{Event, Stated};
+use super::{Draft, Event};
+use crate::economy::accounts;
 use crate::prelude::*;
 use crate::{text, timers};
 
@@ -37,13 +38,19 @@ const NOT_STATED: [&str; 12] = [
     "ledger",
 ];
 
-/// The stage of a founding that lays the `[state]` table over what is listed.
-pub(super) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
-    let Some(changes) = &stated.state else { return Ok(()) };
-    let world = changed(d.world, changes).map_err(|invalid| invalid.under("state"))?;
-    world.check_invariants().map_err(|broken| Invalid::new("state", broken))?;
-    d.book(Event::Restated { changes: changes.to_string() });
-    Ok(())
+/// Lays a scenario's `[state]` table over the world that it lists.
+pub(super) fn restate(draft: &mut Draft, changes: &Value) -> Result<(), Invalid> {
+    draft.stage(|d| {
+        changed(d.world, changes)?;
+        d.book(Event::Restated { changes: changes.to_string() });
+        Ok(())
+    })?;
+    // Rates follow from buildings and troops, so part of a world need not state them.
+    draft.stage(|d| {
+        d.world.lords.keys().for_each(|lord| accounts::Timer::Review(lord).fire(d));
+        Ok(())
+    })?;
+    draft.world.check_invariants().map_err(|broken| Invalid::new("", broken))
 }
 
 /// Makes changes that were found sound when they were logged.
