@@ -3,7 +3,7 @@
 use super::record::Record;
 use crate::prelude::*;
 use crate::view::Path;
-use crate::{lords, march, villages, war};
+use crate::{founding, lords, march, villages, war};
 
 /// A set of kinds of change. Indexes store these bits, so raise their layout when one is redefined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,8 @@ impl Record {
     /// The kinds of change that it makes.
     pub fn aspects(&self) -> Aspects {
         let each = self.events.iter().map(|logged| match logged.event {
-            AnyEvent::Lords(lords::Event::Joined { .. })
+            AnyEvent::Founding(founding::Event::Charted { .. })
+            | AnyEvent::Lords(lords::Event::Joined { .. })
             | AnyEvent::Villages(villages::Event::Founded { .. }) => Aspects::ALL,
             AnyEvent::March(march::Event::Mustered { .. } | march::Event::Disbanded { .. }) => {
                 Aspects(Aspects::LINEAGE.0 | Aspects::TROOPS.0 | Aspects::GOODS.0)

@@ -4,7 +4,9 @@ use super::*;
 
 /// A line without what differs from run to run, or as subjects are added: dates and record numbers.
 fn steady(line: &str) -> String {
-    let undated = line.split(" [20").next().unwrap();
+    let dated =
+        line.split_once(" [20").and_then(|(head, rest)| Some((head, rest.split_once(']')?.1)));
+    let undated = dated.map_or(line.to_owned(), |(head, tail)| format!("{head}{tail}"));
     let mut words: Vec<&str> = undated.split_whitespace().collect();
     for place in 0..words.len() {
         let is_stamp =

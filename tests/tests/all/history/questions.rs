@@ -73,7 +73,7 @@ fn an_armys_story_goes_through_splits_and_merges_but_not_to_its_siblings() {
         records.iter().filter_map(|record| record["order"]["id"].as_str()).collect()
     };
     assert_eq!(ids(&["armies/wing"]), "acefg");
-    assert_eq!(ids(&["armies/host"]), "abcefg");
+    assert_eq!(ids(&["armies/host"]), "abceg");
     assert_eq!(ids(&["armies/main"]), "h");
     assert_eq!(ids(&["armies/main", "--to", "3h"]), "acdefg");
     sandbox.run(&["log", "w", "--about", "armies/wnig"]).fails(2, &["did you mean \"wing\""]);
