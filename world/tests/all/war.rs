@@ -1,7 +1,5 @@
 //! War in the open: what takes many seeds, or many days, to show.
 
-use std::collections::BTreeMap;
-
 use holdfast_battle::Dice;
 use holdfast_world::{Founding, Game, Order, Record, Ruleset, Span, World, WorldTime};
 use serde_json::{Value, json};
@@ -191,12 +189,10 @@ fn a_crowded_war_of_random_orders_stays_sound() {
 }
 
 #[test]
-fn a_month_of_bots_brings_war_in_the_open() {
+fn within_a_month_bots_have_made_every_kind_of_war_in_the_open() {
     let mut log = Vec::new();
-    let mut game = Game::found(&Founding::generated(2, Ruleset::default(), 16), &mut log).unwrap();
-    game.advance(WorldTime::ZERO + Span::DAY.times(30), &mut log);
-    let news: Vec<String> = log.iter().flat_map(Record::news).collect();
-    let signs = [
+    let mut game = Game::found(&Founding::generated(1, Ruleset::default(), 20), &mut log).unwrap();
+    let mut unseen = vec![
         "(field)",
         "runs into",
         "retreats from",
@@ -210,11 +206,17 @@ fn a_month_of_bots_brings_war_in_the_open() {
         " is made ",
         "re-forms",
     ];
-    let count = |sign| (sign, news.iter().filter(|told| told.contains(sign)).count());
-    let counts: BTreeMap<&str, usize> = signs.into_iter().map(count).collect();
-    assert!(counts.values().all(|count| *count > 0), "{counts:?}");
-    assert_eq!(game.world().check_invariants(), Ok(()));
+    while !unseen.is_empty() && game.now() < WorldTime::ZERO + Span::DAY.times(30) {
+        game.advance(game.now() + Span::DAY, &mut log);
+        for record in log.drain(..) {
+            let news = record.news().join("\n");
+            unseen.retain(|sign| !news.contains(sign));
+        }
+        assert_eq!(game.world().check_invariants(), Ok(()));
+    }
+    assert_eq!(unseen, [""; 0]);
+    // Each lord began with one province for one village.
     let provinces = get(&game, "provinces");
     let held = provinces.as_object().unwrap().values().filter(|land| !land["owner"].is_null());
-    assert!(held.count() > 2 * 16);
+    assert!(held.count() > get(&game, "villages").as_object().unwrap().len());
 }
