@@ -53,11 +53,22 @@ pub(super) fn founding(seed: u64, rules: &Ruleset, dice: &mut Dice) -> Founding 
             "lord": lord, "province": province, "troops": troops,
             "stores": some_of(lore.keys("goods"), 12, 9000, dice),
         });
+        if dice.below(2) == 0 {
+            let village = &mut world["villages"][format!("V{number}")];
+            village["companies"] =
+                json!([{ "unit": "swordsman", "men": 30, "xp": dice.below(60) }]);
+            village["buildings"] = json!({ "market": 1 });
+        }
     }
     for number in 0..dice.below(4) {
         let (kind, province) =
             (dice.pick(lore.keys("sites")), format!("P{}", dice.below(provinces)));
         world["sites"][format!("S{number}")] = json!({ "kind": kind, "province": province });
+    }
+    if dice.below(2) == 0 {
+        let (kind, troops) = (dice.pick(lore.keys("kinds")), json!({ "archer": dice.below(20) }));
+        world["forts"]["F0"] =
+            json!({ "lord": "lord0", "province": "P1", "kind": kind, "troops": troops });
     }
     Founding::stated(seed, rules, &world)
 }

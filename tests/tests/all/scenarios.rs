@@ -52,6 +52,14 @@ fn slips_are_errors_on_their_lines() {
 }
 
 #[test]
+fn an_amount_that_is_null_is_refused_and_not_left_out() {
+    let troops = json!({"militia": null, "captain": 1});
+    let march = json!({"by": "alice", "command": "MARCH", "from": "Ashford", "to": "Birch", "troops": troops});
+    let reply = Harness::new(WORLD).try_send(march);
+    assert!(reply.refusal().unwrap().message().starts_with("troops.militia"), "{reply:?}");
+}
+
+#[test]
 fn what_is_gone_is_not_nought() {
     let steps = "expect = { \"armies/first/troops/knight\" = 0 }";
     test(steps, &[]).fails(1, &["actual:   nothing"]);

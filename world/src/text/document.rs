@@ -184,6 +184,8 @@ mod tests {
         let deep = format!("a = {}{}", "[".repeat(100_000), "]".repeat(100_000));
         for (text, message) in [
             ("a = 1\nb = \n", "f:2: not valid TOML"),
+            ("a =\u{a0}1", "f:1: not valid TOML: a no-break space"),
+            ("a = “b”", "f:1: not valid TOML: curly quotes"),
             ("a = nan", "f:1: \"nan\" is not a finite number"),
             (&deep, "f:1: not valid TOML"),
             (&format!("{}a = 1", "a.".repeat(40)), "nested more than 32 deep"),

@@ -13,10 +13,27 @@ pub(super) fn parse(text: &str) -> Result<Value, Malformed> {
         let shown = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default().trim();
         Malformed {
             line,
-            message: format!("not valid TOML: {}, in {}", error.message(), quoted(shown)),
+            message: format!(
+                "not valid TOML: {}, in {}",
+                paste_fault(shown).unwrap_or(error.message()),
+                quoted(shown)
+            ),
         }
     })?;
     convert(text, &Spanned::new(0..0, DeValue::Table(table.into_inner())), 0)
+}
+
+/// What copying from a web page or a chat has left in a faulty `line`, if anything.
+fn paste_fault(line: &str) -> Option<&'static str> {
+    if line.starts_with("```") {
+        Some("a Markdown fence is left over")
+    } else if line.contains('\u{a0}') {
+        Some("a no-break space stands for a plain one")
+    } else if line.contains(['“', '”', '‘', '’']) {
+        Some("curly quotes stand for straight ones")
+    } else {
+        None
+    }
 }
 
 fn convert(text: &str, written: &Spanned<DeValue>, depth: usize) -> Result<Value, Malformed> {

@@ -17,7 +17,7 @@ use super::{Name, get};
 
 /// Reads `value` as a `T`.
 ///
-/// Keys and choices may be in any letter case, `5.0` stands for 5, and a null counts as absent.
+/// Keys and choices may be in any letter case, `5.0` stands for 5, and a null field is absent.
 /// Unknown and doubled keys are errors. The error's key is the dotted place of the fault.
 pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Invalid> {
     T::deserialize(Reader::new(value)).map_err(Fault::into_invalid)
@@ -126,7 +126,7 @@ fn refuse_doubled(table: &Map<String, Value>) -> Result<(), Fault> {
 /// Spaces and hyphens stand for underscores in a choice.
 fn variant_named(what: &str, typed: &str, variants: Names) -> Result<&'static str, Fault> {
     let loose = |b: u8| if matches!(b, b' ' | b'-') { b'_' } else { b.to_ascii_lowercase() };
-    let word = typed.trim();
+    let word = Name::fold(typed.trim());
     let is_meant = |name: &&str| {
         name.len() == word.len() && name.bytes().map(loose).eq(word.bytes().map(loose))
     };
@@ -299,7 +299,8 @@ impl<'a> Entries<'a> {
                 })?,
                 Keys::Any | Keys::Verbatim => key,
             };
-            if !value.is_null() || matches!(self.keys, Keys::Verbatim) {
+            // Among amounts a null is a number that got lost, as NaN does on its way into JSON.
+            if !value.is_null() || !matches!(self.keys, Keys::Fields(_)) {
                 self.current = (key, value);
                 return Ok(Some(Word(word)));
             }

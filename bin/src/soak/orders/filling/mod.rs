@@ -96,7 +96,7 @@ impl<'a> Filling<'a> {
             Some("object") if schema["additionalProperties"]["type"] == "integer" => {
                 self.counts(field)
             }
-            Some("object") => self.on_a_tile(field),
+            Some("object") if depth > 0 => self.on_a_tile(field),
             Some("array") => self.list(field, schema, depth),
             Some("string") => self.word(field),
             Some("integer") => json!(self.whole_number(field)),

@@ -79,7 +79,7 @@ impl Filling<'_> {
             "lord" if self.command != "join" => (&["lords"], false),
             "from" | "village" => (&["villages"], true),
             "army" | "into" => (&["armies"], true),
-            "fort" => (&["forts"], true),
+            "fort" => (&["forts"], !matches!(self.command, "storm" | "starve")),
             "against" => (&["armies"], false),
             "target" => (&["villages", "sites", "forts"], false),
             "to" => (&["provinces", "villages", "forts"], false),
