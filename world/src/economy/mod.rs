@@ -29,9 +29,19 @@ pub(crate) fn hand_over(d: &mut Decision, village: VillageId, conqueror: LordId)
 
 /// All that is under way will come to an end, and the books agree with the world.
 pub(crate) fn check(world: &World) -> Result<(), String> {
-    crate::castles::check(world)?;
+    check_names(world).map_err(|fault| fault.to_string())?;
     works::check(world)?;
+    crate::castles::check(world)?;
     buildings::check(world)?;
     carts::check(world)?;
     accounts::check(world)
+}
+
+/// All that lords have learned or played is in the rules.
+fn check_names(world: &World) -> Result<(), Invalid> {
+    let rules = &world.rules;
+    let mut topics = world.research.iter().flat_map(|(_, known)| known);
+    let mut cards = world.cards.iter().flat_map(|(_, played)| played.keys());
+    topics.try_for_each(|topic| rules.research.named("research", topic).map(drop))?;
+    cards.try_for_each(|card| rules.cards.named("cards", card).map(drop))
 }

@@ -203,6 +203,9 @@ pub(super) fn put_out(
 /// Every damaged building will be restored on time.
 pub(super) fn check(world: &World) -> Result<(), String> {
     for (village, held) in world.buildings.iter() {
+        for kind in held.working.keys().chain(held.damaged.iter().map(|(kind, _)| kind)) {
+            world.rules.buildings.named(kind).map_err(|fault| fault.to_string())?;
+        }
         let soonest = held.damaged.iter().map(|(_, until)| *until).min();
         if soonest != world.timers.due(Timer::Restored(village)) {
             let name = &world.villages[village].name;

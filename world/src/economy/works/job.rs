@@ -76,6 +76,17 @@ impl Job {
         Job { number: 0, task, kind, count, booked: 0, begins, each, paid, tiles, hp: 0 }
     }
 
+    /// Whether it takes time, has something left to book, and is for something that the rules have.
+    pub fn is_sound(&self, rules: &Ruleset) -> bool {
+        let is_known = match self.task {
+            Task::Recruit => rules.units.contains_key(&self.kind),
+            Task::Build => rules.buildings.contains_key(&self.kind),
+            Task::Research => rules.research.contains_key(&self.kind),
+            Task::Place | Task::Repair => self.tiles.len() as u64 == self.count,
+        };
+        is_known && self.each > Span::ZERO && self.booked < self.count
+    }
+
     pub fn cost_of(jobs: &[Job]) -> Counts {
         jobs.iter().flat_map(|job| job.paid.iter()).map(|(good, n)| (good.clone(), n)).collect()
     }

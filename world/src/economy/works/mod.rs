@@ -221,6 +221,9 @@ fn set_timer<'a>(
 pub(super) fn check(world: &World) -> Result<(), String> {
     for (village, queue) in world.works.keys().flat_map(|v| Queue::ALL.map(|queue| (v, queue))) {
         let jobs: Vec<&Job> = world.jobs(village, queue).collect();
+        if let Some(job) = jobs.iter().find(|job| !job.is_sound(&world.rules)) {
+            return Err(format!("the job to {job} cannot be done"));
+        }
         let in_turn = jobs.windows(2).all(|pair| pair[0].ends() <= pair[1].begins);
         let due = world.timers.due(Timer::Done(village, queue));
         let watched = jobs.last().is_none_or(|last| due.is_some_and(|due| due <= last.ends()));
