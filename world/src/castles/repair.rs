@@ -31,8 +31,7 @@ impl LordOrder for Repair {
         }
         let jobs = d.world.repairs(village, self.at.map(|at| Area::new(at, self.to)), d.now);
         if jobs.is_empty() {
-            let message =
-                format!("{} has nothing there that is not whole or in hand", self.village);
+            let message = format!("nothing there in {} is waiting to be repaired", self.village);
             return Err(Refusal::new("nothing_to_do", message));
         }
         d.pay(Purse::Village(village), &Job::cost_of(&jobs), "repairs")?;
