@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::Result;
 use crate::folder::Archive;
+use crate::history::count;
 
 /// Where a world stands.
 pub(super) struct Summary {
@@ -36,8 +37,4 @@ impl Summary {
         json["chain"] = chain.into();
         Ok(Summary { json, text })
     }
-}
-
-fn count(number: u64, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }

@@ -68,7 +68,7 @@ use self::source::Source;
 pub use self::status::Status;
 pub use self::story::Story;
 pub use self::telling::Told;
-pub(crate) use self::telling::{Detail, outline, passage};
+pub(crate) use self::telling::{Detail, count, outline, passage};
 pub use self::verify::{OtherRevision, Verdict, Verification};
 pub use self::why::Why;
 use crate::folder::Archive;

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use holdfast_world::{LordId, Path, PathError, View, World, WorldTime};
 use serde_json::Value;
 
+use super::story::is_collection;
 use super::{Error, History, Point, Result};
 
 /// The part of a path that matches any name.
@@ -47,7 +48,10 @@ impl History {
 
     /// The operator's reading of `path`, or none if it has no value then.
     pub(super) fn value(&self, world: &World, time: WorldTime, path: &Path) -> Option<Value> {
-        (world.seq() > 0).then(|| self.viewing(world, time, |view| view.get(path)).ok())?
+        // The view would spend far longer on a suggestion than on a value.
+        let is_gone = matches!(path.parts(), [top, name, ..] if is_collection(top) && world.subject(top, name).is_none());
+        (world.seq() > 0 && !is_gone)
+            .then(|| self.viewing(world, time, |view| view.get(path)).ok())?
     }
 
     /// Refuses a path that could never have a value. Deep in a subject, keys come and go, so there

@@ -155,7 +155,7 @@ fn write_outline(value: &Value, depth: usize, text: &mut String) {
 }
 
 /// `number` things, as in "1 battle" and "2 battles".
-pub(super) fn count(number: impl TryInto<u64>, thing: &str) -> String {
+pub(crate) fn count(number: impl TryInto<u64>, thing: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }

@@ -97,15 +97,6 @@ impl fmt::Display for Why {
             Some(value) => writeln!(f, "{path} is {} at {at}.", brief(Some(value)))?,
             None => writeln!(f, "{path} no longer exists at {at}.")?,
         }
-        if self.value != self.after {
-            let by = if self.course.is_empty() { "." } else { ", on a course last set by:" };
-            writeln!(
-                f,
-                "It has come there from {} with time alone{by}",
-                brief(self.after.as_ref())
-            )?;
-            write_chain(f, &self.course)?;
-        }
         write!(f, "Record {seq}, at {time}, ")?;
         match (&self.before, &self.after) {
             (None, after) => writeln!(f, "brought it into being as {}:", brief(after.as_ref()))?,
@@ -122,10 +113,15 @@ impl fmt::Display for Why {
             }
         }
         write_chain(f, &self.chain)?;
-        match self.chain_goes_on {
-            Some(cause) => writeln!(f, "The chain goes on at record {cause}."),
-            None => Ok(()),
+        if let Some(cause) = self.chain_goes_on {
+            writeln!(f, "The chain goes on at record {cause}.")?;
         }
+        if self.value != self.after {
+            let [from, to] = [&self.after, &self.value].map(|value| brief(value.as_ref()));
+            let by = if self.course.is_empty() { "." } else { ", on a course last set by:" };
+            writeln!(f, "\nSince then time alone has taken it from {from} to {to}{by}")?;
+        }
+        write_chain(f, &self.course)
     }
 }
 

@@ -57,7 +57,6 @@ fn go_back(folder: &Path, events: u64) {
         ("Restart", seconds(|| Shard::open(folder, Options::default()).unwrap())),
         ("Slowest seek in the first half", slowest_seek(0)),
         ("Slowest seek in the second half", slowest_seek(last / 2)),
-        ("`why`, making its index", why()),
         ("`why`", why()),
     ] {
         row(work, format!("{took:.3} s"), "The full rebuild".into(), rebuild / took, "50x");

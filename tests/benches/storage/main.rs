@@ -1,11 +1,12 @@
 //! The shard's speed and size, each against a baseline measured in the same run.
 //!
-//! `cargo bench --features sqlite --bench storage -- [history] [orders] [size]` prints a Markdown
-//! table. Folders are made under `TMPDIR`, which should be on the disk to be measured.
+//! `cargo bench --features sqlite --bench storage -- [history] [travel] [orders] [size]` prints a
+//! Markdown table. Folders are made under `TMPDIR`, which should be on the disk to be measured.
 
 mod history;
 mod orders;
 mod size;
+mod travel;
 
 use std::path::Path;
 use std::time::Instant;
@@ -21,8 +22,12 @@ fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     // A process's memory does not shrink, so the smaller worlds come first.
-    let parts: [(&str, Part); 3] =
-        [("history", history::measure), ("orders", orders::measure), ("size", size::measure)];
+    let parts: [(&str, Part); 4] = [
+        ("history", history::measure),
+        ("travel", travel::measure),
+        ("orders", orders::measure),
+        ("size", size::measure),
+    ];
     for (name, measure) in parts {
         if asked.is_empty() || asked.iter().any(|asked| asked == name) {
             measure(tempfile::tempdir().unwrap().path());

@@ -1,6 +1,7 @@
 //! The world as JSON, by path, as the operator or one lord may see it. Reading changes nothing.
 
 mod atlas;
+mod glance;
 mod path;
 mod tree;
 

@@ -58,7 +58,12 @@ impl View<'_> {
         let parts = path.parts();
         let Some(top) = parts.first() else { return Ok(self.whole()) };
         let (value, depth) = match (branch(top)?, parts.get(1)) {
-            (Branch::Subjects(_), Some(name)) => (self.subject_named(top, name)?, 2),
+            (Branch::Subjects(_), Some(name)) => {
+                match parts.get(2).and_then(|key| self.glance(top, name, key)) {
+                    Some(value) => (value, 3),
+                    None => (self.subject_named(top, name)?, 2),
+                }
+            }
             (Branch::Battles, Some(number)) => (self.battle(number)?, 2),
             (branch, _) => (self.all_of(branch), 1),
         };

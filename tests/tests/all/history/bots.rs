@@ -123,7 +123,7 @@ fn why_gives_the_last_record_that_changed_each_value() {
                 sides[seq as usize - 1].each_ref().map(|v| v.as_ref()?.get(key).cloned())
             };
             let is_exact = EXACT.contains(&key.as_str());
-            let ends = [PLAYED.records.len() as u64, 2 * SNAPSHOT_EVERY as u64 + 1];
+            let ends = [SNAPSHOT_EVERY as u64 + 31, PLAYED.records.len() as u64];
             for &at in &ends[..if is_exact { 2 } else { 1 }] {
                 let last = (1..=at).rev().find(|seq| matches!(under(*seq), [a, b] if a != b));
                 let why =
@@ -152,12 +152,12 @@ fn check_aspects(records: &[Record]) {
             let (before, after) = (seen(&before), seen(&world));
             for key in after.as_object().into_iter().flat_map(|seen| seen.keys()) {
                 let path: Path = [subject.collection(), name.as_str(), key].into_iter().collect();
+                // A value that is searched by its aspects may be read without the rest of its subject.
+                if Aspects::of(&path) != Aspects::ANY || key == "province" {
+                    assert_eq!(world.view(record.time()).get(&path).as_ref(), Ok(&after[key]));
+                }
                 let is_found = record.aspects().meets(Aspects::of(&path));
-                assert!(
-                    is_found || before[key] == after[key],
-                    "{path}: {:?}",
-                    record.describe(None)
-                );
+                assert!(is_found || before[key] == after[key], "{path}: {}", record.headline());
             }
         }
     }
