@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use holdfast_world::LordId;
+use holdfast_world::Record;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
@@ -15,7 +15,7 @@ use super::fault::Result;
 use super::input::{self, Params};
 use super::openapi::ToldRecord;
 use super::past::Vantage;
-use crate::folder::{self, Archive};
+use crate::folder;
 use crate::history::Scene;
 
 /// The log is read backwards in stretches of this many records.
@@ -76,15 +76,26 @@ pub(super) async fn feed(
     caller: Caller,
     Params(paging): Params<Paging>,
 ) -> Result<Response> {
-    api.read(&caller, |api, caller| {
-        let Page { scene, limit, last } = paging.open(api, caller)?;
-        let last = last.min(scene.point().seq);
-        gather(&api.archive(last)?, scene.viewer(), last, limit)
-    })
-    .await
+    api.read(&caller, |api, caller| gather(api, paging.open(api, caller)?, |_| true)).await
 }
 
-fn gather(archive: &Archive, viewer: Option<LordId>, last: u64, limit: usize) -> Result<Feed> {
+/// Read only the battles, and the news that every lord hears
+#[utoipa::path(get, path = "/v1/headlines", params(Paging), responses(
+    (status = 200, description = "Those of them that the caller may see", body = Feed),
+))]
+pub(super) async fn headlines(
+    State(api): State<Arc<Api>>,
+    caller: Caller,
+    Params(paging): Params<Paging>,
+) -> Result<Response> {
+    let is_great = |record: &Record| !record.great_news().is_empty();
+    api.read(&caller, move |api, caller| gather(api, paging.open(api, caller)?, is_great)).await
+}
+
+fn gather(api: &Api, page: Page, is_wanted: fn(&Record) -> bool) -> Result<Feed> {
+    let Page { scene, limit, last } = page;
+    let last = last.min(scene.point().seq);
+    let archive = api.archive(last)?;
     let (mut records, mut before) = (Vec::new(), last + 1);
     for _ in 0..STRETCHES {
         if before == 1 || records.len() == limit {
@@ -92,7 +103,7 @@ fn gather(archive: &Archive, viewer: Option<LordId>, last: u64, limit: usize) ->
         }
         let stretch = archive.records(before.saturating_sub(STRETCH).max(1)..before)?;
         for record in stretch.collect::<folder::Result<Vec<_>>>()?.iter().rev() {
-            records.extend(record.bulletin(viewer));
+            records.extend(is_wanted(record).then(|| record.bulletin(scene.viewer())).flatten());
             before = record.seq();
             if records.len() == limit {
                 break;

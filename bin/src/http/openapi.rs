@@ -31,6 +31,7 @@ use super::{battles, events, feed, metrics, odds, orders, past, reads, renown};
         renown::renown,
         events::events,
         feed::feed,
+        feed::headlines,
         battles::reports,
         battles::replay,
         past::why,

@@ -33,6 +33,7 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/renown", get(renown::renown))
         .route("/v1/events", get(events::events))
         .route("/v1/feed", get(feed::feed))
+        .route("/v1/headlines", get(feed::headlines))
         .route("/v1/reports", get(battles::reports))
         .route("/v1/battles/{number}/replay", get(battles::replay))
         .route("/v1/why/{*path}", get(past::why))

@@ -2,6 +2,7 @@
 
 mod api;
 mod binary;
+mod browser;
 mod cases;
 mod conventions;
 mod duel;

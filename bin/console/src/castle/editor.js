@@ -1,6 +1,6 @@
 // Laying out a castle and its garrison.
 
-import { heightOf, outline, plot, tileAt } from "../art/masonry.js";
+import { heightOf, outline, plot, tileAt, tilesOf } from "../art/masonry.js";
 import { clamp, polygon } from "../art/pen.js";
 import { choices } from "../orders/fields.js";
 import { orderForm } from "../orders/form.js";
@@ -112,7 +112,12 @@ class Editor {
     for (let n = 0; n < size; n += 2) {
       for (const strip of [outline([n, 0], [n, size - 1]), outline([0, n], [size - 1, n])]) polygon(pen, strip, undefined, "#1d241620", 0.6);
     }
-    drawCastle(pen, this.session.rules, this.tool?.drafted(this.seen, this.under) ?? this.seen);
+    const castle = this.tool?.drafted(this.seen, this.under) ?? this.seen;
+    drawCastle(pen, this.session.rules, castle);
+    // What is drafted may lie behind something tall.
+    for (const placed of castle.pieces.filter(({ status }) => status === "drafted")) {
+      for (const tile of tilesOf(pieceOf(this.session.rules, placed))) polygon(pen, outline(tile), undefined, "#f0c75ab0", 0.8);
+    }
     const marked = this.tool?.marked?.();
     if (marked) polygon(pen, outline(...marked), "#f0c75a50", "#f0c75a", 1.5);
     if (this.under) polygon(pen, outline(...this.under), undefined, "#fff", 1.2);

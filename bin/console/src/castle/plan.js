@@ -25,8 +25,11 @@ export function pieceOf(rules, { kind: name, at }) {
 /** @param {Piece} piece @param {Point} tile */
 export const covers = ({ at, size }, tile) => [0, 1].every((axis) => tile[axis] >= at[axis] && tile[axis] < at[axis] + size);
 
-/** The castle and some ground round it. @param {Castle} castle */
-export const surroundings = ({ pieces }) => boxAround(pieces.flatMap(({ at }) => outline(at, at, 10)), 110);
+/** The castle, and at least the middle of its plot. @param {Castle} castle */
+export function surroundings({ size, pieces }) {
+  const middle = outline([size * 0.35, size * 0.35], [size * 0.62, size * 0.62]);
+  return boxAround([...middle, ...pieces.flatMap(({ at }) => outline(at, at, 10))], 60);
+}
 
 /** Pieces that are not built yet are faint. @param {Pen} pen @param {any} rules @param {Castle} castle */
 export function drawCastle(pen, rules, { pieces, stations }) {

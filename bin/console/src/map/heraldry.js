@@ -11,7 +11,7 @@ export function lordDye(index) {
   const [hue, light] = [(turn * 137.508 + 4) % 360, [0.56, 0.66, 0.48][turn % 3]];
   const channel = (/** @type {number} */ offset) => {
     const sector = (offset + hue / 30) % 12;
-    const level = light - 0.72 * Math.min(light, 1 - light) * Math.max(-1, Math.min(sector - 3, 9 - sector, 1));
+    const level = light - 0.64 * Math.min(light, 1 - light) * Math.max(-1, Math.min(sector - 3, 9 - sector, 1));
     return Math.round(level * 255).toString(16).padStart(2, "0");
   };
   return `#${channel(0)}${channel(8)}${channel(4)}`;

@@ -8,7 +8,7 @@ import { lordDye } from "./heraldry.js";
 
 /** @import { Box, Pen, Point } from "../page/stage.js" */
 /** @import { Atlas } from "./atlas.js" */
-/** @typedef {{ owners: (number | null)[], snow: Set<number> }} Season What changes about the land. */
+/** @typedef {{ owners: (number | null)[], snow: Set<number>, weather: string[] }} Season What changes about the land. */
 
 export const OCEAN = "#23465e";
 
@@ -46,17 +46,18 @@ export function paintLand(pen, atlas, season, box, scale) {
   for (const province of provinces) {
     const terrain = atlas.terrain[province];
     const ground = season.snow.has(province) ? (terrain === "sea" ? "#6f9ab5" : "#dfe7e8") : (GROUND[terrain] ?? GROUND.plains);
-    const colour = shade(ground, terrain === "sea" ? 1 : 0.96 + scatter(province) * 0.08);
+    const colour = shade(ground, (terrain === "sea" ? 1 : 0.96 + scatter(province) * 0.08) * (season.weather[province] === "storming" ? 0.86 : 1));
     const outline = isClose ? atlas.outline(province) : atlas.borders(province).map(({ points }) => points[0]);
     polygon(pen, outline, colour, colour, 1 / scale);
-    if (season.owners[province] != null) polygon(pen, outline, lordDye(season.owners[province]) + (isClose ? "4c" : "a0"));
+    // From afar the map is of who holds what, and from near of the ground.
+    if (season.owners[province] != null) polygon(pen, outline, lordDye(season.owners[province]) + (scale > 0.3 ? "12" : "a0"));
   }
   if (isClose) {
     paintBorders(pen, atlas, provinces, scale);
     for (const province of provinces) paintClaim(pen, atlas, season, province, scale);
   }
   paintWays(pen, atlas, provinces, scale);
-  if (isClose) paintProps(pen, atlas, season, provinces);
+  if (scale > 0.3) paintProps(pen, atlas, season, provinces);
 }
 
 /** @param {Atlas} atlas @param {number[]} provinces @param {(province: number, beyond: number, points: Point[]) => unknown} visit */
@@ -82,8 +83,14 @@ function paintClaim(pen, atlas, { owners }, province, scale) {
   pen.save();
   polygon(pen, atlas.outline(province));
   pen.clip();
+  pen.beginPath();
   for (const { beyond, points } of atlas.borders(province)) {
-    if (owners[beyond] !== owners[province]) line(pen, points, lordDye(owners[province]), Math.max(7, 3.5 / scale));
+    if (owners[beyond] !== owners[province]) points.forEach(([x, y], n) => (n ? pen.lineTo(x, y) : pen.moveTo(x, y)));
+  }
+  const dye = lordDye(owners[province]);
+  for (const [colour, width] of /** @type {const} */ ([[`${dye}30`, 30], [`${dye}48`, 17], [dye, 7], ["#1d1a16a0", Math.max(1.4, 1.2 / scale)]])) {
+    [pen.strokeStyle, pen.lineWidth] = [colour, width];
+    pen.stroke();
   }
   pen.restore();
 }
@@ -94,7 +101,7 @@ function paintWays(pen, atlas, provinces, scale) {
   eachBorder(atlas, provinces, (province, beyond, points) => {
     if (province < beyond && atlas.rivers[province].includes(beyond)) line(pen, points, "#4a8fc0", Math.max(4.5, 1 / scale));
   });
-  if (scale < 0.1) return;
+  if (scale < 0.3) return;
   for (const [width, colour] of /** @type {const} */ ([[4.2, "#6b5230"], [2.4, "#e9d5a0"]])) {
     for (const province of provinces) {
       const from = atlas.middles[province];

@@ -17,14 +17,14 @@ import { lordDye } from "./heraldry.js";
 
 const BOX = { left: -22, top: -32, right: 22, bottom: 9 };
 /** The zooms from which sites, drawings instead of dots, and names are shown. */
-export const [SITES_FROM, DRAWN_FROM, NAMED_FROM] = [0.36, 0.22, 0.6];
+export const [SITES_FROM, DRAWN_FROM, NAMED_FROM] = [0.36, 0.16, 0.6];
 
 /** Every village, fort and site, from north to south. @param {Atlas} atlas @param {Realm} realm @returns {Marker[]} */
 export function settle(atlas, realm) {
   /** @type {Map<number, number>} */
   const crowd = new Map();
   const markers = /** @type {const} */ (["villages", "forts", "sites"]).flatMap((collection) =>
-    (realm[collection] ?? []).map((place) => {
+    realm[collection].map((place) => {
       const earlier = crowd.get(place.province) ?? 0;
       crowd.set(place.province, earlier + 1);
       return { collection, place, at: dotted(atlas.middles[place.province], place.province, earlier, earlier ? 34 : 0) };
@@ -51,7 +51,7 @@ export function wayOf({ middles }, { province, leg, route, arrives, camped }, no
 }
 
 /** @param {Pen} pen @param {Marker} marker @param {string} dye */
-function drawBuilding(pen, { collection, place: { kind = "", lord } }, dye) {
+function drawBuilding(pen, { collection, place: { kind = "" } }, dye) {
   if (collection === "villages") {
     oval(pen, [0, 1], 19, 7, "#00000030");
     flag(pen, [0, -16], dye, 13);
@@ -66,7 +66,6 @@ function drawBuilding(pen, { collection, place: { kind = "", lord } }, dye) {
     placed(pen, [5, -2], 0.6, () => tent(pen, "#7d6a50"));
     placed(pen, [-3, 2], 0.8, () => tent(pen, kind.includes("outlaw") ? "#6f8250" : "#b08560"));
   } else if (kind.includes("mine")) {
-    if (lord != null) flag(pen, [0, -10], dye, 11);
     placed(pen, [0, 2], 0.85, () => mine(pen));
   } else {
     placed(pen, [0, 2], 0.75, () => cave(pen, "#7a7468"));

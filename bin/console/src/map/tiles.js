@@ -12,14 +12,16 @@ import { paintLand } from "./land.js";
 /** @import { Season } from "./land.js" */
 /** @typedef {{ key: string, box: Box, scale: number }} Square */
 
-/** Pixels along a tile's side, tiles kept (100 MB), and milliseconds of painting in a frame. */
-const [SIDE, MOST_KEPT, BUDGET] = [256, 400, 7];
+/** Pixels along a tile's side, and tiles kept (100 MB). */
+const [SIDE, MOST_KEPT] = [256, 400];
+/** Milliseconds of painting in a frame, and in one before there is any land to show. */
+const [BUDGET, FIRST_BUDGET] = [7, 400];
 
 export class Tiles {
   /** Least lately drawn first. @type {Map<string, { box: Box, image: HTMLCanvasElement, isStale: boolean }>} */
   #kept = new Map();
   /** @type {Season} */
-  #season = { owners: [], snow: new Set() };
+  #season = { owners: [], snow: new Set(), weather: [] };
   /** The last scale at which the view was whole. */
   #settled = 0;
 
@@ -31,11 +33,11 @@ export class Tiles {
     this.coarsest = 2 ** Math.floor(Math.log2((4 * SIDE) / Math.max(right - left, bottom - top)));
   }
 
-  /** Marks the tiles whose owners or snow have changed. @param {Realm} realm */
-  update({ owners, snow }) {
-    const [before, after] = [this.#season, { owners, snow: new Set(snow) }];
+  /** Marks the tiles whose owners or weather have changed. @param {Realm} realm */
+  update({ owners, snow, weather }) {
+    const [before, after] = [this.#season, { owners, snow: new Set(snow), weather }];
     const changed = this.atlas.middles
-      .filter((_, n) => before.owners[n] !== owners[n] || before.snow.has(n) !== after.snow.has(n))
+      .filter((_, n) => before.owners[n] !== owners[n] || before.weather[n] !== weather[n] || before.snow.has(n) !== after.snow.has(n))
       .map((middle) => boxAround([middle], REACH + 30));
     for (const tile of this.#kept.values()) tile.isStale ||= changed.some((box) => overlap(box, tile.box));
     this.#season = after;
@@ -47,7 +49,7 @@ export class Tiles {
     const wanted = this.#squares(view, scale);
     const spare = this.#squares(this.atlas.bounds, this.coarsest).filter(({ key }) => !this.#kept.has(key));
     const due = [...wanted.filter(({ key }) => this.#kept.get(key)?.isStale ?? true), ...spare];
-    const deadline = performance.now() + BUDGET;
+    const deadline = performance.now() + (this.#settled ? BUDGET : FIRST_BUDGET);
     while (due.length && performance.now() < deadline) this.#paint(/** @type {Square} */ (due.shift()));
     if (wanted.every(({ key }) => this.#kept.has(key))) this.#settled = scale;
     const standIns = this.#settled === scale ? [] : [this.coarsest, this.#settled].filter((other) => other && other <= 4 * scale);

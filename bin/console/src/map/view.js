@@ -1,13 +1,13 @@
 // The live map.
 
 import { drawDust } from "../art/effects.js";
-import { GOLD, clamp, faded, label, line, oval, polygon, scatter } from "../art/pen.js";
-import { stamp } from "../art/sprites.js";
+import { GOLD, clamp, faded, label, line, oval, polygon } from "../art/pen.js";
 import { Stage, boxAround, distance } from "../page/stage.js";
 import { card } from "../panels/card.js";
 import { finder } from "../panels/finder.js";
 import { OCEAN } from "./land.js";
-import { DRAWN_FROM, NAMED_FROM, SITES_FROM, drawArmy, drawPlace, drawRoute, settle, wayOf } from "./markers.js";
+import { NAMED_FROM, SITES_FROM, drawArmy, drawPlace, drawRoute, settle, wayOf } from "./markers.js";
+import { drawSky } from "./sky.js";
 import { Tiles } from "./tiles.js";
 
 /** @import { Box, Pen, Point } from "../page/stage.js" */
@@ -18,6 +18,8 @@ import { Tiles } from "./tiles.js";
 const [FLASH, MOST_FLASHES] = [2500, 40];
 /** Past this many armies in view, only the chosen one shows its route. */
 const MOST_ROUTES = 120;
+/** Milliseconds between frames while nobody is moving the camera. */
+const IDLE_FRAME = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1000 : 30;
 
 /** @param {Session} session */
 export const mapView = (session) => new MapView(session).stage.element;
@@ -32,6 +34,7 @@ class MapView {
   shown = [];
   /** @type {{ at: Point, since: number }[]} */
   flashes = [];
+  nextFrame = 0;
 
   /** @param {Session} session */
   constructor(session) {
@@ -106,6 +109,8 @@ class MapView {
   /** @param {Pen} pen */
   draw(pen) {
     const { session, stage, size } = this;
+    // A sheet hides the map, and may be showing a replay that needs the time.
+    const isCovered = document.querySelector("dialog") !== null;
     const view = stage.visible(40);
     const isRunning = session.at === null && !session.clock.paused;
     const seconds = isRunning ? performance.now() / 1000 : 0;
@@ -114,7 +119,7 @@ class MapView {
     const isUnfinished = this.tiles.draw(pen, stage.visible());
     const chosen = session.selected && session.find(session.selected);
     if (chosen) polygon(pen, session.atlas.outline(chosen.province), "#ffffff22", "#fff", 2 / stage.zoom);
-    this.drawWeather(pen, view, seconds);
+    const isCloudy = stage.zoom > SITES_FROM && drawSky(pen, session.atlas, session.realm.weather, view, seconds);
 
     // From here on a unit is a marker's, so that markers stay legible at any zoom.
     const unit = size / stage.zoom;
@@ -128,14 +133,17 @@ class MapView {
       if (army === chosen || inView.length <= MOST_ROUTES) drawRoute(pen, army, way.map(spot), seconds, army === chosen);
     }
     for (const marker of places) drawPlace(pen, marker, spot(marker.at), stage.zoom, seconds);
-    this.drawNames(pen, places, view, spot);
     for (const { army, way } of inView) drawArmy(pen, army, way.slice(0, 2).map(spot), stage.zoom, seconds);
+    this.drawNames(pen, places, view, spot);
     this.flashes = this.flashes.filter(({ since }) => performance.now() - since < FLASH);
     for (const { at, since } of this.flashes) drawFlash(pen, spot(at), (performance.now() - since) / FLASH);
 
     this.shown = [...places, ...inView.map(({ army, way }) => ({ collection: "armies", place: army, at: way[0] }))];
-    const isAnimated = inView.length > 0 || Object.keys(session.realm.weather ?? {}).length > 0;
-    return isUnfinished || this.flashes.length > 0 || (isRunning && isAnimated);
+    const isAnimated = inView.length > 0 || isCloudy;
+    clearTimeout(this.nextFrame);
+    // Left alone, the map may be watched for hours, so it moves at a gentler rate than a drag does.
+    if (this.flashes.length || (isRunning && isAnimated)) this.nextFrame = setTimeout(() => stage.redraw(), isCovered ? 1000 : IDLE_FRAME);
+    return isUnfinished;
   }
 
   /** @param {Pen} pen @param {Marker[]} places @param {Box} view @param {(at: Point) => Point} spot */
@@ -155,35 +163,6 @@ class MapView {
       faded(pen, 0.6, () => label(pen, session.atlas.names[province], spot([x, y + 30]), height * 0.8));
     }
   }
-
-  /** Clouds over storms, and streaks where it blows. @param {Pen} pen @param {Box} view @param {number} seconds */
-  drawWeather(pen, view, seconds) {
-    const { atlas, realm } = this.session;
-    if (this.stage.zoom < DRAWN_FROM) return;
-    for (const [weather, provinces] of Object.entries(realm.weather ?? {})) {
-      for (const province of provinces.filter((province) => holds(view, atlas.middles[province]))) {
-        const [x, y] = atlas.middles[province];
-        const drift = Math.sin(seconds / 3 + province) * 7 + scatter(province) * 20 - 10;
-        stamp(pen, `sky ${weather}`, [x + drift, y - 26], SKY, (pen) => drawSky(pen, weather));
-      }
-    }
-  }
-}
-
-const SKY = { left: -30, top: -18, right: 30, bottom: 26 };
-
-/** @param {Pen} pen @param {string} weather */
-function drawSky(pen, weather) {
-  if (weather === "windy") {
-    for (const [x, y] of [[-20, -4], [-12, 4]]) line(pen, [[x, y], [x + 14, y - 2], [x + 28, y + 1], [x + 33, y - 2], [x + 30, y - 5]], "#ffffff80", 1.3);
-    return;
-  }
-  const isStorm = weather === "storming";
-  for (const x of [-12, -4, 4, 12]) line(pen, [[x, 9 + (x % 8 ? 0 : 3)], [x - 3, 19]], isStorm ? "#cfe3ffa0" : "#ffffff00", 1);
-  pen.beginPath();
-  for (const [x, y, size] of [[-13, 1, 7], [-3, -4, 10], [9, -1, 8], [16, 2, 5]]) pen.roundRect(x - size, y - size, 2 * size, size + 7 - y, size);
-  pen.fillStyle = isStorm ? "#3d4657a8" : "#ffffff90";
-  pen.fill();
 }
 
 /** A battle, `share` of the way through being shown. @param {Pen} pen @param {Point} at @param {number} share */

@@ -1,4 +1,4 @@
-// Sending troops out: march, raid, siege and scout.
+// Sending troops out: to march, attack, scout or man a fort.
 
 import { fill, h, select } from "../page/dom.js";
 import { title } from "../page/words.js";
@@ -8,16 +8,19 @@ import { choices, field, nameBox, troopCounts } from "./fields.js";
 import { orderSheet } from "./form.js";
 
 /** @import { Place, Session, Subject } from "../shard/session.js" */
-/** @typedef {"march" | "raid" | "siege" | "scout"} Errand */
+/** @typedef {"march" | "raid" | "siege" | "scout" | "storm" | "starve" | "garrison"} Errand */
 
 const ODDS_RUNS = 20;
+const AT_FORTS = ["storm", "starve", "garrison"];
 
 /** Where an errand can lead. @param {Session} session @param {Errand} command */
 function destinations(session, command) {
   const { realm, atlas } = session;
-  const rivals = realm.villages.filter((village) => session.lordOf(village) !== session.lord);
-  const provinces = atlas.names.map((name, province) => ({ name, province }));
-  return { march: [...realm.villages, ...provinces], raid: [...realm.sites, ...rivals], siege: rivals, scout: [...realm.sites, ...rivals] }[command];
+  const rivals = (/** @type {Place[]} */ places) => places.filter((place) => session.lordOf(place) !== session.lord);
+  if (command === "march") return [...realm.villages, ...atlas.names.map((name, province) => ({ name, province }))];
+  if (command === "garrison") return session.own("forts");
+  if (AT_FORTS.includes(command)) return rivals(realm.forts);
+  return [...rivals(realm.villages), ...(command === "siege" ? [] : realm.sites)];
 }
 
 /** @template {Place} Kind @param {Session} session @param {Kind[]} places @param {Place | undefined} from */
@@ -44,7 +47,7 @@ export function sendOut(session, command, { from, target }) {
   const aim = choices(["pillage", "raze", "capture"].map((key) => ({ key })), "pillage");
   const name = h("input", { maxlength: 40, placeholder: "Made up if left empty" });
   const sneak = h("input", { type: "checkbox" });
-  const muster = h("div", { class: "field" });
+  const muster = h("div", { class: "muster" });
   let troops = troopCounts(session, []);
 
   const showTroops = async () => {
@@ -66,14 +69,14 @@ export function sendOut(session, command, { from, target }) {
     return {
       command,
       ...(collection === "armies" ? { army: whence } : { from: whence, troops: men, name: name.value.trim() || undefined }),
-      [command === "march" ? "to" : "target"]: where,
+      [command === "march" ? "to" : AT_FORTS.includes(command) ? "fort" : "target"]: where,
       goal: command === "siege" ? aim.read() : undefined,
       sneak: sneak.checked || undefined,
     };
   };
   const fields = [
     field("From", origin),
-    field(command === "march" ? "To" : "Target", goal.element),
+    field(command === "march" || command === "garrison" ? "To" : "Target", goal.element),
     command === "siege" && aim.element,
     muster,
     command !== "scout" && field("Sneak past hostile armies", sneak),

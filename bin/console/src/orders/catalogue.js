@@ -60,7 +60,7 @@ export async function anyOrder(session, command, given = {}) {
       } catch {
         return `${title(key)} cannot be read yet.`;
       }
-      if (order[key] === undefined && required.includes(key)) return `Give: ${title(key)}.`;
+      if (order[key] === undefined && required.includes(key)) return `${title(key)} is needed.`;
     }
     return order;
   };
@@ -83,11 +83,12 @@ function resolved(schema, schemas) {
 function suggestions(session, key) {
   const { realm, rules } = session;
   const names = (/** @type {{ name: string }[]} */ places) => places.map(({ name }) => name);
-  const own = (/** @type {"villages" | "armies" | "forts"} */ kind) => names(session.lord === null ? (realm[kind] ?? []) : session.own(kind));
+  const own = (/** @type {"villages" | "armies" | "forts"} */ kind) => names(session.lord === null ? realm[kind] : session.own(kind));
   if (key === "village" || key === "from") return own("villages");
   if (key === "army" || key === "fort") return own(key === "army" ? "armies" : "forts");
   if (key === "lord") return realm.lords;
   if (key === "target" || key === "to" || key === "mine") return names([...realm.villages, ...realm.sites]).slice(0, 2000);
+  if (key === "kind" || key === "artillery") return Object.keys(rules.fort[key === "kind" ? "kinds" : key]);
   return Object.keys(rules[key === "topic" ? "research" : `${key}s`] ?? {});
 }
 

@@ -4,6 +4,7 @@ import { fill, h } from "../page/dom.js";
 import { announce, messageOf, sheet } from "../page/sheet.js";
 import { title, words } from "../page/words.js";
 import { chips, facts, until } from "../panels/parts.js";
+import { Refused } from "../shard/api.js";
 import { paced } from "../shard/pace.js";
 
 /** @import { Child } from "../page/dom.js" */
@@ -27,7 +28,7 @@ function particulars(session, reply) {
   /** @param {string} key @param {any} value */
   const shown = (key, value) => {
     if (TIMES.includes(key)) return until(session, value);
-    if (Array.isArray(value)) return value.join(" → ");
+    if (Array.isArray(value)) return (value.length > 6 ? [...value.slice(0, 3), `${value.length - 4} more`, value.at(-1)] : value).join(" → ");
     return value && typeof value === "object" ? chips(value) : value;
   };
   return facts(told.map(([key, value]) => [title(key), shown(key, value)]));
@@ -44,7 +45,7 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
   const send = h("button", { class: "main", disabled: true }, verb);
   /** Kept while the order is unchanged and unanswered, so that sending it again cannot do it twice. */
   let id = freshId();
-  const signed = (/** @type {object} */ order) => (isOperators ? order : session.signed(order));
+  const signed = (/** @type {Record<string, unknown>} */ order) => (isOperators ? order : session.signed(order));
   const complain = (/** @type {unknown} */ error) => fill(preview, h("p", { class: "bad" }, messageOf(error)));
 
   const rehearse = async () => {
@@ -74,11 +75,12 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
     send.disabled = true;
     try {
       const reply = await session.send({ ...signed(order), id });
-      announce(`The order to ${words(order.command)} is given.`);
+      if (reply.disobeyed) announce(`${reply.disobeyed} will not obey, and may think again ${until(session, reply.until)}.`, "bad");
+      else announce(`The order to ${words(order.command)} is given.`);
       id = freshId();
       onAccepted(reply);
     } catch (error) {
-      if (error instanceof Error && "status" in error) id = freshId();
+      if (error instanceof Refused && error.status < 500) id = freshId();
       send.disabled = false;
       complain(error);
     }

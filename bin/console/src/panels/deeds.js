@@ -29,6 +29,9 @@ export function deeds(session, subject, seen) {
 /** @param {Session} session @param {Errand[]} errands @param {{ from?: Subject, target?: Subject }} known @returns {Deed[]} */
 const errandsFor = (session, errands, known) => errands.map((errand) => [title(errand), () => sendOut(session, errand, known)]);
 
+/** @param {Session} session @param {string} command @param {Record<string, string>} given @returns {Deed} */
+const prefilled = (session, command, given) => [title(command), () => anyOrder(session, command, given)];
+
 /** @param {Session} session @param {Subject} subject @param {any} seen @returns {Deed[]} */
 function own(session, subject, seen) {
   const { collection, name } = subject;
@@ -39,27 +42,30 @@ function own(session, subject, seen) {
     const siege = seen.camped && seen.siege && simple(seen.siege.hold ? "assault" : "hold", { army: name });
     return [seen.errand !== "home" && simple("recall", { army: name }), siege, ...errands];
   }
-  if (collection !== "villages") return errandsFor(session, ["march"], { target: subject });
-  const isDamaged = seen.pieces.some((/** @type {any} */ piece) => piece.status === "destroyed" || (piece.status === "built" && piece.hp < piece.max_hp));
+  if (collection === "forts") {
+    const orders = ["upgrade_fort", "drill", "withdraw"].map((command) => prefilled(session, command, { fort: name }));
+    return [...errandsFor(session, ["garrison"], { target: subject }), ...orders];
+  }
   return [
     ...errands,
     ["Recruit", () => recruit(session, name)],
     ["Build", () => undertake(session, "build", name)],
     ["Research", () => undertake(session, "research", name)],
     ["Castle", () => castleEditor(session, name)],
-    isDamaged && simple("repair", { village: name }),
-    seen.besieged && ["Sally", () => anyOrder(session, "sally", { village: name })],
+    Boolean(seen.repair) && simple("repair", { village: name }),
+    seen.besieged && prefilled(session, "sally", { village: name }),
   ];
 }
 
 /** @param {Session} session @param {Subject} target @param {any} seen @returns {Deed[]} */
 function foreign(session, target, seen) {
   const { collection, name } = target;
-  /** @param {Record<string, string>} given @returns {Deed} */
-  const challenge = (given) => ["Challenge", () => anyOrder(session, "challenge", given)];
-  if (collection === "lords") return [name !== session.lord && challenge({ lord: name })];
+  if (collection === "lords") return [name !== session.lord && prefilled(session, "challenge", { lord: name })];
   if (collection === "villages") return errandsFor(session, ["raid", "siege", "scout"], { target });
-  if ("gold_a_day" in seen) return [seen.holder !== session.lord && challenge({ mine: name, lord: seen.holder ?? "" })];
+  if ("gold_a_day" in seen) return [seen.holder !== session.lord && prefilled(session, "challenge", { mine: name, lord: seen.holder ?? "" })];
   if (collection === "sites") return errandsFor(session, ["raid", "scout"], { target });
-  return errandsFor(session, ["march"], { target: { collection: "provinces", name: collection === "provinces" ? name : seen.province } });
+  if (collection === "forts") return errandsFor(session, ["storm", "starve"], { target });
+  const province = collection === "provinces" ? name : seen.province;
+  const fortify = seen.owner === session.lord && !seen.fort && prefilled(session, "build_fort", { province, kind: Object.keys(session.rules.fort.kinds)[0] });
+  return [...errandsFor(session, ["march"], { target: { collection: "provinces", name: province } }), fortify];
 }

@@ -1,5 +1,6 @@
 // What is happening, newest first.
 
+import { choices } from "../orders/fields.js";
 import { button, h } from "../page/dom.js";
 import { live } from "../page/live.js";
 import { moment } from "../page/words.js";
@@ -8,11 +9,14 @@ import { watch } from "./reports.js";
 
 /** @import { Brief, Session } from "../shard/session.js" */
 
-const PAGE = 60;
+const PAGE = 40;
 
 /** @param {Session} session */
 export function feedPanel(session) {
-  const element = h("div", { class: "feed" });
+  const list = h("div");
+  const kind = choices([{ key: "headlines" }, { key: "everything" }], session.isOperator ? "headlines" : "everything");
+  kind.element.addEventListener("input", () => turn(null));
+  const element = h("div", { class: "feed" }, kind.element, list);
   /** Where the page being read ends; null for the latest. @type {number | null} */
   let before = null;
   /** @param {number | null} to */
@@ -21,9 +25,9 @@ export function feedPanel(session) {
     element.parentElement?.scrollTo(0, 0);
     refresh(true);
   };
-  const refresh = live(element, async () => {
+  const refresh = live(list, async () => {
     /** @type {{ records: Brief[], before: number | null }} */
-    const page = await session.read("feed", { limit: PAGE, before });
+    const page = await session.read(kind.read() === "headlines" ? "headlines" : "feed", { limit: PAGE, before });
     const entries = page.records.map((record) => entry(session, record)).filter(Boolean);
     return [
       before !== null && button("Back to the latest", () => turn(null), { class: "more" }),

@@ -11,7 +11,7 @@ export const SINGULAR = { lords: "lord", villages: "village", armies: "army", si
 
 /** @param {Session} session @param {string} typed @returns {Subject[]} */
 function search({ realm, atlas }, typed) {
-  const named = { lords: realm.lords, villages: realm.villages, armies: realm.armies, sites: realm.sites, forts: realm.forts ?? [], provinces: atlas.names };
+  const named = { lords: realm.lords, villages: realm.villages, armies: realm.armies, sites: realm.sites, forts: realm.forts, provinces: atlas.names };
   const all = Object.entries(named).flatMap(([collection, list]) =>
     list.map((entry) => ({ collection, name: typeof entry === "string" ? entry : entry.name })),
   );

@@ -2,7 +2,7 @@
 
 import { fill, h, select } from "../page/dom.js";
 import { icon, iconButton, relabel } from "../page/icons.js";
-import { figure, moment } from "../page/words.js";
+import { figure, moment, title } from "../page/words.js";
 
 /** @import { Session } from "../shard/session.js" */
 
@@ -16,7 +16,8 @@ export function header(session, signOut) {
     const { paused, catching_up, speed } = session.clock;
     const pace = catching_up ? "catching up" : paused ? "paused" : `${figure(speed)}×`;
     fill(time, moment(session.now()));
-    fill(status, session.trouble || (session.at === null ? pace : "the past"));
+    const season = session.realm.season ? `${title(session.realm.season)} · ` : "";
+    fill(status, session.trouble || season + (session.at === null ? pace : "the past"));
     status.className = `status ${session.trouble ? "bad" : session.at === null ? "quiet" : "past"}`;
   };
   session.on("clock", show);

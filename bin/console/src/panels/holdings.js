@@ -14,7 +14,7 @@ import { sketch } from "./sketch.js";
 /** @import { Session } from "../shard/session.js" */
 
 /** Each one shown in full is a request. The rest are links to their cards. */
-const MOST_IN_FULL = 6;
+const MOST_IN_FULL = 12;
 
 /** @param {Session} session */
 export function holdingsPanel(session) {
@@ -34,9 +34,9 @@ export function holdingsPanel(session) {
     const holding = (collection) =>
       section(collection, (name, seen) => [
         h("h3", {}, link(session, collection, name)),
-        sketch(session, seen, ["Lord", "Province"]),
-        jobs(session, name, seen.jobs ?? []),
         actions(deeds(session, { collection, name }, seen)),
+        sketch(session, seen, ["Lord", "Province", "Each day", "Buildings"]),
+        jobs(session, name, seen.jobs ?? []),
       ]);
     const sections = await Promise.all([section("matches", (name, seen) => match(session, name, seen)), holding("villages"), holding("armies")]);
     const isEvicted = session.canCommand && !lord.villages.length;

@@ -19,7 +19,7 @@ const BRANCHES = ["lords", "villages", "armies", "sites", "forts", "provinces", 
 async function valueAt(session, path) {
   const { realm, atlas } = session;
   const unread = (/** @type {(string | { name: string })[]} */ list) => Object.fromEntries(list.map((entry) => [typeof entry === "string" ? entry : entry.name, undefined]));
-  const lists = new Map(Object.entries({ lords: realm.lords, villages: realm.villages, armies: realm.armies, sites: realm.sites, provinces: atlas.names }));
+  const lists = new Map(Object.entries({ lords: realm.lords, villages: realm.villages, armies: realm.armies, sites: realm.sites, forts: realm.forts, provinces: atlas.names }));
   const list = path.length ? lists.get(path.join("/")) : BRANCHES;
   return list ? unread(list) : session.read(`state/${pathOf(path)}`);
 }
@@ -98,5 +98,5 @@ async function explain(session, path) {
     why.chain_goes_on && h("p", { class: "quiet" }, `The chain goes on at record ${figure(why.chain_goes_on)}.`),
   );
   /** @type {{ close: () => void }} */
-  const { close } = sheet(`Why ${path.join("/")}`, "narrow", content);
+  const { close } = sheet(`Why: ${path.join(" / ")}`, "narrow", content);
 }

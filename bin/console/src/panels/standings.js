@@ -2,7 +2,7 @@
 
 import { button, h, svg } from "../page/dom.js";
 import { live } from "../page/live.js";
-import { figure, span } from "../page/words.js";
+import { figure, span, words } from "../page/words.js";
 import { actions, link, nothing } from "./parts.js";
 
 /** @import { Session } from "../shard/session.js" */
@@ -38,9 +38,9 @@ export function standingsPanel(session) {
   return { element, refresh };
 }
 
-/** @param {Session} session @param {{ place: number, name: string, renown: number, villages: number, rank?: string }} lord */
+/** @param {Session} session @param {{ place: number, name: string, renown: number, villages: number, rank: string | null }} lord */
 function row(session, { place, name, renown, villages, rank }) {
-  const who = [link(session, "lords", name), rank && h("small", { class: "quiet" }, ` ${rank}`)];
+  const who = [link(session, "lords", name), rank && h("small", { class: "quiet" }, ` ${words(rank)}`)];
   return h("tr", { class: name === session.lord ? "own" : null }, [place, who, villages, figure(renown)].map((cell) => h("td", {}, cell)));
 }
 

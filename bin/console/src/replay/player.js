@@ -70,6 +70,8 @@ class Player {
   constructor({ replay, names = {}, report }) {
     const { engine } = replay;
     const scene = (this.scene = SCENES[engine](replay));
+    // The scrubber keeps fewer digits than a number does, and must be able to reach the end.
+    scene.duration = Math.ceil(scene.duration * 100) / 100;
     const nameOf = (/** @type {Side} */ side) => names[side] ?? title(side);
     const play = { draw: (/** @type {Pen} */ pen) => this.draw(pen) };
     this.stage = new Stage(`A ${engine} battle`, scene.bounds, play, scene.first);

@@ -26,6 +26,11 @@ export class Api {
     this.#onRevoked = onRevoked;
   }
 
+  /** Goes on with a token that has replaced this one. @param {string} token */
+  adopt(token) {
+    this.#token = token;
+  }
+
   /** @param {string} route @param {Query} query @returns {Promise<any>} */
   async get(route, query = {}) {
     return (await this.#fetch(route, query, {})).json();
@@ -57,11 +62,12 @@ export class Api {
   async #fetch(route, query, request) {
     const given = Object.entries(query).filter(([, value]) => value != null);
     const search = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
-    const headers = { Authorization: `Bearer ${this.#token}`, "Content-Type": "application/json" };
+    const token = this.#token;
+    const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
     const response = await fetch(`v1/${route}${given.length ? `?${search}` : ""}`, { ...request, headers }).catch((cause) => {
       throw new Error("The shard cannot be reached.", { cause });
     });
-    if (response.status === 401 && this.#hasWorked) this.#onRevoked();
+    if (response.status === 401 && this.#hasWorked && token === this.#token) this.#onRevoked();
     if (!response.ok) throw new Refused(response.status, await response.json().catch(() => ({})));
     this.#hasWorked = true;
     return response;

@@ -22,10 +22,11 @@ import { paced, sleep } from "./pace.js";
  * @property {string[]} lords
  * @property {(number | null)[]} owners
  * @property {number[]} snow
- * @property {Record<string, number[]>} [weather]
+ * @property {string[]} weather
+ * @property {string | null} season
  * @property {Place[]} villages
  * @property {Place[]} sites
- * @property {Place[]} [forts]
+ * @property {Place[]} forts
  * @property {Army[]} armies
  */
 
@@ -128,15 +129,17 @@ export class Session {
     });
   }
 
-  /** Sends an order, and throws if it is refused. @param {object} order */
+  /** Sends an order, and throws if it is refused. @param {Record<string, unknown>} order */
   async send(order) {
     const reply = await this.api.post("commands", order);
-    await this.readClock();
+    if (order.command === "new_operator_token" && reply.token) this.api.adopt(reply.token);
+    // The order stands, whatever becomes of this.
+    await this.readClock().catch(() => {});
     this.refresh(true);
     return reply;
   }
 
-  /** An order as the lord being viewed gives it. @param {object} order */
+  /** An order as the lord being viewed gives it. @param {Record<string, unknown>} order */
   signed(order) {
     return this.as === null ? order : { by: this.as, ...order };
   }
@@ -182,8 +185,7 @@ export class Session {
 
   /** The villages or armies of the lord being viewed. @param {"villages" | "armies" | "forts"} collection */
   own(collection) {
-    const all = this.realm[collection] ?? [];
-    return all.filter((place) => this.lord !== null && this.lordOf(place) === this.lord);
+    return this.realm[collection].filter((place) => this.lord !== null && this.lordOf(place) === this.lord);
   }
 
   async readClock() {
@@ -196,7 +198,7 @@ export class Session {
     this.#lordIndex = new Map(this.realm.lords.map((name, index) => [name, index]));
     this.#places.clear();
     for (const collection of /** @type {const} */ (["villages", "sites", "forts", "armies"])) {
-      for (const place of this.realm[collection] ?? []) this.#places.set(`${collection}/${place.name}`, place);
+      for (const place of this.realm[collection]) this.#places.set(`${collection}/${place.name}`, place);
     }
   }
 

@@ -1,0 +1,117 @@
+// A shard and a browser for the tests. `cargo test` names both programs in the environment.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const { HOLDFAST_BINARY, HOLDFAST_BROWSER } = process.env;
+/** Nothing waits this long unless it has failed, even on a busy machine. */
+const PATIENCE = 120_000;
+
+export const DESKTOP = { viewport: { width: 1100, height: 700 } };
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+/** A file of the repository, by its path from this folder. */
+export const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+export const holdfast = (...args) => execFileSync(HOLDFAST_BINARY, args, { encoding: "utf8", stdio: "pipe" });
+
+export function launch() {
+  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+  return chromium.launch({ executablePath: HOLDFAST_BROWSER, args, timeout: PATIENCE });
+}
+
+/** A folder that goes when the tests end. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "holdfast-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Runs `world.toml`, paused, until the test ends. */
+export async function startShard(test) {
+  const folder = join(scratch(), "world");
+  holdfast("init", folder, "--from", beside("world.toml"));
+  const shard = spawn(HOLDFAST_BINARY, ["run", folder, "--listen", "0"], { stdio: ["ignore", "pipe", "ignore"] });
+  const exited = once(shard, "exit");
+  test.after(() => shard.kill() && exited);
+  const link = await new Promise((resolve, reject) => {
+    exited.then(() => reject(new Error("the shard stopped before it printed a sign-in link")));
+    createInterface(shard.stdout).on("line", (line) => line.includes("#token=") && resolve(line.match(/http:\S+/)[0]));
+  });
+  const [url, token] = link.split("#token=");
+  const call = async (route, body) => {
+    const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+    const response = await fetch(`${url}v1/${route}`, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers });
+    const answer = await response.json();
+    assert.ok(response.ok, `${route}: ${answer?.message}`);
+    return answer;
+  };
+  const send = (order) => call("commands", order);
+  await send({ command: "pause" });
+  return {
+    url,
+    link,
+    send,
+    state: (path) => call(`state/${path}`),
+    wait: (span) => call("step", { for: span }),
+    tokenOf: async (lord) => (await send({ command: "new_token", lord })).token,
+  };
+}
+
+/**
+ * Opens a page. The test fails if it throws, opens an alert, breaks its content security policy or
+ * asks anything of another host.
+ */
+export async function visit(test, browser, url, device = DESKTOP) {
+  const page = await browser.newPage(device);
+  const faults = [];
+  const isOwn = (asked) => asked.startsWith("data:") || new URL(asked).host === new URL(url).host;
+  page.setDefaultTimeout(PATIENCE);
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("dialog", (dialog) => faults.push(`an alert: ${dialog.message()}`) && dialog.dismiss());
+  page.on("request", (request) => isOwn(request.url()) || faults.push(`a request for ${request.url()}`));
+  page.on("console", (message) => /Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
+  test.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Presses the first button of exactly that name. */
+export const press = (within, name) => within.getByRole("button", { name, exact: true }).first().click();
+
+/** Waits for some text to show. */
+export const shows = (within, text) => within.getByText(text).first().waitFor();
+
+/** Waits until `read` gives `expected`. */
+export async function becomes(read, expected) {
+  for (const deadline = Date.now() + PATIENCE; ; await setTimeout(50)) {
+    try {
+      return assert.deepEqual(await read(), expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** What a canvas shows, to compare with what it shows at another time. */
+export const picture = (canvas) => canvas.evaluate((element) => element.toDataURL());
+
+/** Moves a replay to a share of its length, and waits until that is drawn. */
+export function scrub(page, share) {
+  return page.getByLabel("Time in the battle").evaluate((slider, share) => {
+    slider.value = slider.max * share;
+    slider.dispatchEvent(new Event("input"));
+    return new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  }, share);
+}
