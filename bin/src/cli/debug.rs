@@ -1,7 +1,6 @@
 //! `holdfast debug`
 
 use std::io::{self, BufRead, IsTerminal};
-use std::path::PathBuf;
 
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -80,7 +79,7 @@ impl Session {
         note(format!("At {}. `help` lists the commands.", self.debugger.scene().point()));
         editor.set_helper(Some(self));
         // The session works as well without a file of earlier lines.
-        let recalled = std::env::home_dir().unwrap_or_else(PathBuf::new).join(".holdfast_history");
+        let recalled = std::env::home_dir().unwrap_or_default().join(".holdfast_history");
         let _ = editor.load_history(&recalled);
         let mut last = String::new();
         while let Some(session) = editor.helper().filter(|session| !session.debugger.has_quit()) {

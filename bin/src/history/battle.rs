@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use holdfast_world::battles::{Battle, Replay};
+use holdfast_world::battles::{Battle, Engine, Replay};
 use holdfast_world::text::quoted;
 use holdfast_world::{PathError, RULES_REVISION, Record, Ruleset};
 use serde::{Serialize, Serializer};
@@ -152,7 +152,9 @@ impl fmt::Display for PastBattle {
             battle.engine(),
             battle.seed()
         )?;
-        for side in ["attacker", "defender"] {
+        // A skirmish is fought with pieces, and not with the lords' troops.
+        let has_troops = battle.engine() != Engine::Skirmish;
+        for side in ["attacker", "defender"].into_iter().filter(|_| has_troops) {
             let [troops, lost] =
                 ["troops", "lost_by_unit"].map(|key| super::telling::inline(&report[side][key]));
             writeln!(f, "  {side}: had {troops}, lost {lost}, Renown {}", report[side]["renown"])?;

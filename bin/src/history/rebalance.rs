@@ -3,19 +3,21 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use holdfast_battle::Side;
 use holdfast_world::battles::{Battle, Outcome};
-use holdfast_world::{RULES_REVISION, Ruleset, World, WorldTime};
+use holdfast_world::{Aspects, RULES_REVISION, Ruleset, World, WorldTime};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::index::Topic;
 use super::telling::{count, list};
 use super::{History, Result};
 use crate::files::RuleFiles;
 
-/// How many battles a thread takes at once.
-const BATCH: usize = 8;
+/// How many records a thread takes at once.
+const BATCH: u64 = 512;
 
 /// What other rules would have made of the battles, each taken as it stood. Nothing follows from
 /// a changed battle here; a fork shows that.
@@ -72,69 +74,69 @@ pub struct Unfought {
     pub reason: String,
 }
 
-/// A battle with the rules that it had and those that it is to have.
-struct Bout {
-    battle: Battle,
-    rules: [Ruleset; 2],
+/// The rules from one record until they next change.
+struct Era {
+    first: u64,
+    old: Ruleset,
+    new: Ruleset,
     is_of_this_build: bool,
 }
 
 impl History {
     /// Fights the battles in `records` again on all cores, with their own seeds, and with `changes`
-    /// made to the rules that each had. `progress` is told each record that is reached.
+    /// made to the rules that each had. `progress` is told how far through the log that has got.
     pub fn rebalance(
         &self,
         changes: &RuleFiles,
         records: RangeInclusive<u64>,
         progress: impl Fn(u64) + Sync,
     ) -> Result<Rebalance> {
-        let mut world = self.world_at((*records.start()).clamp(2, self.last_seq() + 1) - 1)?;
-        let mut rules = [world.rules().clone(), changes.over(world.rules())?];
-        let mut records = self.records(world.seq() + 1..=*records.end())?;
-        let mut next_batch = || -> Result<Option<Vec<Bout>>> {
-            let mut batch = Vec::new();
-            while batch.len() < BATCH
-                && let Some(record) = records.next().transpose()?
-            {
-                // The rules are all that is wanted of the world, and a battle needs no other state.
-                if record.sets_rules() {
-                    world = self.advance(std::mem::take(&mut world), record.seq())?;
-                    rules = [world.rules().clone(), changes.over(world.rules())?];
-                }
-                batch.extend(record.battles().map(|battle| Bout::new(battle, &rules, &world)));
-                progress(record.seq());
+        let (first, last) = (*records.start().max(&1), self.last_seq().min(*records.end()));
+        let (eras, done) = (self.eras(changes, first, last)?, AtomicU64::new(first - 1));
+        let fight_batch = |start: u64| -> Result<Rebalance> {
+            let (mut sum, end) = (Rebalance::default(), last.min(start + BATCH - 1));
+            for record in self.records(start..=end)? {
+                let record = record?;
+                let era = &eras[eras.partition_point(|era| era.first <= record.seq()) - 1];
+                sum = record.battles().fold(sum, |sum, battle| sum.fight(battle, era));
             }
-            Ok(Some(batch).filter(|batch| !batch.is_empty()))
+            let count = end + 1 - start;
+            progress(done.fetch_add(count, Ordering::Relaxed) + count);
+            Ok(sum)
         };
-        let batches = std::iter::from_fn(|| next_batch().transpose()).par_bridge();
-        let mut whole = batches
-            .try_fold(Rebalance::default, |sum, batch| {
-                Ok(batch?.iter().fold(sum, Rebalance::fight))
-            })
-            .try_reduce(Rebalance::default, |sum, more| Ok::<_, super::Error>(sum.plus(more)))?;
-        whole.flipped.sort_by_key(|flip| flip.number);
-        whole.unfought.sort_by_key(|unfought| unfought.number);
-        Ok(whole)
+        let starts: Vec<u64> = (first..=last).step_by(BATCH as usize).collect();
+        let batches = starts.into_par_iter().with_max_len(1).map(fight_batch);
+        batches.try_reduce(Rebalance::default, |sum, more| Ok(sum.plus(more)))
+    }
+
+    /// The eras of the records from `first` to `last`, in order.
+    fn eras(&self, changes: &RuleFiles, first: u64, last: u64) -> Result<Vec<Era>> {
+        let later = self.mentions(Topic::rules(), Aspects::ANY, first.saturating_add(1)..=last);
+        let (mut world, mut eras) = (World::default(), Vec::new());
+        for first in [Ok(first.min(self.last_seq()))].into_iter().chain(later) {
+            world = self.advance(world, first?)?;
+            let (old, is_of_this_build) =
+                (world.rules().clone(), world.revision() == RULES_REVISION);
+            eras.push(Era { first: world.seq(), new: changes.over(&old)?, old, is_of_this_build });
+        }
+        Ok(eras)
     }
 }
 
-impl Bout {
-    fn new(battle: &Battle, rules: &[Ruleset; 2], world: &World) -> Bout {
-        let is_of_this_build = world.revision() == RULES_REVISION;
-        Bout { battle: battle.clone(), rules: rules.clone(), is_of_this_build }
-    }
-
-    fn outcomes(&self) -> Result<[Outcome; 2], holdfast_battle::Invalid> {
-        let (setup, [old, new]) = (self.battle.setup(), &self.rules);
-        let fight = |rules| setup.fight(rules, self.battle.seed());
-        Ok([if self.is_of_this_build { self.battle.outcome() } else { fight(old)? }, fight(new)?])
+impl Era {
+    /// How `battle` comes out under the old rules and under the new.
+    fn outcomes(&self, battle: &Battle) -> Result<[Outcome; 2], holdfast_battle::Invalid> {
+        let setup = battle.setup();
+        let fight = |rules| setup.fight(rules, battle.seed());
+        let old = if self.is_of_this_build { battle.outcome() } else { fight(&self.old)? };
+        Ok([old, fight(&self.new)?])
     }
 }
 
 impl Rebalance {
-    fn fight(mut self, bout: &Bout) -> Rebalance {
-        let (battle, number) = (&bout.battle, bout.battle.number());
-        let [before, after] = match bout.outcomes() {
+    fn fight(mut self, battle: &Battle, era: &Era) -> Rebalance {
+        let number = battle.number();
+        let [before, after] = match era.outcomes(battle) {
             Ok(outcomes) => outcomes,
             Err(invalid) => {
                 self.unfought.push(Unfought { number, reason: invalid.to_string() });
@@ -143,7 +145,7 @@ impl Rebalance {
         };
         self.battles += 1;
         self.changed += u64::from(before != after);
-        self.of_other_revisions += u64::from(!bout.is_of_this_build);
+        self.of_other_revisions += u64::from(!era.is_of_this_build);
         let [won_before, won_after] = [&before, &after].map(|o| o.winner() == Side::Attacker);
         self.attacker_wins.add(Shift { before: won_before.into(), after: won_after.into() });
         if won_before != won_after {
