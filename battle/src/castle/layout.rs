@@ -83,6 +83,23 @@ pub fn lay_out(rules: &Rules, size: u32, pieces: &[Placement]) -> Result<Vec<Pla
     Ok(Plan::new(rules, size, pieces)?.pieces.iter().map(single).collect())
 }
 
+/// The band round the edge of a grid, in which attackers start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Zone {
+    /// How many tiles it has.
+    pub tiles: u32,
+    /// Those with no blocking piece or deep moat.
+    pub open: u32,
+}
+
+/// Checks a castle as [`check_layout`] does, and measures the room that it leaves attackers.
+pub fn deployment_zone(rules: &Rules, size: u32, pieces: &[Placement]) -> Result<Zone, Invalid> {
+    let plan = Plan::new(rules, size, pieces)?;
+    let open = plan.zone(rules).filter(|tile| plan.can_start_on(*tile)).count();
+    Ok(Zone { tiles: plan.zone(rules).count() as u32, open: open as u32 })
+}
+
 /// Refuses attacking groups that are unknown, too large, or anchored outside the deployment zone.
 /// A battle itself is more lenient, and moves such a group to the nearest tiles of the zone.
 pub fn check_deployment(rules: &Rules, size: u32, troops: &[Troops]) -> Result<(), Invalid> {
@@ -143,8 +160,8 @@ impl<'a> Plan<'a> {
             let message = "the keep is walled in: leave an open tile beside it";
             return Err(Invalid::new("pieces", message));
         }
-        let depth = rules.tuning().deployment.depth;
-        if !plan.tiles().any(|tile| tile.depth(size) < depth && plan.can_start_on(tile)) {
+        if !plan.zone(rules).any(|tile| plan.can_start_on(tile)) {
+            let depth = rules.tuning().deployment.depth;
             let message =
                 format!("attackers have no room: leave an open tile in the outer {depth}");
             return Err(Invalid::new("pieces", message));
@@ -209,6 +226,11 @@ impl<'a> Plan<'a> {
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
         let size = self.size as u8;
         (0..size).flat_map(move |y| (0..size).map(move |x| Tile::new(x, y)))
+    }
+
+    fn zone(&self, rules: &Rules) -> impl Iterator<Item = Tile> + use<> {
+        let (size, depth) = (self.size, rules.tuning().deployment.depth);
+        self.tiles().filter(move |tile| tile.depth(size) < depth)
     }
 
     pub fn piece_on(&self, tile: Tile) -> Option<usize> {

@@ -18,7 +18,7 @@ mod tile;
 mod tuning;
 
 pub use bonuses::{Bonus, Bonuses};
-pub use layout::{Layout, Post, check_deployment, check_layout, lay_out};
+pub use layout::{Layout, Post, Zone, check_deployment, check_layout, deployment_zone, lay_out};
 pub use limits::{MAX_COUNT, MAX_GROUPS, MAX_SIZE};
 pub use outcome::{Ending, Losses, Outcome, PieceDamage};
 pub use replay::{Cause, Event, Replay, ReplayPiece, ReplaySoldier, Thing};

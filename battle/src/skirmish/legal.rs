@@ -230,7 +230,7 @@ impl Match {
         };
         let near = self.board.castle(self.side).distance(at) <= rules.build_radius.into()
             || self.army(self.side).any(outpost);
-        require(near, "build near your castle, or next to a village or mine that you hold")?;
+        require(near, "build near your castle, or beside a mine or village that you hold")?;
         require(self.is_bare(rules, at), "that hex is not bare ground")?;
         require(self.enemy_at(self.side, at).is_none(), "an enemy stands there")
     }

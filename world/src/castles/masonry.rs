@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use holdfast_battle::castle::{PieceKind, Placement, Tile};
+use holdfast_battle::castle::{PieceKind, Placement, Tile, Zone};
 
 use super::{Castle, Event, Piece, Status};
 use crate::economy::Price;
@@ -20,11 +20,14 @@ pub(crate) struct MasonryRules {
     other: Price,
     /// The share of a piece's cost and time that it takes to raise it from rubble.
     pub repair: Fixed,
+    /// The share of the attackers' deployment zone that a lord must leave open.
+    open_edge: Fixed,
 }
 
 impl MasonryRules {
     pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
         within("repair", self.repair, Fixed::ZERO..=Fixed::whole(100))?;
+        within("open_edge", self.open_edge, Fixed::ZERO..=Fixed::ONE)?;
         self.other.check(rules).map_err(|fault| fault.under("other"))?;
         self.pieces.iter().try_for_each(|(name, price)| {
             let (key, known) = (format!("pieces.{name}"), rules.castle.pieces());
@@ -56,6 +59,7 @@ impl LordOrder for Place {
         let village = d.world.own_village(lord, &self.village)?;
         within("pieces (entries)", self.pieces.len(), 1..=1024)?;
         let (mut castle, mut jobs) = (d.world.castles[village].clone(), Vec::new());
+        let was_open = castle.room_to_deploy(d.rules)?.open;
         for (n, placement) in self.pieces.iter().enumerate() {
             let (kind, key) = (&placement.kind, format!("pieces.{n}"));
             if placement.hp.is_some() {
@@ -73,9 +77,25 @@ impl LordOrder for Place {
             let job = Job::new(Task::Place, kind, count, price.time, price.cost.times(count));
             jobs.push(Job { tiles, ..job });
         }
+        check_edge(d.rules, &castle, was_open)?;
         d.pay(Purse::Village(village), &Job::cost_of(&jobs), "castle")?;
         works::enqueue(d, village, jobs)
     }
+}
+
+/// Attackers who find no tile to start on stay in reserve, so a castle that covered its edge could
+/// be attacked by only a few men at a time.
+fn check_edge(rules: &Ruleset, castle: &Castle, was_open: u32) -> Result<(), Invalid> {
+    let Zone { tiles, open, .. } = castle.room_to_deploy(rules)?;
+    let least = rules.masonry.open_edge.ceil_of(tiles.into());
+    if open < was_open && u64::from(open) < least {
+        let depth = rules.castle.tuning().deployment.depth;
+        let message = format!(
+            "attackers start in the outer {depth} tiles, and {least} of those must stay open: build farther in"
+        );
+        return Err(Invalid::new("pieces", message));
+    }
+    Ok(())
 }
 
 /// Keeps ground in `castle` for new pieces, and returns their tiles.

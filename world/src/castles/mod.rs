@@ -87,6 +87,12 @@ impl Castle {
         built.map(Piece::placement).collect()
     }
 
+    /// Where attackers could start if all its pieces stood.
+    fn room_to_deploy(&self, rules: &Ruleset) -> Result<castle::Zone, Invalid> {
+        let all: Vec<_> = self.pieces.iter().map(Piece::placement).collect();
+        castle::deployment_zone(&rules.castle, self.size, &all)
+    }
+
     /// Lays out `more` beside all its pieces. Rubble and pieces that are only planned count as
     /// standing, so that a castle which passes is sound whichever of them come to be.
     pub fn lay_out(&self, rules: &Ruleset, more: &[Placement]) -> Result<Vec<Placement>, Invalid> {

@@ -16,7 +16,7 @@ pub(crate) use self::events::{Event, Timer};
 pub(crate) use self::habit::tend_forts;
 pub(crate) use self::manning::{Garrison, Withdraw, man};
 pub(crate) use self::rules::FortRules;
-pub(crate) use self::starving::{Stronghold, cut_off, describe_hunger};
+pub(crate) use self::starving::{Stronghold, cut_off, describe_hunger, starve_afresh};
 pub(crate) use self::storming::{Starve, Storm, arrive, bar_the_way, relieve};
 use self::works::Work;
 pub(crate) use self::works::{BuildFort, Drill, UpgradeFort};

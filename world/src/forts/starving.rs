@@ -75,6 +75,12 @@ pub(crate) fn cut_off(d: &mut Decision, place: Stronghold) {
     d.after(d.rules.time.month, Timer::MonthEnds(place));
 }
 
+/// A new garrison has eaten, and any other besieger must begin again.
+pub(crate) fn starve_afresh(d: &mut Decision, place: Stronghold) {
+    feed(d, place);
+    cut_off(d, place);
+}
+
 pub(super) fn feed(d: &mut Decision, place: Stronghold) {
     if d.world.months_starved(place) > 0 {
         d.emit(d.world.owner_of(place.into()), Event::Starved { place, months: 0 });

@@ -43,7 +43,7 @@ fn invest(
     d.check_can_fight(marcher.army)?;
     let fort = d.world.fort_named(name)?;
     d.check_may_attack(Some(lord), d.world.forts[fort].lord)?;
-    d.forfeit_protection(lord);
+
     d.set_out(marcher, Errand::Invest { fort, storm }, d.world.forts[fort].province)
 }
 
@@ -70,7 +70,7 @@ pub(crate) fn bar_the_way(d: &mut Decision, id: ArmyId) -> bool {
     let Some((fort, holder)) = d.world.commanding_fort(army.province) else { return false };
     let is_sent = matches!(army.errand, Errand::Invest { fort: target, .. } if target == fort);
     let barred =
-        !is_sent && gives_battle(d, id) && d.world.are_at_war(army.lord, Some(holder), d.now);
+        !is_sent && d.gives_battle(id) && d.world.are_at_war(army.lord, Some(holder), d.now);
     if barred {
         storm(d, id, fort);
     }
@@ -82,7 +82,7 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
     let (world, army) = (d.world, &d.world.armies[id]);
     let fort = world.provinces[army.province].fort;
     let fort = fort.filter(|fort| !world.are_hostile(army.lord, Some(world.forts[*fort].lord)));
-    let Some(fort) = fort.filter(|_| gives_battle(d, id)) else { return false };
+    let Some(fort) = fort.filter(|_| d.gives_battle(id)) else { return false };
     let besieger = starving::besieger(world, Stronghold::Fort(fort));
     let Some(foe) =
         besieger.filter(|foe| d.world.are_at_war(army.lord, world.armies[*foe].lord, d.now))
@@ -108,11 +108,6 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
     true
 }
 
-fn gives_battle(d: &Decision, id: ArmyId) -> bool {
-    let led = !d.troops(Post::Army(id)).leaders.is_empty();
-    led && d.world.armies[id].seeks_battle() && d.world.is_in_the_open(id)
-}
-
 /// Fights for a fort. Whoever wins it takes its province too; raiders only burn it.
 pub(super) fn storm(d: &mut Decision, id: ArmyId, target: FortId) {
     let (army, fort) = (&d.world.armies[id], &d.world.forts[target]);
@@ -122,8 +117,10 @@ pub(super) fn storm(d: &mut Decision, id: ArmyId, target: FortId) {
         fight_for(d, id, target)
     };
     let conqueror = army.lord.filter(|_| winner == Side::Attacker);
-    if !stands || winner == Side::Attacker {
+    if winner == Side::Attacker {
         march::flee(d, Post::Fort(target), conqueror);
+    } else if !stands {
+        march::leave_the_walls(d, Post::Fort(target));
     }
     match conqueror {
         Some(lord) if stands => seize(d, target, lord),

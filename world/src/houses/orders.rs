@@ -92,8 +92,12 @@ impl LordOrder for JoinHouse {
             return Err(Refusal::new("house_full", format!("{} has no room", house.name)));
         }
         d.emit(Audience::Everyone, Event::Joined { house: id, lord });
-        let villages = house.members.iter().chain([&lord]).flat_map(|l| &world.lords[*l].villages);
-        villages.flat_map(|village| world.besiegers(*village)).for_each(|army| d.carry_on(army));
+        let armies = house.members.iter().chain([&lord]).flat_map(|l| &world.lords[*l].armies);
+        let is_besieging = |army: &&ArmyId| {
+            let army = &world.armies[**army];
+            army.leg.is_none() && army.errand.is_an_attack_on_a_lord()
+        };
+        armies.filter(is_besieging).for_each(|army| d.carry_on(*army));
         Ok(())
     }
 }

@@ -3,11 +3,11 @@
 use super::joining::{free_seat, settle};
 use crate::bots::Bot;
 use crate::founding::Seat;
-use crate::march::{self, Home};
+use crate::march::{self, Errand};
 use crate::prelude::*;
 
 /// Starts again after an eviction: a new village with all that a newcomer has, protection
-/// included. Renown, research and armies are kept.
+/// included unless an attack of yours is under way. Renown, research and armies are kept.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Resettle {}
@@ -20,8 +20,10 @@ impl LordOrder for Resettle {
         }
         let full = || Refusal::new("world_full", "there is no free land to start again on");
         let village = settle(d, lord, &find_seat(world, lord).ok_or_else(full)?);
-        for &army in &world.lords[lord].armies {
-            d.emit(lord, march::Event::Rehomed { army, home: Some(Home::Village(village)) });
+        march::house_the_homeless(d, lord, village);
+        let mut errands = world.lords[lord].armies.iter().map(|army| world.armies[*army].errand);
+        if d.has(Force::Protection) && errands.any(Errand::is_an_attack_on_a_lord) {
+            d.emit(Audience::Everyone, super::Event::ProtectionForfeited { lord });
         }
         Ok(())
     }

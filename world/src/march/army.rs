@@ -88,6 +88,11 @@ impl Errand {
         }
     }
 
+    /// Whether it is aimed at another lord's village or fort.
+    pub fn is_an_attack_on_a_lord(self) -> bool {
+        self.threatens().is_some() || matches!(self, Errand::Invest { .. })
+    }
+
     /// The village that it is an attack on.
     pub fn threatens(self) -> Option<VillageId> {
         match self {

@@ -70,20 +70,48 @@ pub(crate) fn rehome(d: &mut Decision, lord: LordId, lost: VillageId) {
     }
 }
 
-/// The survivors of a fallen village's or fort's garrison make for their lord's nearest village.
-/// With none to go to, they fall to `captor`.
-pub(crate) fn flee(d: &mut Decision, fallen: Post, captor: Option<LordId>) {
-    let (world, place) = (d.world, fallen.subject());
-    let survivors = std::mem::take(d.troops_mut(fallen));
-    let held = world.owner_of(place).zip(world.province_of(place)).zip(world.name_of(place));
-    let Some(((lord, province), name)) = held.filter(|_| !survivors.is_empty()) else { return };
-    let lost = if let Post::Village(village) = fallen { Some(village) } else { None };
-    let Some(refuge) = world.nearest_village(lord, province, lost) else {
-        return d.take_prisoners(fallen, survivors, captor);
-    };
-    let name = world.free_name(Space::Armies, &suffixed(name, "garrison"));
-    let marcher = d.muster(&name, Some(lord), Some(Home::Village(refuge)), province, survivors);
-    if let Some(way) = d.way(&marcher, world.villages[refuge].province) {
-        d.send(&marcher, Errand::Home { beaten: true }, way, Some("its_walls_have_fallen"));
+/// Makes `village` the home of each army of `lord` that has none.
+pub(crate) fn house_the_homeless(d: &mut Decision, lord: LordId, village: VillageId) {
+    let world = d.world;
+    for &army in world.lords[lord].armies.iter().filter(|id| world.armies[**id].home.is_none()) {
+        d.emit(lord, Event::Rehomed { army, home: Some(Home::Village(village)) });
     }
+}
+
+/// The survivors of a beaten garrison make for their lord's nearest village. With none to go to,
+/// they fall to `captor`.
+pub(crate) fn flee(d: &mut Decision, fallen: Post, captor: Option<LordId>) {
+    if refuge(d.world, fallen).is_some() {
+        return leave_the_walls(d, fallen);
+    }
+    let survivors = std::mem::take(d.troops_mut(fallen));
+    d.take_prisoners(fallen, survivors, captor);
+}
+
+/// Makes an army of the garrison of a place that is lost. It goes to its lord's nearest village, or
+/// stands where it is if there is none.
+pub(crate) fn leave_the_walls(d: &mut Decision, lost: Post) {
+    let (world, place) = (d.world, lost.subject());
+    let survivors = std::mem::take(d.troops_mut(lost));
+    let site = world.province_of(place).zip(world.name_of(place));
+    let Some((province, name)) = site.filter(|_| !survivors.is_empty()) else { return };
+    let (name, home) =
+        (world.free_name(Space::Armies, &suffixed(name, "garrison")), refuge(world, lost));
+    let marcher =
+        d.muster(&name, world.owner_of(place), home.map(Home::Village), province, survivors);
+    match home.and_then(|home| d.way(&marcher, world.villages[home].province)) {
+        Some(way) => {
+            d.send(&marcher, Errand::Home { beaten: true }, way, Some("its_walls_have_fallen"))
+        }
+        None => d.carry_on(marcher.army),
+    }
+}
+
+fn refuge(world: &World, lost: Post) -> Option<VillageId> {
+    let except = if let Post::Village(village) = lost { Some(village) } else { None };
+    world.nearest_village(
+        world.owner_of(lost.subject())?,
+        world.province_of(lost.subject())?,
+        except,
+    )
 }

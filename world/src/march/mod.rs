@@ -11,7 +11,7 @@ mod view;
 
 pub(crate) use self::army::{Army, Camp, Errand, Home, Leg, Target, check};
 pub(crate) use self::events::Event;
-pub(crate) use self::homeward::{flee, rehome};
+pub(crate) use self::homeward::{flee, house_the_homeless, leave_the_walls, rehome};
 pub(crate) use self::orders::{March, Recall, marching_order};
 pub(crate) use self::progress::Timer;
 pub(crate) use self::routing::{Departure, Marcher, Way, duration};

@@ -98,6 +98,11 @@ fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
         Errand::Stand if army.home.is_none() && army.route.is_empty() => None,
         _ if troops.leaders.is_empty() && !d.rules.are_scouts(troops) => Some("no_commander"),
         Errand::Stand => None,
+        Errand::Raid(_)
+            if army.home.is_some_and(|home| world.province_of(home.into()).is_none()) =>
+        {
+            Some("its_home_is_lost")
+        }
         Errand::Enter(village) => {
             world.are_hostile(army.lord, Some(holder(village))).then_some("the_village_has_fallen")
         }

@@ -175,7 +175,7 @@ impl Decision<'_> {
         self.reply("army", &name);
         self.reply_way(&way);
         self.send(&by, errand, way, None);
-        if let Some(lord) = by.lord.filter(|_| errand.threatens().is_some()) {
+        if let Some(lord) = by.lord.filter(|_| errand.is_an_attack_on_a_lord()) {
             self.forfeit_protection(lord);
         }
         if let Some(lord) = by.lord {

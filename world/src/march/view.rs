@@ -11,9 +11,9 @@ impl View<'_> {
         let Some(viewer) = self.viewer else { return true };
         let army = &self.world.armies[id];
         let victim = army.errand.threatens().map(|village| self.world.villages[village].lord);
-        let open = !army.sneaking || army.camp.is_some();
+
         !self.world.are_hostile(Some(viewer), army.lord)
-            || (open && victim == Some(viewer))
+            || (victim == Some(viewer) && !self.world.is_sneaking(id))
             || self.sights(id)
     }
 
@@ -59,7 +59,7 @@ pub(crate) fn view(view: &View, id: ArmyId) -> Value {
         let troops = world.troops_at(Post::Army(id));
         seen["home"] = view.name_or_null(army.home);
         seen["route"] = view.names(&army.route);
-        seen["sneaking"] = army.sneaking.into();
+        seen["sneaking"] = world.is_sneaking(id).into();
         seen["map_move"] = world.rules.gait(troops).map_move.into();
         seen["troops"] = json!(troops.counts());
         seen["loot"] = json!(world.contents(Purse::Army(id), view.now));

@@ -112,9 +112,7 @@ fn storm_village(d: &mut Decision, army: ArmyId, village: VillageId) -> Side {
     let (world, rules) = (d.world, d.rules);
     let (occasion, spoils) = match (world.armies[army].lord, world.armies[army].home) {
         (None, None) => ("host", &rules.realm.host.spoils),
-        (None, Some(Home::Site(den))) if world.sites.contains(den) => {
-            ("raid", &rules.sites[&world.sites[den].kind].spoils)
-        }
+        (None, Some(Home::Site(den))) => ("raid", &rules.sites[&world.sites[den].kind].spoils),
         _ => ("raid", &rules.raid.spoils),
     };
     let mut battle = castles::defend_village(d, village, army, occasion);

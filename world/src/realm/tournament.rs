@@ -110,15 +110,14 @@ pub(super) fn hold(d: &mut Decision) {
 fn bout(d: &mut Decision, [first, second]: [&Entrant; 2]) -> Side {
     let (rules, lords) = (&d.rules.realm.tournament, [first.0, second.0]);
     let lists = d.rules.castle.layout(&rules.layout).expect("the ruleset is checked");
-    // Bonuses are read in a decision that is thrown away, so that no card is spent on a bout.
-    let mut scratch = Decision::new(d.world, d.rules, d.now);
+
     let attacker = Attacker {
-        bonuses: castles::bonuses(&mut scratch, Some(first.0), Side::Attacker),
+        bonuses: castles::bonuses(d, Some(first.0), Side::Attacker),
         troops: vec![castle::Troops::new(first.1.clone(), 1)],
         ..Attacker::default()
     };
     let defender = Defender {
-        bonuses: castles::bonuses(&mut scratch, Some(second.0), Side::Defender),
+        bonuses: castles::bonuses(d, Some(second.0), Side::Defender),
         troops: lists.station(&d.rules.castle, [(second.1.clone(), 1)]),
     };
     let setup = Setup { size: lists.size, pieces: lists.pieces.clone(), defender, attacker };

@@ -3,7 +3,7 @@
 use holdfast_battle::castle::{self, Attacker, Defender, Setup};
 
 use crate::castles;
-use crate::march::{self, Errand};
+use crate::march;
 use crate::prelude::*;
 
 /// Attacks the camp of an army that besieges one of your villages.
@@ -57,8 +57,7 @@ impl LordOrder for Sally {
 /// An army that comes to a province where a friend's village is besieged attacks the camp.
 pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
     let (world, army) = (d.world, &d.world.armies[id]);
-    let led = !d.troops(Post::Army(id)).leaders.is_empty();
-    if !led || army.sneaking || army.errand == (Errand::Home { beaten: true }) {
+    if !d.gives_battle(id) {
         return false;
     }
     let villages = world.provinces[army.province].villages.iter().copied();
@@ -66,7 +65,7 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
         .filter(|village| !world.are_hostile(army.lord, Some(world.villages[*village].lord)))
         .flat_map(|village| world.besiegers(village).map(move |besieger| (village, besieger)));
     let is_enemy =
-        |(_, other): &(_, ArmyId)| world.are_hostile(army.lord, world.armies[*other].lord);
+        |(_, other): &(_, ArmyId)| world.are_at_war(army.lord, world.armies[*other].lord, d.now);
     let Some((village, besieger)) = sieges.find(is_enemy) else { return false };
     let attacker = castles::attackers(d, id);
     match storm_camp(d, "relief", village, [Post::Army(id), Post::Army(besieger)], attacker) {
@@ -76,7 +75,7 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
     true
 }
 
-/// Fights at the tent. Besiegers who lose it go home.
+/// Fights at the tent. Besiegers who lose it retreat.
 fn storm_camp(
     d: &mut Decision,
     occasion: &str,
@@ -100,7 +99,7 @@ fn storm_camp(
     }
     d.record_battle(battle);
     match winner {
-        Side::Attacker => d.send_home(besieger, true, "its_camp_is_taken"),
+        Side::Attacker => d.retreat(besieger, None),
         Side::Defender => d.carry_on(besieger),
     }
     winner

@@ -120,6 +120,9 @@ impl Timer {
         }
         let mut battle = castles::defend_village(d, village, id, "siege");
         if battle.winner() == Side::Attacker {
+            if goal == Goal::Capture {
+                crate::forts::starve_afresh(d, crate::forts::Stronghold::Village(village));
+            }
             return carry(d, id, village, goal, battle);
         }
         Side::BOTH.into_iter().for_each(|side| battle.credit_kills(d.rules, side, 0));

@@ -115,6 +115,7 @@ pub(crate) fn hand_over(d: &mut Decision, id: VillageId, conqueror: LordId) {
         d.emit(Audience::Everyone, Event::Evicted { lord: loser, from: province });
     }
     march::rehome(d, loser, id);
+    march::house_the_homeless(d, conqueror, id);
     for army in threats {
         d.carry_on(*army);
     }

@@ -15,9 +15,15 @@ impl World {
 
     /// Whether an army can be found and can find others: it is neither scouts nor sneaking.
     pub(crate) fn is_in_the_open(&self, id: ArmyId) -> bool {
+        !self.is_sneaking(id) && !self.rules.are_scouts(self.troops_at(Post::Army(id)))
+    }
+
+    /// Whether an army has been told to sneak and can: it has no camp, and all in it are stealthy.
+    pub(crate) fn is_sneaking(&self, id: ArmyId) -> bool {
         let army = &self.armies[id];
-        let hidden = army.sneaking && army.camp.is_none();
-        !hidden && !self.rules.are_scouts(self.troops_at(Post::Army(id)))
+        army.sneaking
+            && army.camp.is_none()
+            && self.rules.gait(self.troops_at(Post::Army(id))).stealth
     }
 }
 
@@ -29,6 +35,12 @@ impl Army {
 }
 
 impl Decision<'_> {
+    /// Whether an army attacks a fort or a siege camp that it comes upon.
+    pub fn gives_battle(&self, id: ArmyId) -> bool {
+        let led = !self.troops(Post::Army(id)).leaders.is_empty();
+        led && self.world.armies[id].seeks_battle() && self.world.is_in_the_open(id)
+    }
+
     /// The armies in `province` that an army of `lord` would have to fight, longest there first.
     pub(super) fn enemies_in(
         &self,

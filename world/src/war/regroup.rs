@@ -51,7 +51,7 @@ impl LordOrder for Split {
         d.book(Event::Stance { army, stance: old.stance });
         d.transfer(Purse::Army(from), Purse::Army(army), raid::overload(d, from), "split");
         d.reply("army", &name);
-        let sneaking = old.sneaking && old.camp.is_none();
+        let sneaking = d.world.is_sneaking(from);
         let nowhere = Way { leg: None, route: Vec::new(), arrives: d.now, sneaking };
         d.send(&marcher, Errand::Stand, nowhere, Some("split_off"));
         Ok(())
@@ -104,7 +104,7 @@ impl LordOrder for Merge {
             return Err(Refusal::new("too_far", message));
         }
         let joining = std::mem::take(d.troops_mut(Post::Army(id)));
-        if host.sneaking && host.camp.is_none() && !d.rules.gait(&joining).stealth {
+        if world.is_sneaking(into) && !d.rules.gait(&joining).stealth {
             let message = format!("{} is sneaking, and not all of {} can", host.name, army.name);
             return Err(Refusal::invalid(message));
         }

@@ -141,7 +141,7 @@ impl<R: Recorder<(u32, Event)>> Battle<'_, R> {
         Some(self.step(id, direction))
     }
 
-    /// Goes down the path to the keep, and deals with what blocks it.
+    /// Follows the keep field, and deals with what blocks his way.
     fn advance(&mut self, id: Id) -> Option<u32> {
         let cell = self.soldier(id).cell;
         let direction = self.keep_field.next_step(&self.terrain, cell)?;

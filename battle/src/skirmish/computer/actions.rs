@@ -1,9 +1,9 @@
 //! What an attack or an ability is worth to the computer.
 
-use super::{POINT, Score, prize};
+use super::{POINT, Score, VICTORY, prize};
 use crate::Fixed;
 use crate::skirmish::tuning::{Ability, Effect};
-use crate::skirmish::{Hex, Match, Move, Piece, Rules};
+use crate::skirmish::{Hex, Match, Move, Piece, Rules, UnitId};
 
 /// The best thing that `piece` can do from where it is imagined to stand.
 pub fn best(game: &Match, rules: &Rules, piece: &Piece) -> Option<(Score, Move)> {
@@ -17,6 +17,18 @@ pub fn best(game: &Match, rules: &Rules, piece: &Piece) -> Option<(Score, Move)>
     };
     let scored = game.actions(rules, piece).into_iter().map(|action| (score(&action), action));
     scored.max_by_key(|(score, _)| *score)
+}
+
+/// The target that `action` cannot fail to kill, if there is one.
+pub fn sure_kill(game: &Match, rules: &Rules, piece: &Piece, action: &Move) -> Option<UnitId> {
+    let (ability, at) = match action {
+        Move::Use { ability, at, .. } => (&rules.abilities[ability], *at),
+        Move::Attack { at, .. } => (Ability::BASIC, *at),
+        _ => return None,
+    };
+    let target = game.enemy_at(piece.side, at).filter(|_| ability.effect == Effect::Strike)?;
+    let odds = game.odds(rules, piece, target, ability.damage, ability.is_spell());
+    (odds.miss == Fixed::ZERO && odds.damage >= target.hp).then_some(target.id)
 }
 
 /// What is given up by using an ability now instead of later.
@@ -54,11 +66,16 @@ fn strike(game: &Match, rules: &Rules, piece: &Piece, ability: &Ability, at: Hex
             score += share(harm.chance, Score::from(damage) * POINT);
         }
     }
+    let mut kills = usize::from(left == 0);
     if ability.splash > Fixed::ZERO {
         for enemy in game.enemies_beside(piece.side, at) {
-            score +=
-                wound(game, enemy, game.odds(rules, piece, enemy, ability.splash, true).damage);
+            let damage = game.odds(rules, piece, enemy, ability.splash, true).damage;
+            score += wound(game, enemy, damage);
+            kills += usize::from(damage >= enemy.hp);
         }
+    }
+    if left == 0 && kills == game.army(target.side).count() {
+        score += VICTORY;
     }
     share(Fixed::ONE - odds.miss, score)
 }

@@ -15,6 +15,7 @@ use position::Outlook;
 /// A score. One point of damage to an ordinary enemy is worth about [`POINT`].
 type Score = i64;
 const POINT: Score = 100;
+const VICTORY: Score = 1_000 * POINT;
 
 impl Match {
     /// The move that the computer would make now. It is legal unless the match is over.
@@ -53,8 +54,11 @@ impl Match {
         let mut imagined = piece.clone();
         let score = |hex: &Hex| {
             imagined.at = *hex;
-            let action = actions::best(self, rules, &imagined).map_or(0, |(score, _)| score.max(0));
-            (action + outlook.score(&imagined), *hex == piece.at, self.as_seen(*hex))
+            let best = actions::best(self, rules, &imagined).filter(|(score, _)| *score > 0);
+            let (action, slain) = best.map_or((0, None), |(score, action)| {
+                (score, actions::sure_kill(self, rules, &imagined, &action))
+            });
+            (action + outlook.score(&imagined, slain), *hex == piece.at, self.as_seen(*hex))
         };
         hexes.into_iter().max_by_key(score).unwrap_or(piece.at)
     }

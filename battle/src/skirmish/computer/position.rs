@@ -1,10 +1,9 @@
 //! What standing on a hex is worth to the computer.
 
-use super::{POINT, Score, prize};
+use super::{POINT, Score, VICTORY, prize};
 use crate::skirmish::board::Costs;
-use crate::skirmish::{Hex, Match, Piece, Rules};
+use crate::skirmish::{Hex, Match, Piece, Rules, UnitId};
 
-const VICTORY: Score = 1_000 * POINT;
 /// A walk counts as no longer than this, even if there is no way at all.
 const FAR: u32 = 1_000;
 
@@ -16,8 +15,8 @@ pub struct Outlook<'a> {
     to_goal: Costs,
     /// Whether the side is strong enough to stop collecting gold and finish the match.
     storming: bool,
-    /// Whether the castle falls next turn unless this unit stays by it.
-    last_guard: bool,
+    /// The enemies who could take the castle next turn, unless this unit stays by it.
+    threats: Vec<UnitId>,
 }
 
 impl<'a> Outlook<'a> {
@@ -27,19 +26,18 @@ impl<'a> Outlook<'a> {
             game.army(side).map(|piece| u64::from(piece.hp) + u64::from(piece.attack)).sum::<u64>()
         };
         let storming = strength(side) >= 2 * strength(side.other());
-        let near = |enemy: &Piece, turns: u32| {
-            enemy.at.distance(home) <= turns * u32::from(enemy.movement)
-        };
+        let near = |enemy: &Piece| enemy.at.distance(home) <= enemy.movement.into();
         let guarded = game
             .army(side)
             .any(|other| other.id != piece.id && other.acted && other.at.distance(home) <= 1);
-        let last_guard = !guarded && game.army(side.other()).any(|enemy| near(enemy, 1));
+        let threats = game.army(side.other()).filter(|enemy| !guarded && near(enemy));
+        let threats = threats.map(|enemy| enemy.id).collect();
         let to_goal = game.board.costs_to(rules, goal(game, rules, piece, storming));
-        Outlook { game, rules, to_goal, storming, last_guard }
+        Outlook { game, rules, to_goal, storming, threats }
     }
 
-    /// The worth of `piece` ending its turn where it is imagined to stand.
-    pub fn score(&self, piece: &Piece) -> Score {
+    /// The worth of `piece` ending its turn where it is imagined to stand, with `slain` dead.
+    pub fn score(&self, piece: &Piece, slain: Option<UnitId>) -> Score {
         let (game, at) = (self.game, piece.at);
         let walk = self.to_goal.at(&game.board, at).min(FAR);
         let income = Score::from(game.yield_of(self.rules, at))
@@ -48,20 +46,23 @@ impl<'a> Outlook<'a> {
         let footing = (Score::from(ground.defense) + Score::from(game.board.level(at))) * POINT / 8;
         let arson = game.structure_at(at).filter(|structure| structure.side != piece.side);
         let arson = arson.map_or(0, |structure| Score::from(structure.cost) * POINT);
-        income + footing + arson + self.castles(piece)
+        income + footing + arson + self.castles(piece, slain)
             - Score::from(walk) * POINT * 3 / 5
             - self.danger(piece)
     }
 
-    fn castles(&self, piece: &Piece) -> Score {
+    fn castles(&self, piece: &Piece, slain: Option<UnitId>) -> Score {
         let game = self.game;
         if piece.at == game.board.castle(piece.side.other()) {
             let unopposed = game.enemies_beside(piece.side, piece.at).next().is_none();
             return if unopposed { VICTORY } else { 5 * POINT };
         }
         match piece.at.distance(game.board.castle(piece.side)) {
-            0 if self.last_guard => 24 * POINT,
-            1 if self.last_guard => 20 * POINT,
+            _ if self.threats.is_empty() => 0,
+            // Killing the only threat guards the castle as well as standing in it does.
+            _ if self.threats == slain.as_slice() => 24 * POINT,
+            0 => 24 * POINT,
+            1 => 20 * POINT,
             _ => 0,
         }
     }

@@ -39,7 +39,7 @@ fn a_kill_pays_half_the_cost_rounded_up_and_one_a_star() {
 }
 
 #[test]
-fn three_recruits_a_turn_appear_at_the_castle_and_act_next_turn() {
+fn recruits_muster_three_to_a_turn_and_wait_for_the_next() {
     let mut table = table(&OPEN, "swordsman 0,0", "swordsman 7,0").rich();
     for kind in ["swordsman", "shieldbearer", "swordsman"] {
         table.play(recruit(kind));
@@ -108,7 +108,7 @@ fn only_a_barracks_is_a_muster_point() {
 }
 
 #[test]
-fn an_enemy_that_ends_its_turn_on_a_structure_burns_it_for_half_its_cost() {
+fn an_overrun_structure_burns_and_pays_half_its_cost() {
     let mut table = table(&OPEN, "swordsman 0,0", "swordsman 5,3").rich();
     table.play(build("mage_tower", 2, 3));
     table.pass(1);

@@ -145,3 +145,29 @@ fn a_match_is_replayed_exactly_from_its_moves() {
     assert_eq!(fight(&rules, &scripted, 7).unwrap(), first.outcome);
     assert!(first.report().starts_with("The defender wins on turn"), "{}", first.report());
 }
+
+/// Lets the computer play the attacker's first turn, with no gold.
+fn first_turn(mut table: Table) -> Match {
+    table.game.tallies[0].gold = 0;
+    while table.game.side == Side::Attacker && table.game.result.is_none() {
+        table.play(table.game.computer_move(&table.rules));
+    }
+    table.game
+}
+
+#[test]
+fn the_computer_leaves_its_castle_for_a_blow_that_wins() {
+    // 5 attack less 0 defense takes the last enemy's 5 hp.
+    let game = first_turn(table(&["a g g g g d"], "swordsman 0,0", "archer 3,0 hp=5"));
+    assert_eq!(game.result, Some((Side::Attacker, Ending::WipedOut)));
+}
+
+#[test]
+fn the_computer_leaves_its_castle_to_kill_the_only_threat_but_not_one_of_two() {
+    let map = ["a g g g g g g g g g g d"];
+    let game = first_turn(table(&map, "swordsman 0,0", "archer 3,0 hp=5; shieldbearer 11,0"));
+    assert!(game.unit(2).is_none());
+    // The second archer's 4 moves reach the castle.
+    let game = first_turn(table(&map, "swordsman 0,0", "archer 3,0 hp=5; archer 4,0"));
+    assert!(game.unit(1).unwrap().at.distance(Hex(0, 0)) <= 1);
+}

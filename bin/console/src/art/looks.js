@@ -76,7 +76,7 @@ const PLAIN = {
 };
 
 /**
- * A unit without a look of its own is a simple figure in its side's colour.
+ * A unit without a look of its own gets a plain one, in `dye`.
  * @param {string} unit @param {string} role @param {string} dye @returns {Look}
  */
 export function lookOf(unit, role, dye) {
