@@ -32,10 +32,13 @@ impl Record {
         told.filter_map(|logged| logged.event.tell(&self.cast)).collect()
     }
 
-    /// The news that the whole realm would talk of: battles, and what everyone is told.
+    /// The news that the whole realm would talk of: battles, and what everyone is told, other than
+    /// the coming and going of sites.
     pub fn great_news(&self) -> Vec<String> {
-        let is_great = |logged: &&Logged| {
-            logged.audience == Audience::Everyone || matches!(logged.event, AnyEvent::Battles(_))
+        let is_great = |logged: &&Logged| match logged.event {
+            AnyEvent::Battles(_) => true,
+            AnyEvent::Sites(_) => false,
+            _ => logged.audience == Audience::Everyone,
         };
         self.events.iter().filter(is_great).filter_map(|it| it.event.tell(&self.cast)).collect()
     }
