@@ -40,7 +40,12 @@ async function signIn(token) {
 
 /** The sign-in page. @param {string} [problem] */
 function gate(problem) {
-  const token = h("input", { type: "password", required: true, autocomplete: "current-password", pattern: "\\s*[!-~]+\\s*" });
+  const token = h("input", {
+    type: "password",
+    required: true,
+    autocomplete: "current-password",
+    pattern: "\\s*[!-~]+\\s*",
+  });
   const onsubmit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     signIn(token.value.trim().replace(/^.*#token=/, ""));
@@ -53,7 +58,11 @@ function gate(problem) {
     h("label", { class: "field" }, h("span", {}, "Token"), token),
     problem && h("p", { class: "bad", role: "alert" }, problem),
     h("button", { class: "main" }, "Sign in"),
-    h("p", { class: "quiet" }, "A lord's token comes from the operator. The operator's is in the world's folder, in operator.token."),
+    h(
+      "p",
+      { class: "quiet" },
+      "A lord's token comes from the operator. The operator's is in the world's folder, in operator.token.",
+    ),
   );
   fill(document.body, form);
   token.focus();

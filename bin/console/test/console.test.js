@@ -125,7 +125,11 @@ test("a name that looks like markup is shown as text", async (t) => {
   await showsName(await select(page, MARKUP));
   await inspect(page, "lords");
   await showsName(page.getByRole("tabpanel"));
-  for (const [tab, part] of [["Feed", "ol"], ["Standings", "table"], ["Battles", "article"]]) {
+  for (const [tab, part] of [
+    ["Feed", "ol"],
+    ["Standings", "table"],
+    ["Battles", "article"],
+  ]) {
     await openTab(page, tab);
     await showsName(page.getByRole("tabpanel").locator(part));
   }
@@ -135,7 +139,14 @@ test("a name that looks like markup is shown as text", async (t) => {
 
 test("a lord on a phone recruits, researches, recalls, and gives an order from its schema", async (t) => {
   const shard = await startShard(t);
-  await shard.send({ by: "alice", command: "march", from: "Ashford", to: "Birch", name: "first", troops: { captain: 1 } });
+  await shard.send({
+    by: "alice",
+    command: "march",
+    from: "Ashford",
+    to: "Birch",
+    name: "first",
+    troops: { captain: 1 },
+  });
   await shard.wait("5m");
   const page = await asAlice(t, shard, PHONE);
   const form = page.getByRole("dialog");
@@ -153,7 +164,10 @@ test("a lord on a phone recruits, researches, recalls, and gives an order from i
   await press(page, "Research");
   await form.getByRole("button", { name: /^Stone walls/ }).click();
   await give("Research");
-  assert.equal((await shard.state("villages/Ashford/jobs")).find(({ task }) => task === "research").kind, "stone_walls");
+  assert.equal(
+    (await shard.state("villages/Ashford/jobs")).find(({ task }) => task === "research").kind,
+    "stone_walls",
+  );
 
   await press(page, "Recall");
   await give("Recall");
@@ -183,7 +197,10 @@ test("a lord builds a wall and posts archers", async (t) => {
   await press(editor.locator("footer"), "Build");
   await shows(editor, "Nothing is drawn yet");
   const wall = (await shard.state("villages/Ashford/pieces")).filter(({ kind }) => kind === "palisade");
-  assert.ok(wall.length > 1 && wall.every(({ at }, n) => at[0] === wall[0].at[0] + n && at[1] === wall[0].at[1]), JSON.stringify(wall));
+  assert.ok(
+    wall.length > 1 && wall.every(({ at }, n) => at[0] === wall[0].at[0] + n && at[1] === wall[0].at[1]),
+    JSON.stringify(wall),
+  );
 
   await press(editor, "Garrison");
   await press(editor, "Clear every post");
@@ -191,7 +208,10 @@ test("a lord builds a wall and posts archers", async (t) => {
   await editor.getByLabel("Men to a post").fill("3");
   await page.mouse.click(x + width / 2, y + height * 0.8);
   await press(editor, "Station");
-  await becomes(async () => (await shard.state("villages/Ashford/stations")).map(({ unit, count }) => [unit, count]), [["archer", 3]]);
+  await becomes(
+    async () => (await shard.state("villages/Ashford/stations")).map(({ unit, count }) => [unit, count]),
+    [["archer", 3]],
+  );
 });
 
 test("a lord accepts a challenge and plays a turn on the hex board", async (t) => {
@@ -224,5 +244,8 @@ async function pixelOfHex({ clientWidth, clientHeight }, { board, hex }) {
   const drawn = new (await import("/console/skirmish/board.js")).HexBoard(board);
   const [{ left, top, right, bottom }, [x, y]] = [drawn.bounds, drawn.middle(hex)];
   const zoom = Math.min(clientWidth / (right - left), clientHeight / (bottom - top));
-  return { x: clientWidth / 2 + (x - (left + right) / 2) * zoom, y: clientHeight / 2 + (y - (top + bottom) / 2) * zoom };
+  return {
+    x: clientWidth / 2 + (x - (left + right) / 2) * zoom,
+    y: clientHeight / 2 + (y - (top + bottom) / 2) * zoom,
+  };
 }

@@ -49,7 +49,11 @@ export async function startShard(test) {
   const [url, token] = link.split("#token=");
   const call = async (route, body) => {
     const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
-    const response = await fetch(`${url}v1/${route}`, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers });
+    const response = await fetch(`${url}v1/${route}`, {
+      method: body ? "POST" : "GET",
+      body: JSON.stringify(body),
+      headers,
+    });
     const answer = await response.json();
     assert.ok(response.ok, `${route}: ${answer?.message}`);
     return answer;

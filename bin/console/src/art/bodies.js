@@ -87,8 +87,14 @@ function arms(puppet, look, { stride, blow }) {
   }
 }
 
-/** Four legs under a body of half-length `long`, whose back is at `high`.
- * @param {Puppet} puppet @param {string} coat @param {number} stride @param {number} long @param {number} high */
+/**
+ * Four legs under a body of half-length `long`, whose back is at `high`.
+ * @param {Puppet} puppet
+ * @param {string} coat
+ * @param {number} stride
+ * @param {number} long
+ * @param {number} high
+ */
 function fourLegs(puppet, coat, stride, long, high) {
   for (const end of BOTH) {
     for (const side of BOTH) {

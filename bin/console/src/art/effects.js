@@ -39,24 +39,49 @@ export function drawFire(pen, [x, y], radius, seconds) {
     const [left, top] = [x + Math.cos(angle) * far, y + (Math.sin(angle) * far) / 2];
     const flicker = Math.sin(seconds * 11 + tongue * 2.4);
     const high = 9 + 3 * flicker + 5 * scatter(tongue, 3);
-    polygon(pen, [[left - 3, top], [left - 2.4, top - high / 2], [left + flicker * 1.5, top - high], [left + 3, top - high / 3], [left + 2, top + 1]], "#f2641bdd");
+    polygon(
+      pen,
+      [
+        [left - 3, top], [left - 2.4, top - high / 2], [left + flicker * 1.5, top - high], [left + 3, top - high / 3],
+        [left + 2, top + 1],
+      ],
+      "#f2641bdd",
+    );
     polygon(pen, [[left - 1.5, top], [left + flicker, top - high * 0.6], [left + 1.5, top]], "#ffd964");
   }
 }
 
-/** A cloud that spreads and thins as `share` goes to 1.
- * @param {Pen} pen @param {Point} at @param {number} radius @param {number} share */
+/**
+ * A cloud that spreads and thins as `share` goes to 1.
+ * @param {Pen} pen
+ * @param {Point} at
+ * @param {number} radius
+ * @param {number} share
+ */
 export function drawDust(pen, [x, y], radius, share, colour = "#d9cdb4") {
   faded(pen, 0.7 * (1 - share), () => {
     for (let puff = 0; puff < 7; puff++) {
       const [angle, far] = [puff * 0.9, radius * Math.sqrt(share) * (0.5 + scatter(puff) / 2)];
       const size = radius * (0.25 + share * 0.3);
-      oval(pen, [x + Math.cos(angle) * far, y + (Math.sin(angle) * far) / 2 - share * radius * 0.6], size, size, colour);
+      oval(
+        pen,
+        [x + Math.cos(angle) * far, y + (Math.sin(angle) * far) / 2 - share * radius * 0.6],
+        size,
+        size,
+        colour,
+      );
     }
   });
 }
 
-/** Words that rise and fade. @param {Pen} pen @param {string} text @param {Point} at @param {number} share @param {string} colour */
+/**
+ * Words that rise and fade.
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {Point} at
+ * @param {number} share
+ * @param {string} colour
+ */
 export function drawCry(pen, text, [x, y], share, colour, size = 12) {
   if (share < 0 || share >= 1) return;
   faded(pen, 3 * (1 - share), () => label(pen, text, [x, y - share * size * 1.4], size, colour));

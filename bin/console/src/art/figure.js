@@ -29,12 +29,12 @@ const LARGE = { left: -38, top: -48, right: 38, bottom: 20 };
 
 /**
  * @param {Pen} pen @param {Point} at @param {Look} look @param {Pose} pose
- * @param {string} dye The colour of its ring, which goes when it dies.
+ * @param {string} [dye] The colour of its ring, which goes when it dies.
  */
 export function drawFigure(pen, at, look, { act, phase, facing }, dye) {
   const frames = FRAMES[act];
   const frame = Math.floor(clamp(act === "walk" ? phase % 1 : phase, 0, 0.999) * frames.length);
-  const octant = (Math.round((facing / TURN) * FACINGS) % FACINGS + FACINGS) % FACINGS;
+  const octant = ((Math.round((facing / TURN) * FACINGS) % FACINGS) + FACINGS) % FACINGS;
   const compact = isOnFoot(look) && look.size <= 1 && look.weapon !== "pike" && act !== "death";
   stamp(pen, `${look.key} ${dye} ${act} ${frame} ${octant}`, at, compact ? SMALL : LARGE, (pen) => {
     const amount = frames[frame];
@@ -44,7 +44,7 @@ export function drawFigure(pen, at, look, { act, phase, facing }, dye) {
       if (amount === 1 && !isEngine(look)) oval(pen, [0, 0], 5, 2.4, "#4a161055");
       if (isOnFoot(look)) puppet.pitch = amount * 1.5;
       else puppet.roll = amount * 1.4;
-    } else {
+    } else if (dye) {
       oval(pen, [0, 0], girth, girth / 2, `${dye}66`, dye, 1.6);
     }
     const motion = { stride: act === "walk" ? amount : 0, blow: act === "attack" ? amount : 0 };

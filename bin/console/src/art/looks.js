@@ -64,8 +64,10 @@ const LOOKS = {
   skeleton: { weapon: "sword", hat: "hood", cloth: "#f1eee2", size: 0.95 },
 };
 
-/** For a unit that a ruleset adds: by its role in a castle battle, or its class in the field.
- * @type {Record<string, Partial<Look>>} */
+/**
+ * For a unit that a ruleset adds: by its role in a castle battle, or its class in the field.
+ * @type {Record<string, Partial<Look>>}
+ */
 const PLAIN = {
   peasant: LOOKS.peasant,
   ranged: { weapon: "bow" },

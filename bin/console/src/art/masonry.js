@@ -23,11 +23,18 @@ export const project = ([x, y], up = 0) => [(x - y) * TILE, ((x + y) * TILE) / 2
 /** The tile that is drawn at a point. @param {Point} at @returns {Point} */
 export const tileAt = ([x, y]) => [Math.round((y + x / 2) / TILE), Math.round((y - x / 2) / TILE)];
 
-/** The corners of a rectangle of tiles: north, east, south and west on the screen.
- * @param {Point} from @param {Point} to @returns {Point[]} */
+/**
+ * The corners of a rectangle of tiles: north, east, south and west on the screen.
+ * @param {Point} from
+ * @param {Point} to
+ * @returns {Point[]}
+ */
 export function outline([left, top], [right, bottom] = [left, top], up = 0, half = 0.5) {
   /** @type {Point[]} */
-  const corners = [[left - half, top - half], [right + half, top - half], [right + half, bottom + half], [left - half, bottom + half]];
+  const corners = [
+    [left - half, top - half], [right + half, top - half], [right + half, bottom + half],
+    [left - half, bottom + half],
+  ];
   return corners.map((corner) => project(corner, up));
 }
 
@@ -73,7 +80,8 @@ export function plot(size) {
       const green = shade("#739750", 0.98 + patch * 0.028 + scatter(x, y) * 0.04);
       polygon(pen, outline([x, y]), green, green, 0.6);
       const [left, top] = project([x + scatter(y, x) - 0.5, y]);
-      if (scatter(x + 99, y) < 0.16) line(pen, [[left - 2, top - 2.5], [left, top], [left + 1.5, top - 3]], "#577a3a", 0.8);
+      if (scatter(x + 99, y) < 0.16)
+        line(pen, [[left - 2, top - 2.5], [left, top], [left + 1.5, top - 3]], "#577a3a", 0.8);
     }
     for (let n = 0; n < 2 * size; n++) {
       const at = project(n % 2 ? [-1.1, n / 2 - 0.5] : [n / 2, -1.1]);
@@ -83,7 +91,13 @@ export function plot(size) {
   return { box, draw };
 }
 
-/** The two faces that show below a top. @param {Pen} pen @param {Point[]} base @param {number} high @param {string} colour */
+/**
+ * The two faces that show below a top.
+ * @param {Pen} pen
+ * @param {Point[]} base
+ * @param {number} high
+ * @param {string} colour
+ */
 function slab(pen, [, east, south, west], high, colour) {
   for (const [end, light] of /** @type {const} */ ([[west, 0.84], [east, 0.64]])) {
     const face = shade(colour, light);
@@ -94,7 +108,14 @@ function slab(pen, [, east, south, west], high, colour) {
 /** @param {Point} at @param {number} by @returns {Point} */
 const raised = ([x, y], by) => [x, y - by];
 
-/** @param {Pen} pen @param {Point} tile @param {number} half @param {number} foot @param {number} high @param {string} colour */
+/**
+ * @param {Pen} pen
+ * @param {Point} tile
+ * @param {number} half
+ * @param {number} foot
+ * @param {number} high
+ * @param {string} colour
+ */
 function block(pen, tile, half, foot, high, colour) {
   slab(pen, outline(tile, tile, foot, half), high, colour);
   polygon(pen, outline(tile, tile, foot + high, half), colour, colour, 0.5);
@@ -106,7 +127,8 @@ export function drawGroundwork(pen, { name, kind, at }, spent = false) {
   if (kind === "trap") {
     const pitch = name.includes("pitch");
     polygon(pen, outline(at, at, 0, 0.4), pitch ? "#211c19" : "#33261a", "#6b5334", 1.2);
-    for (const dx of pitch ? [] : [-6, -2, 2, 6]) line(pen, [[x + dx, y + 2], [x + dx, y - 4]], "#d8ccb0", 1);
+    for (const dx of pitch ? [] : [-6, -2, 2, 6])
+      line(pen, [[x + dx, y + 2], [x + dx, y - 4]], "#d8ccb0", 1);
   } else if (spent || kind === "ditch") {
     polygon(pen, outline(at), "#8a7048", "#8a7048", 0.5);
     polygon(pen, outline(at, at, 0, 0.33), spent ? "#96794e" : "#55412a");
@@ -127,7 +149,14 @@ export function drawRubble(pen, piece) {
       oval(pen, [0, 0], 15, 7.5, "#4a403455");
       for (let n = 0; n < 7; n++) {
         const size = 0.06 + scatter(n, heap) * 0.07;
-        block(pen, [scatter(n, heap + 9) * 0.7 - 0.35, n / 9 - 0.35], size, 0, size * 26, shade(colour, 0.8 + scatter(n) * 0.3));
+        block(
+          pen,
+          [scatter(n, heap + 9) * 0.7 - 0.35, n / 9 - 0.35],
+          size,
+          0,
+          size * 26,
+          shade(colour, 0.8 + scatter(n) * 0.3),
+        );
       }
     });
   }
@@ -162,7 +191,13 @@ function stakes(pen, cracks) {
   places.forEach((place, n) => {
     const [x, y] = project(place);
     const high = (n * 2) % 5 < cracks ? 6 + n : 17 + scatter(n) * 3;
-    polygon(pen, [[x - 3, y], [x - 3, y - high + 4], [x, y - high], [x + 3, y - high + 4], [x + 3, y], [x, y + 1.4]], shade("#9a7040", 0.9 + scatter(n, 4) * 0.2), `${INK}99`, 0.6);
+    polygon(
+      pen,
+      [[x - 3, y], [x - 3, y - high + 4], [x, y - high], [x + 3, y - high + 4], [x + 3, y], [x, y + 1.4]],
+      shade("#9a7040", 0.9 + scatter(n, 4) * 0.2),
+      `${INK}99`,
+      0.6,
+    );
     line(pen, [[x + 1.8, y - 0.5], [x + 1.8, y - high + 4.5]], "#00000026", 1.8);
   });
 }
@@ -191,8 +226,15 @@ function tower(pen, piece, [x, y], cracks) {
   }
 }
 
-/** Courses, openings and cracks on one outer face.
- * @param {Pen} pen @param {Piece} piece @param {Point} from @param {Point} to @param {number} along @param {number} cracks */
+/**
+ * Courses, openings and cracks on one outer face.
+ * @param {Pen} pen
+ * @param {Piece} piece
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} along
+ * @param {number} cracks
+ */
 function face(pen, piece, from, to, along, cracks) {
   const high = heightOf(piece);
   /** @param {number[][]} marks Each a share of the way across, and a height. */
@@ -200,17 +242,23 @@ function face(pen, piece, from, to, along, cracks) {
   for (let up = 0; up < high; up += 4.3) {
     line(pen, on([[0, up], [1, up]]), "#00000022", 0.5);
     const joint = 0.2 + scatter(Math.round(up), along) * 0.6;
-    if (!isTimber(piece)) line(pen, on([[joint, up], [joint, Math.min(up + 4.3, high)]]), "#00000022", 0.5);
+    if (!isTimber(piece))
+      line(pen, on([[joint, up], [joint, Math.min(up + 4.3, high)]]), "#00000022", 0.5);
   }
   const isMiddle = along === Math.floor(piece.size / 2);
   if (isMiddle && (piece.kind === "gate" || piece.kind === "keep")) {
     polygon(pen, on([[0.1, 0], [0.1, 12], [0.3, 17], [0.7, 17], [0.9, 12], [0.9, 0]]), "#46311d", INK, 0.7);
-    for (const bar of [0.3, 0.5, 0.7]) line(pen, on([[bar, 0], [bar, 16]]), "#1d1a1699", 0.6);
+    for (const bar of [0.3, 0.5, 0.7])
+      line(pen, on([[bar, 0], [bar, 16]]), "#1d1a1699", 0.6);
   }
-  if (high > 27) line(pen, on([[0.5, high - 15], [0.5, high - 9]]), "#2a251f", 1.8);
+  if (high > 27)
+    line(pen, on([[0.5, high - 15], [0.5, high - 9]]), "#2a251f", 1.8);
   for (let n = 0; n < cracks; n++) {
     const start = [0.45, 0.2, 0.78][n];
-    const zigzag = [0, 1, 2, 3, 4].map((step) => [start + (scatter(step, n + along) - 0.5) * 0.3, high * (1 - step * (0.13 + cracks * 0.035))]);
+    const zigzag = [0, 1, 2, 3, 4].map((step) => [
+      start + (scatter(step, n + along) - 0.5) * 0.3,
+      high * (1 - step * (0.13 + cracks * 0.035)),
+    ]);
     line(pen, on(zigzag), "#241f1a", 1);
   }
 }

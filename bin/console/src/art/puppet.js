@@ -70,8 +70,13 @@ function rotated(a, b, angle) {
   return [a * cos - b * sin, a * sin + b * cos];
 }
 
-/** The joint `length` from `from`, at `angle` above straight ahead.
- * @param {Joint} from @param {number} angle @param {number} length @returns {Joint} */
+/**
+ * The joint `length` from `from`, at `angle` above straight ahead.
+ * @param {Joint} from
+ * @param {number} angle
+ * @param {number} length
+ * @returns {Joint}
+ */
 export function reach([forward, right, up], angle, length) {
   return [forward + Math.cos(angle) * length, right, up + Math.sin(angle) * length];
 }

@@ -20,7 +20,8 @@ export function tree(pen, leaf = "#35602f") {
 export function peak(pen, snowy = true) {
   polygon(pen, [[-12, 0], [-1, -18], [12, 0], [2, 2]], "#a39a8a");
   polygon(pen, [[-1, -18], [12, 0], [2, 2], [3, -6], [-1, -10]], "#6f685e");
-  if (snowy) polygon(pen, [[-1, -18], [3.4, -12], [0.5, -13], [-2, -10.5], [-5, -11.6]], "#f4f5f2");
+  if (snowy)
+    polygon(pen, [[-1, -18], [3.4, -12], [0.5, -13], [-2, -10.5], [-5, -11.6]], "#f4f5f2");
 }
 
 /** @param {Pen} pen */
@@ -50,15 +51,26 @@ export function mine(pen) {
   for (const x of [6, 9.5, 7.8]) oval(pen, [x, x === 7.8 ? -2.4 : 0], 2.1, 1.8, GOLD, EDGE, 0.5);
 }
 
-/** A battlemented tower whose middle is at `x`. @param {Pen} pen @param {number} x @param {number} half @param {number} high */
+/**
+ * A battlemented tower whose middle is at `x`.
+ * @param {Pen} pen
+ * @param {number} x
+ * @param {number} half
+ * @param {number} high
+ */
 export function turret(pen, x, half, high, stone = "#cfc8b8") {
   const [left, right, third] = [x - half, x + half, (2 * half) / 5];
-  const notch = (/** @type {number} */ n) => /** @type {[number, number][]} */ ([
-    [left + n * third, -high], [left + n * third, 2.2 - high],
-    [left + (n + 1) * third, 2.2 - high], [left + (n + 1) * third, -high],
-  ]);
+  const notch = (/** @type {number} */ n) =>
+    /** @type {[number, number][]} */ ([
+      [left + n * third, -high], [left + n * third, 2.2 - high], [left + (n + 1) * third, 2.2 - high],
+      [left + (n + 1) * third, -high],
+    ]);
   polygon(pen, [[left, 0], [left, -high], ...notch(1), ...notch(3), [right, -high], [right, 0]], stone, INK, 0.8);
-  polygon(pen, [[right - third, -0.4], [right - third, 0.4 - high], [right - 0.4, 0.4 - high], [right - 0.4, -0.4]], "#00000022");
+  polygon(
+    pen,
+    [[right - third, -0.4], [right - third, 0.4 - high], [right - 0.4, 0.4 - high], [right - 0.4, -0.4]],
+    "#00000022",
+  );
 }
 
 /** @param {Pen} pen */
@@ -73,5 +85,14 @@ export function castle(pen, stone = "#d6cfbe") {
 export function flag(pen, [x, y], dye, high = 10, wave = 0) {
   const [top, long] = [y - high, high * 0.8];
   line(pen, [[x, y], [x, top]], INK, high / 12);
-  polygon(pen, [[x, top], [x + long / 2, top + wave], [x + long, top - wave], [x + long * 0.75, top + long * 0.3], [x + long, top + long * 0.6 - wave], [x + long / 2, top + long * 0.6 + wave], [x, top + long * 0.6]], dye, EDGE, 0.6);
+  polygon(
+    pen,
+    [
+      [x, top], [x + long / 2, top + wave], [x + long, top - wave], [x + long * 0.75, top + long * 0.3],
+      [x + long, top + long * 0.6 - wave], [x + long / 2, top + long * 0.6 + wave], [x, top + long * 0.6],
+    ],
+    dye,
+    EDGE,
+    0.6,
+  );
 }

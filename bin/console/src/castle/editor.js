@@ -15,7 +15,12 @@ import { TOOLS } from "./tools.js";
 /** @import { Castle } from "./plan.js" */
 /** @import { Area, Tool } from "./tools.js" */
 
-/** Shows a castle that is not the viewer's to change. @param {Session} session @param {string} name @param {Castle} castle */
+/**
+ * Shows a castle that is not the viewer's to change.
+ * @param {Session} session
+ * @param {string} name
+ * @param {Castle} castle
+ */
 export function showCastle(session, name, castle) {
   const ground = plot(castle.size);
   const draw = (/** @type {Pen} */ pen) => {
@@ -46,13 +51,21 @@ class Editor {
     this.seen = seen;
     this.ground = plot(seen.size);
     /** @type {Stage} */
-    this.stage = new Stage("The castle's plot", this.ground.box, {
-      draw: (pen) => this.draw(pen),
-      hover: (at) => this.point(at && this.area(at, at), false),
-      tap: (at) => this.point(this.area(at, at), true),
-      drag: (from, to, done) => Boolean(this.tool?.drags) && this.point(this.area(from, to), done),
-    }, surroundings(seen));
-    this.mode = choices(Object.keys(TOOLS).map((key) => ({ key })), "build");
+    this.stage = new Stage(
+      "The castle's plot",
+      this.ground.box,
+      {
+        draw: (pen) => this.draw(pen),
+        hover: (at) => this.point(at && this.area(at, at), false),
+        tap: (at) => this.point(this.area(at, at), true),
+        drag: (from, to, done) => Boolean(this.tool?.drags) && this.point(this.area(from, to), done),
+      },
+      surroundings(seen),
+    );
+    this.mode = choices(
+      Object.keys(TOOLS).map((key) => ({ key })),
+      "build",
+    );
     this.mode.element.className = "modes";
     this.mode.element.addEventListener("input", () => this.pickUp());
     this.bench = h("div", { class: "toolbox" });
@@ -79,11 +92,19 @@ class Editor {
     this.stage.redraw();
   }
 
-  /** The tile meant by a point: the ground when building, and otherwise the top of a piece there. @param {Point} at @returns {Point} */
+  /**
+   * The tile meant by a point: the ground when building, and otherwise the top of a piece there.
+   * @param {Point} at
+   * @returns {Point}
+   */
   tile([x, y]) {
     const pieces = this.mode.read() === "build" ? [] : this.seen.pieces.filter(({ status }) => status !== "destroyed");
-    const tops = pieces.map((placed) => pieceOf(this.session.rules, placed)).map((piece) => ({ piece, tile: tileAt([x, y + heightOf(piece)]) }));
-    const [hit] = tops.filter(({ piece, tile }) => covers(piece, tile)).sort((a, b) => heightOf(b.piece) - heightOf(a.piece));
+    const tops = pieces
+      .map((placed) => pieceOf(this.session.rules, placed))
+      .map((piece) => ({ piece, tile: tileAt([x, y + heightOf(piece)]) }));
+    const [hit] = tops
+      .filter(({ piece, tile }) => covers(piece, tile))
+      .sort((a, b) => heightOf(b.piece) - heightOf(a.piece));
     const [east, south] = hit?.tile ?? tileAt([x, y]);
     return [clamp(east, 0, this.seen.size - 1), clamp(south, 0, this.seen.size - 1)];
   }
@@ -91,7 +112,10 @@ class Editor {
   /** @param {Point} from @param {Point} to @returns {Area} */
   area(from, to) {
     const [a, b] = [this.tile(from), this.tile(to)];
-    return [[Math.min(a[0], b[0]), Math.min(a[1], b[1])], [Math.max(a[0], b[0]), Math.max(a[1], b[1])]];
+    return [
+      [Math.min(a[0], b[0]), Math.min(a[1], b[1])],
+      [Math.max(a[0], b[0]), Math.max(a[1], b[1])],
+    ];
   }
 
   /** @param {Area | null} area @param {boolean} isDone */
@@ -110,13 +134,15 @@ class Editor {
     const { size } = this.seen;
     this.ground.draw(pen);
     for (let n = 0; n < size; n += 2) {
-      for (const strip of [outline([n, 0], [n, size - 1]), outline([0, n], [size - 1, n])]) polygon(pen, strip, undefined, "#1d241620", 0.6);
+      for (const strip of [outline([n, 0], [n, size - 1]), outline([0, n], [size - 1, n])])
+        polygon(pen, strip, undefined, "#1d241620", 0.6);
     }
     const castle = this.tool?.drafted(this.seen, this.under) ?? this.seen;
     drawCastle(pen, this.session.rules, castle);
     // What is drafted may lie behind something tall.
     for (const placed of castle.pieces.filter(({ status }) => status === "drafted")) {
-      for (const tile of tilesOf(pieceOf(this.session.rules, placed))) polygon(pen, outline(tile), undefined, "#f0c75ab0", 0.8);
+      for (const tile of tilesOf(pieceOf(this.session.rules, placed)))
+        polygon(pen, outline(tile), undefined, "#f0c75ab0", 0.8);
     }
     const marked = this.tool?.marked?.();
     if (marked) polygon(pen, outline(...marked), "#f0c75a50", "#f0c75a", 1.5);

@@ -2,7 +2,16 @@
 
 import { drawFigure } from "../art/figure.js";
 import { lookOf } from "../art/looks.js";
-import { drawColumn, drawGroundwork, drawRubble, elbowRoom, heightOf, outline, project, tilesOf } from "../art/masonry.js";
+import {
+  drawColumn,
+  drawGroundwork,
+  drawRubble,
+  elbowRoom,
+  heightOf,
+  outline,
+  project,
+  tilesOf,
+} from "../art/masonry.js";
 import { DYE, faded, label } from "../art/pen.js";
 import { bitmap } from "../art/sprites.js";
 import { boxAround } from "../page/stage.js";
@@ -23,7 +32,8 @@ export function pieceOf(rules, { kind: name, at }) {
 }
 
 /** @param {Piece} piece @param {Point} tile */
-export const covers = ({ at, size }, tile) => [0, 1].every((axis) => tile[axis] >= at[axis] && tile[axis] < at[axis] + size);
+export const covers = ({ at, size }, tile) =>
+  [0, 1].every((axis) => tile[axis] >= at[axis] && tile[axis] < at[axis] + size);
 
 /** The castle, and at least the middle of its plot. @param {Castle} castle */
 export function surroundings({ size, pieces }) {
@@ -42,7 +52,10 @@ export function drawCastle(pen, rules, { pieces, stations }) {
     else if (status === "destroyed") drawRubble(pen, piece);
     else {
       const health = status === "built" ? hp / max_hp : 1;
-      const column = (/** @type {Point} */ tile) => ({ depth: tile[0] + tile[1], draw: () => faded(pen, opacity, () => drawColumn(pen, piece, tile, health)) });
+      const column = (/** @type {Point} */ tile) => ({
+        depth: tile[0] + tile[1],
+        draw: () => faded(pen, opacity, () => drawColumn(pen, piece, tile, health)),
+      });
       uprights.push(...tilesOf(piece).map(column));
     }
   }
@@ -54,7 +67,14 @@ export function drawCastle(pen, rules, { pieces, stations }) {
       const [dx, dy] = elbowRoom(n + group * MOST_DRAWN, at, perch);
       const along = at[0] + dx + at[1] + dy;
       const depth = perch ? perch.at[0] + perch.at[1] + 2 * perch.size - 1.99 + along / 1000 : along;
-      const draw = () => drawFigure(pen, project([at[0] + dx, at[1] + dy], up), look, { act: "idle", phase: 0, facing: 1.6 }, DYE.defender);
+      const draw = () =>
+        drawFigure(
+          pen,
+          project([at[0] + dx, at[1] + dy], up),
+          look,
+          { act: "idle", phase: 0, facing: 1.6 },
+          DYE.defender,
+        );
       uprights.push({ depth, draw });
     }
     return { count, at: project(at, up + 27) };
@@ -68,7 +88,9 @@ export function picture(rules, kind) {
   const piece = pieceOf(rules, { kind, at: [0, 0] });
   const [half, middle] = [12 + 15 * piece.size, (piece.size - 1) * 9 - heightOf(piece) / 2];
   const box = { left: -half, top: middle - half, right: half, bottom: middle + half };
-  const image = bitmap(box, 50 / half, (pen) => drawCastle(pen, rules, { size: 1, pieces: [{ kind, at: [0, 0] }], stations: [] }));
+  const image = bitmap(box, 50 / half, (pen) =>
+    drawCastle(pen, rules, { size: 1, pieces: [{ kind, at: [0, 0] }], stations: [] }),
+  );
   image.className = "portrait";
   return image;
 }

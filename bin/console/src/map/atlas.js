@@ -6,7 +6,10 @@ import { boxAround, distance } from "../page/stage.js";
 
 /** @import { Box, Point } from "../page/stage.js" */
 /** @typedef {[number, number][]} Pairs */
-/** @typedef {{ names: string[], terrain: string[], x: number[], y: number[], links: Pairs, roads: Pairs, rivers: Pairs }} Survey */
+/**
+ * @typedef {{ names: string[], terrain: string[], x: number[], y: number[], links: Pairs, roads: Pairs, rivers: Pairs
+ *   }} Survey
+ */
 /** @typedef {{ beyond: number, points: Point[] }} Border With the province across it, or -1 for the open sea. */
 /** @typedef {{ at: Point, beyond: number }} Corner With what lies across the side that starts there. */
 
@@ -50,7 +53,9 @@ export class Atlas {
   /** @param {Point} at @returns {number | undefined} */
   provinceAt(at) {
     const far = (/** @type {number} */ province) => distance(this.middles[province], at);
-    return this.near(boxAround([at])).filter((province) => far(province) < REACH).sort((a, b) => far(a) - far(b))[0];
+    return this.near(boxAround([at]))
+      .filter((province) => far(province) < REACH)
+      .sort((a, b) => far(a) - far(b))[0];
   }
 
   /** A province's borders, in order round it. @param {number} province */
@@ -78,7 +83,10 @@ export class Atlas {
     return corners.map(({ at, beyond }, n) => {
       const next = corners[(n + 1) % corners.length].at;
       const steps = Math.max(Math.round(distance(at, next) / 11), 1);
-      return { beyond, points: Array.from({ length: steps + 1 }, (_, step) => warped(between(at, next, step / steps))) };
+      return {
+        beyond,
+        points: Array.from({ length: steps + 1 }, (_, step) => warped(between(at, next, step / steps))),
+      };
     });
   }
 }
@@ -96,8 +104,13 @@ function neighbours(pairs, count) {
   return lists;
 }
 
-/** The part of a shape that is nearer to `own` than to `theirs`.
- * @param {Corner[]} corners @param {Point} own @param {Point} theirs @param {number} beyond */
+/**
+ * The part of a shape that is nearer to `own` than to `theirs`.
+ * @param {Corner[]} corners
+ * @param {Point} own
+ * @param {Point} theirs
+ * @param {number} beyond
+ */
 function cut(corners, own, theirs, beyond) {
   const [x, y] = between(own, theirs, 0.5);
   const over = corners.map(({ at }) => (at[0] - x) * (theirs[0] - x) + (at[1] - y) * (theirs[1] - y));
@@ -113,11 +126,19 @@ function cut(corners, own, theirs, beyond) {
 
 /** Bends straight borders, the same way for the provinces on both sides. @param {Point} at @returns {Point} */
 function warped([x, y]) {
-  const ripple = (/** @type {number} */ a, /** @type {number} */ b) => 5 * Math.sin(a / 23 + 2 * Math.sin(b / 61)) + 2.2 * Math.sin(a / 8.3 + b / 13);
+  const ripple = (/** @type {number} */ a, /** @type {number} */ b) =>
+    5 * Math.sin(a / 23 + 2 * Math.sin(b / 61)) + 2.2 * Math.sin(a / 8.3 + b / 13);
   return [x + ripple(y, x), y + ripple(x + 400, y)];
 }
 
-/** A place in a province, about `far` from its middle. @param {Point} middle @param {number} province @param {number} n @param {number} far @returns {Point} */
+/**
+ * A place in a province, about `far` from its middle.
+ * @param {Point} middle
+ * @param {number} province
+ * @param {number} n
+ * @param {number} far
+ * @returns {Point}
+ */
 export function dotted([x, y], province, n, far) {
   const angle = n * 2.4 + scatter(province) * TURN;
   return [x + Math.cos(angle) * far, y + Math.sin(angle) * far];

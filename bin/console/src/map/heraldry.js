@@ -12,7 +12,9 @@ export function lordDye(index) {
   const channel = (/** @type {number} */ offset) => {
     const sector = (offset + hue / 30) % 12;
     const level = light - 0.64 * Math.min(light, 1 - light) * Math.max(-1, Math.min(sector - 3, 9 - sector, 1));
-    return Math.round(level * 255).toString(16).padStart(2, "0");
+    return Math.round(level * 255)
+      .toString(16)
+      .padStart(2, "0");
   };
   return `#${channel(0)}${channel(8)}${channel(4)}`;
 }

@@ -16,8 +16,8 @@ import { lordDye } from "./heraldry.js";
 /** @typedef {{ collection: string, place: Place, at: Point }} Marker */
 
 const BOX = { left: -22, top: -32, right: 22, bottom: 9 };
-/** The zooms from which sites, drawings instead of dots, and names are shown. */
-export const [SITES_FROM, DRAWN_FROM, NAMED_FROM] = [0.36, 0.16, 0.6];
+/** The zooms from which sites and the names of villages are shown, then those of sites, then of provinces. */
+export const [SITES_FROM, SITE_NAMES_FROM, LAND_NAMES_FROM] = [0.36, 1.2, 1.45];
 
 /** Every village, fort and site, from north to south. @param {Atlas} atlas @param {Realm} realm @returns {Marker[]} */
 export function settle(atlas, realm) {
@@ -27,7 +27,11 @@ export function settle(atlas, realm) {
     realm[collection].map((place) => {
       const earlier = crowd.get(place.province) ?? 0;
       crowd.set(place.province, earlier + 1);
-      return { collection, place, at: dotted(atlas.middles[place.province], place.province, earlier, earlier ? 34 : 0) };
+      return {
+        collection,
+        place,
+        at: dotted(atlas.middles[place.province], place.province, earlier, earlier ? 34 : 0),
+      };
     }),
   );
   return markers.sort((a, b) => a.at[1] - b.at[1]);
@@ -76,15 +80,11 @@ function drawBuilding(pen, { collection, place: { kind = "" } }, dye) {
 /**
  * Draws a village, fort or site.
  * @param {Pen} pen In pixels, scaled by the size of a marker.
- * @param {Marker} marker @param {Point} at @param {number} zoom @param {number} seconds
+ * @param {Marker} marker @param {Point} at @param {number} seconds
  */
-export function drawPlace(pen, marker, at, zoom, seconds) {
+export function drawPlace(pen, marker, at, seconds) {
   const { collection, place } = marker;
   const dye = lordDye(place.lord);
-  if (zoom < DRAWN_FROM) {
-    pen.fillStyle = place.besieged ? "#ff7a1a" : INK;
-    return pen.fillRect(at[0] - 2, at[1] - 2, 4, 4);
-  }
   stamp(pen, `${collection} ${place.kind} ${dye}`, at, BOX, (pen) => drawBuilding(pen, marker, dye));
   if (place.besieged) placed(pen, [at[0], at[1] + 3], 0.7, () => drawFire(pen, [0, 0], 16, seconds));
 }
@@ -95,7 +95,6 @@ export function drawPlace(pen, marker, at, zoom, seconds) {
  */
 export function drawArmy(pen, army, [at, next], zoom, seconds) {
   const dye = lordDye(army.lord);
-  if (zoom < DRAWN_FROM) return oval(pen, at, 3.6, 3.6, dye, "#fff", 1.4);
   if (army.camped) {
     stamp(pen, `camp ${dye}`, at, BOX, (pen) => {
       flag(pen, [0, -13], dye, 11);
@@ -103,10 +102,29 @@ export function drawArmy(pen, army, [at, next], zoom, seconds) {
     });
   } else {
     const look = lookOf(army.lord === null ? "bandit_chief" : (army.men ?? 9) < 4 ? "scout" : "knight", "cavalry", dye);
-    stamp(pen, `banner ${dye}`, at, BOX, (pen) => flag(pen, [-4, -14], dye, 16));
-    drawFigure(pen, at, look, { act: next ? "walk" : "idle", phase: seconds * 1.4, facing: next ? bearing(at, next) : 0.8 }, dye);
+    // The colour is kept apart from the figure, or every lord would need every frame of it.
+    stamp(pen, `banner ${dye}`, at, BOX, (pen) => {
+      oval(pen, [0, 0], 9, 4.5, `${dye}88`, dye, 1.6);
+      flag(pen, [-4, -14], dye, 16);
+    });
+    drawFigure(pen, at, look, {
+      act: next ? "walk" : "idle",
+      phase: seconds * 1.4,
+      facing: next ? bearing(at, next) : 0.8,
+    });
   }
   if (zoom > SITES_FROM && army.men !== null) label(pen, figure(army.men), [at[0], at[1] + 10], 9);
+}
+
+/**
+ * A marker among too many to draw: dark for a place, alight for a siege and white for an army.
+ * @param {Pen} pen
+ * @param {Marker} marker
+ * @param {Point} at
+ */
+export function drawDot(pen, { collection, place }, [x, y]) {
+  pen.fillStyle = collection === "armies" ? "#fff" : place.besieged ? "#ff7a1a" : INK;
+  pen.fillRect(x - 2.5, y - 2.5, 5, 5);
 }
 
 /** The road ahead of an army. @param {Pen} pen @param {Army} army @param {Point[]} way @param {number} seconds */

@@ -37,7 +37,12 @@ export class Tiles {
   update({ owners, snow, weather }) {
     const [before, after] = [this.#season, { owners, snow: new Set(snow), weather }];
     const changed = this.atlas.middles
-      .filter((_, n) => before.owners[n] !== owners[n] || before.weather[n] !== weather[n] || before.snow.has(n) !== after.snow.has(n))
+      .filter(
+        (_, n) =>
+          before.owners[n] !== owners[n] ||
+          before.weather[n] !== weather[n] ||
+          before.snow.has(n) !== after.snow.has(n),
+      )
       .map((middle) => boxAround([middle], REACH + 30));
     for (const tile of this.#kept.values()) tile.isStale ||= changed.some((box) => overlap(box, tile.box));
     this.#season = after;
@@ -52,16 +57,26 @@ export class Tiles {
     const deadline = performance.now() + (this.#settled ? BUDGET : FIRST_BUDGET);
     while (due.length && performance.now() < deadline) this.#paint(/** @type {Square} */ (due.shift()));
     if (wanted.every(({ key }) => this.#kept.has(key))) this.#settled = scale;
-    const standIns = this.#settled === scale ? [] : [this.coarsest, this.#settled].filter((other) => other && other <= 4 * scale);
-    for (const square of [...standIns.flatMap((other) => this.#squares(view, other)), ...wanted]) this.#copy(pen, square);
+    const standIns =
+      this.#settled === scale ? [] : [this.coarsest, this.#settled].filter((other) => other && other <= 4 * scale);
+    for (const square of [...standIns.flatMap((other) => this.#squares(view, other)), ...wanted])
+      this.#copy(pen, square);
     return due.length > 0;
   }
 
   /** @param {Box} view @param {number} scale @returns {Square[]} */
   #squares(view, scale) {
     const [side, { bounds }, squares] = [SIDE / scale, this.atlas, /** @type {Square[]} */ ([])];
-    for (let row = Math.floor(Math.max(view.top, bounds.top) / side); row * side < Math.min(view.bottom, bounds.bottom); row++) {
-      for (let column = Math.floor(Math.max(view.left, bounds.left) / side); column * side < Math.min(view.right, bounds.right); column++) {
+    for (
+      let row = Math.floor(Math.max(view.top, bounds.top) / side);
+      row * side < Math.min(view.bottom, bounds.bottom);
+      row++
+    ) {
+      for (
+        let column = Math.floor(Math.max(view.left, bounds.left) / side);
+        column * side < Math.min(view.right, bounds.right);
+        column++
+      ) {
         const box = { left: column * side, top: row * side, right: (column + 1) * side, bottom: (row + 1) * side };
         squares.push({ key: `${scale} ${column} ${row}`, box, scale });
       }

@@ -6,7 +6,17 @@ import { Stage, boxAround, distance } from "../page/stage.js";
 import { card } from "../panels/card.js";
 import { finder } from "../panels/finder.js";
 import { OCEAN } from "./land.js";
-import { NAMED_FROM, SITES_FROM, drawArmy, drawPlace, drawRoute, settle, wayOf } from "./markers.js";
+import {
+  LAND_NAMES_FROM,
+  SITES_FROM,
+  SITE_NAMES_FROM,
+  drawArmy,
+  drawDot,
+  drawPlace,
+  drawRoute,
+  settle,
+  wayOf,
+} from "./markers.js";
 import { drawSky } from "./sky.js";
 import { Tiles } from "./tiles.js";
 
@@ -18,6 +28,8 @@ import { Tiles } from "./tiles.js";
 const [FLASH, MOST_FLASHES] = [2500, 40];
 /** Past this many armies in view, only the chosen one shows its route. */
 const MOST_ROUTES = 120;
+/** With fewer square pixels than this to each, markers are dots. */
+const ROOM = 1800;
 /** Milliseconds between frames while nobody is moving the camera. */
 const IDLE_FRAME = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1000 : 30;
 
@@ -40,7 +52,11 @@ class MapView {
   constructor(session) {
     const { atlas } = (this.session = session);
     this.tiles = new Tiles(atlas);
-    const play = { draw: (/** @type {Pen} */ pen) => this.draw(pen), tap: (/** @type {Point} */ at) => this.tap(at), closest: () => 3 };
+    const play = {
+      draw: (/** @type {Pen} */ pen) => this.draw(pen),
+      tap: (/** @type {Point} */ at) => this.tap(at),
+      closest: () => 3,
+    };
     /** @type {Stage} */
     this.stage = new Stage("The map", atlas.bounds, play, this.firstView());
     this.stage.element.classList.add("map");
@@ -82,9 +98,13 @@ class MapView {
 
   /** @param {Brief[]} records */
   flash(records) {
-    for (const { about = [] } of records.filter(({ events }) => events.some((event) => event.battle)).slice(-MOST_FLASHES)) {
+    for (const { about = [] } of records
+      .filter(({ events }) => events.some((event) => event.battle))
+      .slice(-MOST_FLASHES)) {
       const subjects = about.map((path) => path.split("/")).map(([collection, name]) => ({ collection, name }));
-      const place = ["armies", "sites", "villages"].flatMap((kind) => subjects.filter(({ collection }) => collection === kind));
+      const place = ["armies", "sites", "villages"].flatMap((kind) =>
+        subjects.filter(({ collection }) => collection === kind),
+      );
       const at = place.map((subject) => this.pointOf(subject)).find(Boolean);
       if (at) this.flashes = [...this.flashes.slice(1 - MOST_FLASHES), { at, since: performance.now() }];
     }
@@ -125,39 +145,51 @@ class MapView {
     const unit = size / stage.zoom;
     pen.scale(unit, unit);
     const spot = (/** @type {Point} */ [x, y]) => /** @type {Point} */ ([x / unit, y / unit]);
-    const places = this.markers.filter(({ collection, at }) => holds(view, at) && (collection !== "sites" || stage.zoom > SITES_FROM));
+    const places = this.markers.filter(
+      ({ collection, at }) => holds(view, at) && (collection !== "sites" || stage.zoom > SITES_FROM),
+    );
     const now = session.now();
     const armies = session.realm.armies.map((army) => ({ army, way: wayOf(session.atlas, army, now) }));
     const inView = armies.filter(({ army, way }) => army === chosen || way.some((at) => holds(view, at)));
     for (const { army, way } of inView) {
-      if (army === chosen || inView.length <= MOST_ROUTES) drawRoute(pen, army, way.map(spot), seconds, army === chosen);
+      if (army === chosen || inView.length <= MOST_ROUTES)
+        drawRoute(pen, army, way.map(spot), seconds, army === chosen);
     }
-    for (const marker of places) drawPlace(pen, marker, spot(marker.at), stage.zoom, seconds);
-    for (const { army, way } of inView) drawArmy(pen, army, way.slice(0, 2).map(spot), stage.zoom, seconds);
+    this.shown = [...places, ...inView.map(({ army, way }) => ({ collection: "armies", place: army, at: way[0] }))];
+    if (stage.zoom < SITES_FROM && this.shown.length * ROOM > stage.width * stage.height) {
+      for (const marker of this.shown) drawDot(pen, marker, spot(marker.at));
+    } else {
+      for (const marker of places) drawPlace(pen, marker, spot(marker.at), seconds);
+      for (const { army, way } of inView) drawArmy(pen, army, way.slice(0, 2).map(spot), stage.zoom, seconds);
+    }
     this.drawNames(pen, places, view, spot);
     this.flashes = this.flashes.filter(({ since }) => performance.now() - since < FLASH);
     for (const { at, since } of this.flashes) drawFlash(pen, spot(at), (performance.now() - since) / FLASH);
 
-    this.shown = [...places, ...inView.map(({ army, way }) => ({ collection: "armies", place: army, at: way[0] }))];
     const isAnimated = inView.length > 0 || isCloudy;
     clearTimeout(this.nextFrame);
     // Left alone, the map may be watched for hours, so it moves at a gentler rate than a drag does.
-    if (this.flashes.length || (isRunning && isAnimated)) this.nextFrame = setTimeout(() => stage.redraw(), isCovered ? 1000 : IDLE_FRAME);
+    if (this.flashes.length || (isRunning && isAnimated))
+      this.nextFrame = setTimeout(() => stage.redraw(), isCovered ? 1000 : IDLE_FRAME);
     return isUnfinished;
   }
 
   /** @param {Pen} pen @param {Marker[]} places @param {Box} view @param {(at: Point) => Point} spot */
   drawNames(pen, places, view, spot) {
-    const { session, stage: { zoom }, size } = this;
+    const {
+      session,
+      stage: { zoom },
+      size,
+    } = this;
     if (zoom < SITES_FROM) return;
     const height = clamp(11 / size, 7.5, 16);
     for (const { collection, place, at } of places) {
       const [x, y] = spot(at);
       const isOwn = session.lord !== null && session.lordOf(place) === session.lord;
       if (collection === "villages") label(pen, place.name, [x, y + 6 + height / 2], height, isOwn ? GOLD : undefined);
-      else if (zoom > 2 * NAMED_FROM) label(pen, place.name, [x, y + 9], height * 0.85, "#e6dcc0");
+      else if (zoom > SITE_NAMES_FROM) label(pen, place.name, [x, y + 9], height * 0.85, "#e6dcc0");
     }
-    if (zoom < 2.4 * NAMED_FROM) return;
+    if (zoom < LAND_NAMES_FROM) return;
     for (const province of session.atlas.near(view, 0)) {
       const [x, y] = session.atlas.middles[province];
       faded(pen, 0.6, () => label(pen, session.atlas.names[province], spot([x, y + 30]), height * 0.8));
@@ -170,8 +202,20 @@ function drawFlash(pen, [x, y], share) {
   drawDust(pen, [x, y], 24, share);
   faded(pen, 2 * (1 - share), () => {
     oval(pen, [x, y], 10 + share * 34, 5 + share * 17, undefined, "#ffb347", 2.5);
-    for (const [colour, width] of /** @type {const} */ ([["#14110d", 4.5], ["#fff", 2.2]])) {
-      for (const side of [-1, 1]) line(pen, [[x - 8 * side, y - 34], [x + 8 * side, y - 18]], colour, width);
+    for (const [colour, width] of /** @type {const} */ ([
+      ["#14110d", 4.5],
+      ["#fff", 2.2],
+    ])) {
+      for (const side of [-1, 1])
+        line(
+          pen,
+          [
+            [x - 8 * side, y - 34],
+            [x + 8 * side, y - 18],
+          ],
+          colour,
+          width,
+        );
     }
   });
 }

@@ -25,7 +25,8 @@ function destinations(session, command) {
 
 /** @template {Place} Kind @param {Session} session @param {Kind[]} places @param {Place | undefined} from */
 function nearestFirst({ atlas }, places, from) {
-  const far = (/** @type {Place} */ place) => (from ? distance(atlas.middles[place.province], atlas.middles[from.province]) : 0);
+  const far = (/** @type {Place} */ place) =>
+    from ? distance(atlas.middles[place.province], atlas.middles[from.province]) : 0;
   return places.toSorted((a, b) => far(a) - far(b));
 }
 
@@ -43,8 +44,14 @@ export function sendOut(session, command, { from, target }) {
   ];
   const origin = select(origins, from && `${from.collection}/${from.name}`);
   const near = nearestFirst(session, destinations(session, command), from ? session.find(from) : villages[0]);
-  const goal = nameBox(near.slice(0, 200).map(({ name }) => name), target?.name);
-  const aim = choices(["pillage", "raze", "capture"].map((key) => ({ key })), "pillage");
+  const goal = nameBox(
+    near.slice(0, 200).map(({ name }) => name),
+    target?.name,
+  );
+  const aim = choices(
+    ["pillage", "raze", "capture"].map((key) => ({ key })),
+    "pillage",
+  );
   const name = h("input", { maxlength: 40, placeholder: "Made up if left empty" });
   const sneak = h("input", { type: "checkbox" });
   const muster = h("div", { class: "muster" });
@@ -53,8 +60,13 @@ export function sendOut(session, command, { from, target }) {
   const showTroops = async () => {
     const [collection, village] = origin.value.split("/");
     const atHome = collection === "villages" ? ((await session.state(collection, village, "troops")) ?? {}) : {};
-    const offered = Object.entries(atHome).filter(([unit]) => command !== "scout" || unit === session.rules.scouting.unit);
-    troops = troopCounts(session, offered.map(([unit, most]) => ({ unit, most })));
+    const offered = Object.entries(atHome).filter(
+      ([unit]) => command !== "scout" || unit === session.rules.scouting.unit,
+    );
+    troops = troopCounts(
+      session,
+      offered.map(([unit, most]) => ({ unit, most })),
+    );
     fill(muster, troops.element, collection === "villages" && field("Name of the army", name));
     muster.dispatchEvent(new Event("input", { bubbles: true }));
   };
@@ -68,7 +80,9 @@ export function sendOut(session, command, { from, target }) {
     if (collection === "villages" && !Object.keys(men).length) return "Choose who goes.";
     return {
       command,
-      ...(collection === "armies" ? { army: whence } : { from: whence, troops: men, name: name.value.trim() || undefined }),
+      ...(collection === "armies"
+        ? { army: whence }
+        : { from: whence, troops: men, name: name.value.trim() || undefined }),
       [command === "march" ? "to" : AT_FORTS.includes(command) ? "fort" : "target"]: where,
       goal: command === "siege" ? aim.read() : undefined,
       sneak: sneak.checked || undefined,
@@ -81,7 +95,8 @@ export function sendOut(session, command, { from, target }) {
     muster,
     command !== "scout" && field("Sneak past hostile armies", sneak),
   ];
-  const forecast = command === "raid" || command === "siege" ? (/** @type {any} */ order) => odds(session, order) : undefined;
+  const forecast =
+    command === "raid" || command === "siege" ? (/** @type {any} */ order) => odds(session, order) : undefined;
   orderSheet(session, title(command), { fields, read, verb: title(command), forecast });
 }
 

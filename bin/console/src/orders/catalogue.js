@@ -30,7 +30,8 @@ export function ordersPanel(session) {
     /** @param {string} giver @param {string} heading */
     const group = (giver, heading) => {
       const own = commands.filter((command) => schemas[`order.${command}`]["x-given-by"] === giver);
-      const entry = (/** @type {string} */ command) => button(title(command), () => anyOrder(session, command), { title: schemas[`order.${command}`].description });
+      const entry = (/** @type {string} */ command) =>
+        button(title(command), () => anyOrder(session, command), { title: schemas[`order.${command}`].description });
       return [h("h2", {}, heading), h("div", { class: "choices" }, own.map(entry))];
     };
     return [
@@ -42,15 +43,22 @@ export function ordersPanel(session) {
   return { element, refresh: (urgently = false) => urgently && redraw(true) };
 }
 
-/** Opens the form for any command. @param {Session} session @param {string} command @param {Record<string, string>} given */
+/**
+ * Opens the form for any command.
+ * @param {Session} session
+ * @param {string} command
+ * @param {Record<string, string>} given
+ */
 export async function anyOrder(session, command, given = {}) {
   const schemas = await schemasOf(session);
   const { properties, required, description, "x-given-by": giver } = schemas[`order.${command}`];
   const keys = Object.keys(properties).filter((key) => !["command", "id", "by"].includes(key));
-  const controls = keys.toSorted((a, b) => required.includes(b) - required.includes(a)).map((key) => {
-    const schema = resolved(properties[key], schemas);
-    return { key, hint: schema.description?.replaceAll("`", ""), ...control(session, key, schema, given[key]) };
-  });
+  const controls = keys
+    .toSorted((a, b) => required.includes(b) - required.includes(a))
+    .map((key) => {
+      const schema = resolved(properties[key], schemas);
+      return { key, hint: schema.description?.replaceAll("`", ""), ...control(session, key, schema, given[key]) };
+    });
   const read = () => {
     /** @type {Record<string, unknown>} */
     const order = { command };
@@ -64,17 +72,29 @@ export async function anyOrder(session, command, given = {}) {
     }
     return order;
   };
-  const fields = controls.map(({ key, element, hint }) => field(title(key) + (required.includes(key) ? "" : " (optional)"), element, hint));
+  const fields = controls.map(({ key, element, hint }) =>
+    field(title(key) + (required.includes(key) ? "" : " (optional)"), element, hint),
+  );
   const intro = description && h("p", {}, description.replaceAll("`", ""));
-  orderSheet(session, title(command), { fields: [intro, fields], read, verb: title(command), isOperators: giver === "operator" });
+  orderSheet(session, title(command), {
+    fields: [intro, fields],
+    read,
+    verb: title(command),
+    isOperators: giver === "operator",
+  });
 }
 
-/** A schema with references followed and null taken out. It keeps only the field's own description.
- * @param {Schema} schema @param {Record<string, Schema>} schemas @returns {Schema} */
+/**
+ * A schema with references followed and null taken out. It keeps only the field's own description.
+ * @param {Schema} schema
+ * @param {Record<string, Schema>} schemas
+ * @returns {Schema}
+ */
 function resolved(schema, schemas) {
   const variants = schema.oneOf?.filter((/** @type {Schema} */ variant) => variant.type !== "null");
   if (variants?.length === 1) return resolved({ description: schema.description, ...variants[0] }, schemas);
-  if (schema.$ref) return { ...resolved(schemas[schema.$ref.split("/").pop()], schemas), description: schema.description };
+  if (schema.$ref)
+    return { ...resolved(schemas[schema.$ref.split("/").pop()], schemas), description: schema.description };
   const types = [schema.type].flat().filter((type) => type !== "null");
   return { ...schema, type: types.includes("string") ? "string" : types[0] };
 }
@@ -83,11 +103,13 @@ function resolved(schema, schemas) {
 function suggestions(session, key) {
   const { realm, rules } = session;
   const names = (/** @type {{ name: string }[]} */ places) => places.map(({ name }) => name);
-  const own = (/** @type {"villages" | "armies" | "forts"} */ kind) => names(session.lord === null ? realm[kind] : session.own(kind));
+  const own = (/** @type {"villages" | "armies" | "forts"} */ kind) =>
+    names(session.lord === null ? realm[kind] : session.own(kind));
   if (key === "village" || key === "from") return own("villages");
   if (key === "army" || key === "fort") return own(key === "army" ? "armies" : "forts");
   if (key === "lord") return realm.lords;
-  if (key === "target" || key === "to" || key === "mine") return names([...realm.villages, ...realm.sites]).slice(0, 2000);
+  if (key === "target" || key === "to" || key === "mine")
+    return names([...realm.villages, ...realm.sites]).slice(0, 2000);
   if (key === "kind" || key === "artillery") return Object.keys(rules.fort[key === "kind" ? "kinds" : key]);
   return Object.keys(rules[key === "topic" ? "research" : `${key}s`] ?? {});
 }
@@ -98,26 +120,47 @@ function counts(text) {
     const [, count, key] = /** @type {string[]} */ (part.trim().match(/^(\d+)\s+(.+)$/));
     return [key.replaceAll(" ", "_"), Number(count)];
   };
-  return Object.fromEntries(text.split(",").filter((part) => part.trim()).map(entry));
+  return Object.fromEntries(
+    text
+      .split(",")
+      .filter((part) => part.trim())
+      .map(entry),
+  );
 }
 
-/** @param {Session} session @param {string} key @param {Schema} schema @returns {{ element: HTMLElement, value: () => unknown }} */
+/**
+ * @param {Session} session
+ * @param {string} key
+ * @param {Schema} schema
+ * @returns {{ element: HTMLElement, value: () => unknown }}
+ */
 function control(session, key, schema, given = "") {
-  /** @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} input @param {(text: string) => unknown} parse @param {HTMLElement} element */
-  const typed = (input, parse, element = input) => ({ element, value: () => (input.value.trim() ? parse(input.value.trim()) : undefined) });
+  /**
+   * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} input
+   * @param {(text: string) => unknown} parse
+   * @param {HTMLElement} element
+   */
+  const typed = (input, parse, element = input) => ({
+    element,
+    value: () => (input.value.trim() ? parse(input.value.trim()) : undefined),
+  });
   if (schema.enum) return typed(select(["", ...schema.enum], given), String);
   if (schema.type === "boolean") {
     const box = h("input", { type: "checkbox" });
     return { element: box, value: () => box.checked };
   }
-  if (schema.type === "integer" || schema.type === "number") return typed(h("input", { type: "number", step: "any" }), Number);
+  if (schema.type === "integer" || schema.type === "number")
+    return typed(h("input", { type: "number", step: "any" }), Number);
   if (schema.type === "string") {
     const names = suggestions(session, key);
     const { input, element } = nameBox(names, given || (key === "village" && session.lord !== null ? names[0] : ""));
     return typed(input, String, element);
   }
   if (schema.additionalProperties?.type === "integer") {
-    return typed(h("input", { placeholder: key === "troops" ? "20 swordsman, 1 captain" : "100 wood, 50 stone" }), counts);
+    return typed(
+      h("input", { placeholder: key === "troops" ? "20 swordsman, 1 captain" : "100 wood, 50 stone" }),
+      counts,
+    );
   }
   return typed(h("textarea", { rows: 2, placeholder: "JSON", spellcheck: "false" }), JSON.parse);
 }

@@ -29,14 +29,21 @@ export function nameBox(names, value = "") {
 
 /** @param {Price | undefined} price */
 export function priced(price) {
-  return price && [listed(price.cost ?? {}), typeof price.time === "number" ? span(price.time) : price.time].filter(Boolean).join(" · ");
+  return (
+    price &&
+    [listed(price.cost ?? {}), typeof price.time === "number" ? span(price.time) : price.time]
+      .filter(Boolean)
+      .join(" · ")
+  );
 }
 
 /** @param {Session} session @param {string} unit */
 export function portrait(session, unit) {
   const dye = session.dye(session.lord);
   const look = lookOf(unit, session.rules.units[unit]?.castle?.role ?? "", dye);
-  const image = bitmap({ left: -16, top: -26, right: 16, bottom: 6 }, 3, (pen) => drawFigure(pen, [0, 0], look, { act: "idle", phase: 0, facing: 0.8 }, dye));
+  const image = bitmap({ left: -16, top: -26, right: 16, bottom: 6 }, 3, (pen) =>
+    drawFigure(pen, [0, 0], look, { act: "idle", phase: 0, facing: 0.8 }, dye),
+  );
   image.className = "portrait";
   return image;
 }
@@ -47,7 +54,9 @@ export function portrait(session, unit) {
  * @param {{ unit: string, most?: number, note?: string }[]} rows
  */
 export function troopCounts(session, rows) {
-  const inputs = rows.map(({ unit, most }) => h("input", { type: "number", min: 0, max: most, placeholder: "0", "aria-label": title(unit) }));
+  const inputs = rows.map(({ unit, most }) =>
+    h("input", { type: "number", min: 0, max: most, placeholder: "0", "aria-label": title(unit) }),
+  );
   /** @param {HTMLInputElement} input @param {number} count */
   const set = (input, count) => {
     input.value = input.valueAsNumber === count ? "" : `${count}`;
@@ -61,11 +70,16 @@ export function troopCounts(session, rows) {
       h("span", {}, title(unit), h("small", {}, note ?? `${figure(most ?? 0)} at home`)),
       inputs[n],
       most === undefined
-        ? button("+10", () => set(inputs[n], (inputs[n].valueAsNumber || 0) + 10), { "aria-label": `Ten more: ${title(unit)}` })
+        ? button("+10", () => set(inputs[n], (inputs[n].valueAsNumber || 0) + 10), {
+            "aria-label": `Ten more: ${title(unit)}`,
+          })
         : button("All", () => set(inputs[n], most), { "aria-label": `All: ${title(unit)}` }),
     ),
   );
-  const read = () => Object.fromEntries(rows.flatMap(({ unit }, n) => (inputs[n].valueAsNumber ? [[unit, inputs[n].valueAsNumber]] : [])));
+  const read = () =>
+    Object.fromEntries(
+      rows.flatMap(({ unit }, n) => (inputs[n].valueAsNumber ? [[unit, inputs[n].valueAsNumber]] : [])),
+    );
   return { element, read };
 }
 
@@ -80,7 +94,9 @@ export function choices(options, chosen = "") {
       buttons.forEach((other, n) => (other.ariaPressed = `${options[n].key === key}`));
       element.dispatchEvent(new Event("input", { bubbles: true }));
     };
-    return button([picture, h("span", {}, title(key), note && h("small", {}, note))], choose, { "aria-pressed": `${key === chosen}` });
+    return button([picture, h("span", {}, title(key), note && h("small", {}, note))], choose, {
+      "aria-pressed": `${key === chosen}`,
+    });
   });
   /** @type {HTMLElement} */
   const element = h("div", { class: "choices" }, buttons);

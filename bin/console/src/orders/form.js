@@ -15,7 +15,8 @@ import { paced } from "../shard/pace.js";
  * @property {Child[]} fields
  * @property {() => Record<string, any> | string} read The order, or what is still to be done.
  * @property {string} verb
- * @property {(order: Record<string, any>) => Promise<Child>} [forecast] More to show of an order that would be accepted.
+ * @property {(order: Record<string, any>) => Promise<Child>} [forecast] More to show of an order that would be
+ *   accepted.
  * @property {boolean} [isOperators]
  */
 
@@ -28,13 +29,15 @@ function particulars(session, reply) {
   /** @param {string} key @param {any} value */
   const shown = (key, value) => {
     if (TIMES.includes(key)) return until(session, value);
-    if (Array.isArray(value)) return (value.length > 6 ? [...value.slice(0, 3), `${value.length - 4} more`, value.at(-1)] : value).join(" → ");
+    if (Array.isArray(value))
+      return (value.length > 6 ? [...value.slice(0, 3), `${value.length - 4} more`, value.at(-1)] : value).join(" → ");
     return value && typeof value === "object" ? chips(value) : value;
   };
   return facts(told.map(([key, value]) => [title(key), shown(key, value)]));
 }
 
-const freshId = () => `console-${[...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("")}`;
+const freshId = () =>
+  `console-${[...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("")}`;
 
 /**
  * @param {Session} session @param {Form} form @param {(reply: Record<string, any>) => void} onAccepted
@@ -75,7 +78,8 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
     send.disabled = true;
     try {
       const reply = await session.send({ ...signed(order), id });
-      if (reply.disobeyed) announce(`${reply.disobeyed} will not obey, and may think again ${until(session, reply.until)}.`, "bad");
+      if (reply.disobeyed)
+        announce(`${reply.disobeyed} will not obey, and may think again ${until(session, reply.until)}.`, "bad");
       else announce(`The order to ${words(order.command)} is given.`);
       id = freshId();
       onAccepted(reply);
@@ -87,10 +91,18 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
   };
   ask();
   const body = h("div", { class: "fields" }, ...fields);
-  return { element: h("form", { class: "order", oninput: changed, onsubmit }, body, h("footer", {}, preview, send)), changed };
+  return {
+    element: h("form", { class: "order", oninput: changed, onsubmit }, body, h("footer", {}, preview, send)),
+    changed,
+  };
 }
 
-/** Opens a form, and closes it once its order is accepted. @param {Session} session @param {string} heading @param {Form} form */
+/**
+ * Opens a form, and closes it once its order is accepted.
+ * @param {Session} session
+ * @param {string} heading
+ * @param {Form} form
+ */
 export function orderSheet(session, heading, form) {
   const { element } = orderForm(session, form, (reply) => {
     close();
@@ -100,15 +112,26 @@ export function orderSheet(session, heading, form) {
   const { close } = sheet(heading, "narrow", element);
 }
 
-/** A form for an order that is already whole. @param {Session} session @param {string} heading @param {Record<string, any>} order */
+/**
+ * A form for an order that is already whole.
+ * @param {Session} session
+ * @param {string} heading
+ * @param {Record<string, any>} order
+ */
 export function confirm(session, heading, order) {
   orderSheet(session, heading, { fields: [], read: () => order, verb: title(order.command) });
 }
 
 /** @param {Record<string, any>} reply */
 function showToken({ token, token_error }) {
-  const link = h("input", { readonly: true, "aria-label": "Sign-in link", value: `${location.origin}${location.pathname}#token=${token}` });
-  const content = token ? [h("p", {}, "This link signs in with the new token. It is shown only once."), link] : [h("p", { class: "bad" }, token_error)];
+  const link = h("input", {
+    readonly: true,
+    "aria-label": "Sign-in link",
+    value: `${location.origin}${location.pathname}#token=${token}`,
+  });
+  const content = token
+    ? [h("p", {}, "This link signs in with the new token. It is shown only once."), link]
+    : [h("p", { class: "bad" }, token_error)];
   sheet("New token", "narrow", h("div", { class: "fields" }, content));
   link.select();
 }

@@ -19,7 +19,8 @@ export function live(element, render, rest = 900) {
   let released = Promise.resolve();
   element.addEventListener("pointerdown", () => {
     released = new Promise((resolve) => {
-      for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(resolve), { once: true });
+      for (const end of ["pointerup", "pointercancel"])
+        addEventListener(end, () => setTimeout(resolve), { once: true });
     });
   });
   return paced(async () => {

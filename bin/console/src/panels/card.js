@@ -19,10 +19,21 @@ export function card(session) {
     if (!subject) return [];
     const { collection, name } = subject;
     const seen = await session.state(collection, name);
-    const heading = h("div", {}, h("h2", {}, h("bdi", {}, name)), h("p", { class: "quiet" }, title(seen?.kind ?? SINGULAR[collection] ?? collection)));
-    const inspect = session.isOperator && button("Inspect", () => session.tell("inspect", [collection, name]), { class: "small" });
+    const heading = h(
+      "div",
+      {},
+      h("h2", {}, h("bdi", {}, name)),
+      h("p", { class: "quiet" }, title(seen?.kind ?? SINGULAR[collection] ?? collection)),
+    );
+    const inspect =
+      session.isOperator && button("Inspect", () => session.tell("inspect", [collection, name]), { class: "small" });
     return [
-      h("header", {}, heading, iconButton("close", "Close", () => session.select(null))),
+      h(
+        "header",
+        {},
+        heading,
+        iconButton("close", "Close", () => session.select(null)),
+      ),
       actions(seen && deeds(session, subject, seen), inspect),
       seen ? sketch(session, seen) : h("p", { class: "quiet" }, "It is not to be seen at this moment."),
     ];

@@ -12,7 +12,12 @@ import { title } from "../page/words.js";
 /** @import { Session, Subject } from "../shard/session.js" */
 /** @typedef {[string, () => unknown] | false} Deed */
 
-/** What can be done with a subject, given what is seen of it. @param {Session} session @param {Subject} subject @param {any} seen */
+/**
+ * What can be done with a subject, given what is seen of it.
+ * @param {Session} session
+ * @param {Subject} subject
+ * @param {any} seen
+ */
 export function deeds(session, subject, seen) {
   const { collection, name } = subject;
   const isOwn = session.lord !== null && seen.lord === session.lord;
@@ -26,8 +31,14 @@ export function deeds(session, subject, seen) {
   return all.filter((deed) => Array.isArray(deed)).map(([label, act]) => button(label, act, { class: "small" }));
 }
 
-/** @param {Session} session @param {Errand[]} errands @param {{ from?: Subject, target?: Subject }} known @returns {Deed[]} */
-const errandsFor = (session, errands, known) => errands.map((errand) => [title(errand), () => sendOut(session, errand, known)]);
+/**
+ * @param {Session} session
+ * @param {Errand[]} errands
+ * @param {{ from?: Subject, target?: Subject }} known
+ * @returns {Deed[]}
+ */
+const errandsFor = (session, errands, known) =>
+  errands.map((errand) => [title(errand), () => sendOut(session, errand, known)]);
 
 /** @param {Session} session @param {string} command @param {Record<string, string>} given @returns {Deed} */
 const prefilled = (session, command, given) => [title(command), () => anyOrder(session, command, given)];
@@ -36,7 +47,10 @@ const prefilled = (session, command, given) => [title(command), () => anyOrder(s
 function own(session, subject, seen) {
   const { collection, name } = subject;
   /** @param {string} command @param {object} fields @returns {Deed} */
-  const simple = (command, fields) => [title(command), () => confirm(session, `${title(command)}: ${name}`, { command, ...fields })];
+  const simple = (command, fields) => [
+    title(command),
+    () => confirm(session, `${title(command)}: ${name}`, { command, ...fields }),
+  ];
   const errands = errandsFor(session, ["march", "raid", "siege"], { from: subject });
   if (collection === "armies") {
     const siege = seen.camped && seen.siege && simple(seen.siege.hold ? "assault" : "hold", { army: name });
@@ -62,10 +76,14 @@ function foreign(session, target, seen) {
   const { collection, name } = target;
   if (collection === "lords") return [name !== session.lord && prefilled(session, "challenge", { lord: name })];
   if (collection === "villages") return errandsFor(session, ["raid", "siege", "scout"], { target });
-  if ("gold_a_day" in seen) return [seen.holder !== session.lord && prefilled(session, "challenge", { mine: name, lord: seen.holder ?? "" })];
+  if ("gold_a_day" in seen)
+    return [seen.holder !== session.lord && prefilled(session, "challenge", { mine: name, lord: seen.holder ?? "" })];
   if (collection === "sites") return errandsFor(session, ["raid", "scout"], { target });
   if (collection === "forts") return errandsFor(session, ["storm", "starve"], { target });
   const province = collection === "provinces" ? name : seen.province;
-  const fortify = seen.owner === session.lord && !seen.fort && prefilled(session, "build_fort", { province, kind: Object.keys(session.rules.fort.kinds)[0] });
+  const fortify =
+    seen.owner === session.lord &&
+    !seen.fort &&
+    prefilled(session, "build_fort", { province, kind: Object.keys(session.rules.fort.kinds)[0] });
   return [...errandsFor(session, ["march"], { target: { collection: "provinces", name: province } }), fortify];
 }

@@ -39,7 +39,11 @@ export function feedPanel(session) {
   return { element, refresh };
 }
 
-/** One record: its battle or else its first line, and how much more it holds. @param {Session} session @param {Brief} record */
+/**
+ * One record: its battle or else its first line, and how much more it holds.
+ * @param {Session} session
+ * @param {Brief} record
+ */
 function entry(session, { seq, time, events, about = [] }) {
   const told = events.filter(({ text }) => text);
   const lead = told.find(({ battle }) => battle) ?? told[0];
@@ -47,7 +51,8 @@ function entry(session, { seq, time, events, about = [] }) {
   const { battle, text } = lead;
   const subjects = about.map((path) => path.split("/")).map(([collection, name]) => ({ collection, name }));
   const lord = subjects.find(({ collection }) => collection === "lords")?.name;
-  const locate = () => session.select(subjects.find((subject) => subject.collection !== "lords" && session.find(subject)) ?? null, true);
+  const locate = () =>
+    session.select(subjects.find((subject) => subject.collection !== "lords" && session.find(subject)) ?? null, true);
   const when = session.isOperator
     ? button(moment(time), () => session.travel(`${seq}`), { class: "link", title: `Go to record ${seq}` })
     : moment(time);
@@ -55,7 +60,17 @@ function entry(session, { seq, time, events, about = [] }) {
     "li",
     { class: battle ? "battle" : null, style: lord && `border-color: ${session.dye(lord)}` },
     h("time", {}, when),
-    h("p", { onclick: locate, title: told.map((event) => event.text).slice(0, 12).join("\n") }, text),
+    h(
+      "p",
+      {
+        onclick: locate,
+        title: told
+          .map((event) => event.text)
+          .slice(0, 12)
+          .join("\n"),
+      },
+      text,
+    ),
     battle && button("Watch", () => watch(session, battle), { class: "small" }),
   );
 }

@@ -36,7 +36,9 @@ export function header(session, signOut) {
 
 /** @param {Session} session */
 function clockTools(session) {
-  const toggle = iconButton("pause", "Pause", () => session.send({ command: session.clock.paused ? "resume" : "pause" }));
+  const toggle = iconButton("pause", "Pause", () =>
+    session.send({ command: session.clock.paused ? "resume" : "pause" }),
+  );
   const step = iconButton("step", "Step to the next thing due", async () => {
     await session.api.post("step", {});
     await session.readClock();
@@ -50,7 +52,10 @@ function clockTools(session) {
     step.disabled = !paused;
     if (speed.value === `${current}`) return;
     const speeds = [...new Set([...SPEEDS, current])].sort((a, b) => a - b);
-    fill(speed, speeds.map((value) => h("option", { value, selected: value === current }, `${figure(value)}×`)));
+    fill(
+      speed,
+      speeds.map((value) => h("option", { value, selected: value === current }, `${figure(value)}×`)),
+    );
   };
   session.on("clock", show);
   show();

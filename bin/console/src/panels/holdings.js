@@ -27,7 +27,9 @@ export function holdingsPanel(session) {
       /** @type {string[]} */
       const names = lord[collection] ?? [];
       const seen = await Promise.all(names.slice(0, MOST_IN_FULL).map((name) => session.state(collection, name)));
-      const articles = names.map((name, n) => h("article", {}, ...(seen[n] ? content(name, seen[n]) : [link(session, collection, name)])));
+      const articles = names.map((name, n) =>
+        h("article", {}, ...(seen[n] ? content(name, seen[n]) : [link(session, collection, name)])),
+      );
       return names.length > 0 && [h("h2", {}, collection === "matches" ? "Skirmishes" : title(collection)), articles];
     };
     /** @param {string} collection */
@@ -38,7 +40,11 @@ export function holdingsPanel(session) {
         sketch(session, seen, ["Lord", "Province", "Each day", "Buildings"]),
         jobs(session, name, seen.jobs ?? []),
       ]);
-    const sections = await Promise.all([section("matches", (name, seen) => match(session, name, seen)), holding("villages"), holding("armies")]);
+    const sections = await Promise.all([
+      section("matches", (name, seen) => match(session, name, seen)),
+      holding("villages"),
+      holding("armies"),
+    ]);
     const isEvicted = session.canCommand && !lord.villages.length;
     return [
       sketch(session, lord, ["Villages", "Armies"]),
@@ -54,25 +60,48 @@ export function holdingsPanel(session) {
 function jobs(session, village, under) {
   return under.map(({ job, task, kind, count, done, ends }) => {
     const what = `${title(task)} ${kind ? words(kind) : ""}${count > 1 ? ` (${figure(done)} of ${figure(count)})` : ""}`;
-    const cancel = session.canCommand && button("Cancel", () => confirm(session, `Cancel: ${what}`, { command: "cancel", village, job }), { class: "link quiet" });
-    return h("p", { class: "job" }, h("span", {}, what, h("span", { class: "quiet" }, `, done ${until(session, ends)}`)), cancel);
+    const cancel =
+      session.canCommand &&
+      button("Cancel", () => confirm(session, `Cancel: ${what}`, { command: "cancel", village, job }), {
+        class: "link quiet",
+      });
+    return h(
+      "p",
+      { class: "job" },
+      h("span", {}, what, h("span", { class: "quiet" }, `, done ${until(session, ends)}`)),
+      cancel,
+    );
   });
 }
 
 /** @param {Session} session @param {string} name @param {any} seen */
 function match(session, name, { status, attacker, turn, deadline, stakes, mine }) {
   /** @param {string} label @param {string} command */
-  const answer = (label, command) => button(label, () => session.send(session.signed({ command, match: name })), { class: "small", disabled: !session.canCommand });
+  const answer = (label, command) =>
+    button(label, () => session.send(session.signed({ command, match: name })), {
+      class: "small",
+      disabled: !session.canCommand,
+    });
   const isOffer = status === "offered";
   const isMine = attacker === session.lord;
   return [
     h("h3", {}, h("bdi", {}, name)),
     facts([
       ["For", mine ?? `${figure(stakes[0])} gold each`],
-      [isOffer ? "Lapses" : "To move", isOffer ? until(session, deadline) : [turn, `, out of time ${until(session, deadline)}`]],
+      [
+        isOffer ? "Lapses" : "To move",
+        isOffer ? until(session, deadline) : [turn, `, out of time ${until(session, deadline)}`],
+      ],
     ]),
     isOffer
-      ? actions(!isMine && answer("Accept", "accept_challenge"), answer(isMine ? "Withdraw" : "Decline", "decline_challenge"))
-      : actions(button("Open the board", () => playMatch(session, name), { class: turn === session.lord ? "small main" : "small" })),
+      ? actions(
+          !isMine && answer("Accept", "accept_challenge"),
+          answer(isMine ? "Withdraw" : "Decline", "decline_challenge"),
+        )
+      : actions(
+          button("Open the board", () => playMatch(session, name), {
+            class: turn === session.lord ? "small main" : "small",
+          }),
+        ),
   ];
 }

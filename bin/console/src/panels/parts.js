@@ -15,13 +15,24 @@ export function link(session, collection, name) {
 /** Labelled values. One with nothing to show is left out. @param {[string, Child][]} entries */
 export function facts(entries) {
   const shown = entries.filter(([, value]) => value || value === 0);
-  return h("dl", { class: "facts" }, shown.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  return h(
+    "dl",
+    { class: "facts" },
+    shown.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
 }
 
 /** Amounts of goods or troops. @param {Record<string, number> | null | undefined} counts */
 export function chips(counts) {
   const held = Object.entries(counts ?? {}).filter(([, count]) => count);
-  return held.length > 0 && h("span", { class: "chips" }, held.map(([key, count]) => h("span", {}, h("b", {}, figure(count)), " ", title(key))));
+  return (
+    held.length > 0 &&
+    h(
+      "span",
+      { class: "chips" },
+      held.map(([key, count]) => h("span", {}, h("b", {}, figure(count)), " ", title(key))),
+    )
+  );
 }
 
 /** How long until a world time. @param {Session} session @param {number | null | undefined} time */

@@ -35,7 +35,9 @@ export function sidebar(session) {
   function open(wanted) {
     const offered = tabs.filter((tab) => tab[3]());
     current = offered.find(([name]) => name === wanted) ?? offered[0];
-    tabs.forEach((tab, n) => Object.assign(buttons[n], { hidden: !offered.includes(tab), ariaSelected: `${tab === current}` }));
+    tabs.forEach((tab, n) =>
+      Object.assign(buttons[n], { hidden: !offered.includes(tab), ariaSelected: `${tab === current}` }),
+    );
     if (!body.contains(current[2].element)) fill(body, current[2].element);
     current[2].refresh(true);
   }

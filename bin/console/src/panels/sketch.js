@@ -8,7 +8,14 @@ import { chips, facts, link, until } from "./parts.js";
 /** @import { Session } from "../shard/session.js" */
 
 /** @type {Record<string, string>} */
-const ERRANDS = { stand: "Standing in", march: "Marching to", home: "Going home", raid: "Raiding", siege: "Besieging", scout: "Scouting" };
+const ERRANDS = {
+  stand: "Standing in",
+  march: "Marching to",
+  home: "Going home",
+  raid: "Raiding",
+  siege: "Besieging",
+  scout: "Scouting",
+};
 
 /** @param {Session} session @param {string} collection @param {string[] | string | null | undefined} names */
 function links(session, collection, names) {
@@ -19,7 +26,11 @@ function links(session, collection, names) {
 /** @param {Session} session @param {any} army */
 function errand(session, { errand, target, route, leg, province, arrives }) {
   const place = errand === "home" ? null : (target ?? route?.at(-1) ?? leg?.towards ?? province);
-  return [ERRANDS[errand] ?? title(errand), place && [" ", h("bdi", {}, place)], arrives && `, there ${until(session, arrives)}`];
+  return [
+    ERRANDS[errand] ?? title(errand),
+    place && [" ", h("bdi", {}, place)],
+    arrives && `, there ${until(session, arrives)}`,
+  ];
 }
 
 /**
@@ -36,7 +47,14 @@ export function sketch(session, seen, omitted = []) {
     ["House", seen.house],
     ["Gold", "gold" in seen && figure(seen.gold)],
     ["Protected", seen.protected_until && `for ${span(seen.protected_until - session.now())}`],
-    ["Land", seen.terrain && [title(seen.terrain), seen.snow && ", under snow", seen.weather && seen.weather !== "clear" && `, ${seen.weather}`]],
+    [
+      "Land",
+      seen.terrain && [
+        title(seen.terrain),
+        seen.snow && ", under snow",
+        seen.weather && seen.weather !== "clear" && `, ${seen.weather}`,
+      ],
+    ],
     ["Province", !seen.errand && links(session, "provinces", seen.province)],
     ["Errand", seen.errand && errand(session, seen)],
     ["Assault", until(session, seen.siege?.assault)],

@@ -26,22 +26,45 @@ export function standingsPanel(session) {
     const charted = new Set(lords.slice(0, CHARTED).map((/** @type {any} */ lord) => lord.name));
     if (session.lord) charted.add(session.lord);
     const history = await session.api.get("renown", { lords: [...charted].join("/") });
-    const columns = h("tr", {}, ["", "Lord", "Villages", "Renown"].map((name) => h("th", {}, name)));
+    const columns = h(
+      "tr",
+      {},
+      ["", "Lord", "Villages", "Renown"].map((name) => h("th", {}, name)),
+    );
     return [
       h("h3", {}, "Renown over time"),
       chart(session, history),
-      h("table", {}, h("thead", {}, columns), h("tbody", {}, lords.map((/** @type {any} */ lord) => row(session, lord)))),
-      actions(offset > 0 && button("Higher", () => turn(-PAGE)), offset + PAGE < total && button("Lower", () => turn(PAGE))),
+      h(
+        "table",
+        {},
+        h("thead", {}, columns),
+        h(
+          "tbody",
+          {},
+          lords.map((/** @type {any} */ lord) => row(session, lord)),
+        ),
+      ),
+      actions(
+        offset > 0 && button("Higher", () => turn(-PAGE)),
+        offset + PAGE < total && button("Lower", () => turn(PAGE)),
+      ),
     ];
   };
   const refresh = live(element, render, 3000);
   return { element, refresh };
 }
 
-/** @param {Session} session @param {{ place: number, name: string, renown: number, villages: number, rank: string | null }} lord */
+/**
+ * @param {Session} session
+ * @param {{ place: number, name: string, renown: number, villages: number, rank: string | null }} lord
+ */
 function row(session, { place, name, renown, villages, rank }) {
   const who = [link(session, "lords", name), rank && h("small", { class: "quiet" }, ` ${words(rank)}`)];
-  return h("tr", { class: name === session.lord ? "own" : null }, [place, who, villages, figure(renown)].map((cell) => h("td", {}, cell)));
+  return h(
+    "tr",
+    { class: name === session.lord ? "own" : null },
+    [place, who, villages, figure(renown)].map((cell) => h("td", {}, cell)),
+  );
 }
 
 /** A round step of about a quarter of `most`. @param {number} most */
@@ -59,13 +82,34 @@ function chart(session, { times, lords }) {
   const y = (/** @type {number} */ renown) => HEIGHT - BELOW - (renown / (steps * step)) * (HEIGHT - BELOW - ABOVE);
   const rules = Array.from({ length: steps + 1 }, (_, n) => [
     svg("line", { x1: LEFT, x2: WIDTH, y1: y(n * step), y2: y(n * step) }),
-    svg("text", { x: LEFT - 6, y: y(n * step) + 4, "text-anchor": "end" }, (n * step).toLocaleString("en", { notation: "compact" })),
+    svg(
+      "text",
+      { x: LEFT - 6, y: y(n * step) + 4, "text-anchor": "end" },
+      (n * step).toLocaleString("en", { notation: "compact" }),
+    ),
   ]);
-  const dates = ["start", "middle", "end"].map((anchor, n) => svg("text", { x: x((last * n) / 2), y: HEIGHT - 4, "text-anchor": anchor }, n ? span((last * n) / 2) : "0"));
+  const dates = ["start", "middle", "end"].map((anchor, n) =>
+    svg("text", { x: x((last * n) / 2), y: HEIGHT - 4, "text-anchor": anchor }, n ? span((last * n) / 2) : "0"),
+  );
   const lines = lords.toReversed().map(({ name, renown }) => {
-    const points = renown.flatMap((amount, n) => (amount === null ? [] : `${x(times[n]).toFixed(1)},${y(amount).toFixed(1)}`));
-    return svg("polyline", { points: points.join(" "), stroke: session.dye(name), class: name === session.lord ? "own" : null }, svg("title", {}, name));
+    const points = renown.flatMap((amount, n) =>
+      amount === null ? [] : `${x(times[n]).toFixed(1)},${y(amount).toFixed(1)}`,
+    );
+    return svg(
+      "polyline",
+      { points: points.join(" "), stroke: session.dye(name), class: name === session.lord ? "own" : null },
+      svg("title", {}, name),
+    );
   });
-  const viewed = session.at !== null && svg("line", { class: "viewed", x1: x(session.now()), x2: x(session.now()), y1: 0, y2: y(0) });
-  return svg("svg", { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Renown over time" }, rules, dates, lines, viewed);
+  const viewed =
+    session.at !== null &&
+    svg("line", { class: "viewed", x1: x(session.now()), x2: x(session.now()), y1: 0, y2: y(0) });
+  return svg(
+    "svg",
+    { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Renown over time" },
+    rules,
+    dates,
+    lines,
+    viewed,
+  );
 }

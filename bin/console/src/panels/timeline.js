@@ -35,6 +35,9 @@ export function timeline(session) {
   session.on("clock", show);
   session.on("lens", show);
   show();
-  const [back, on] = [iconButton("back", "One record back", () => step(-1)), iconButton("step", "One record on", () => step(1))];
+  const [back, on] = [
+    iconButton("back", "One record back", () => step(-1)),
+    iconButton("step", "One record on", () => step(1)),
+  ];
   return h("footer", { class: "timeline" }, back, on, slider, record, typed, present);
 }

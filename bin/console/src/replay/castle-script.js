@@ -77,7 +77,8 @@ export class Soldier {
     /** @type {Pose} */
     const pose = { act: "idle", phase: 0, facing: deed.facing + SKEW };
     if (time >= this.died) [pose.act, pose.phase] = ["death", (time - this.died) / DYING];
-    else if (time < deed.end && deed.act === "walk") [pose.act, pose.phase] = ["walk", time * 1.2 + Math.abs(this.offset[0]) * 9];
+    else if (time < deed.end && deed.act === "walk")
+      [pose.act, pose.phase] = ["walk", time * 1.2 + Math.abs(this.offset[0]) * 9];
     else if (time < deed.end) [pose.act, pose.phase] = ["attack", ((time - deed.start) / SWING) % 1];
     /** @type {Point} */
     const place = [x + this.offset[0], y + this.offset[1]];
@@ -172,7 +173,9 @@ export class Script {
 
   /** @param {number} start @param {number} end @param {any} shot */
   #shoot(start, end, shot) {
-    const [by, at] = [shot.by, shot.target].map((thing) => ("soldier" in thing ? this.soldiers[thing.soldier] : this.works[thing.piece]));
+    const [by, at] = [shot.by, shot.target].map((thing) =>
+      "soldier" in thing ? this.soldiers[thing.soldier] : this.works[thing.piece],
+    );
     /** @type {Missile} */
     let kind;
     if (by instanceof Soldier) {

@@ -2,7 +2,17 @@
 
 import { drawDust, drawFire, drawMissile } from "../art/effects.js";
 import { drawFigure } from "../art/figure.js";
-import { TILE, drawColumn, drawGroundwork, drawRubble, heightOf, outline, plot, project, tilesOf } from "../art/masonry.js";
+import {
+  TILE,
+  drawColumn,
+  drawGroundwork,
+  drawRubble,
+  heightOf,
+  outline,
+  plot,
+  project,
+  tilesOf,
+} from "../art/masonry.js";
 import { DYE, GOLD, faded, gauge, oval, polygon } from "../art/pen.js";
 import { flag } from "../art/scenery.js";
 import { boxAround } from "../page/stage.js";

@@ -84,7 +84,13 @@ export function drawClash(pen, bands, beat, share) {
   for (const { by, at, shoots, harmless } of beat.blows) {
     if (shoots && share > 0.15 && share < IMPACT) {
       for (let n = 0; n < figures(bands[by], beat.before[by].men); n += 2) {
-        const [from, to] = [by, at].map((band) => placeOf(bands[band], [stands[band].at[0], stands[band].at[1] - 12], n % figures(bands[band], bands[band].men)));
+        const [from, to] = [by, at].map((band) =>
+          placeOf(
+            bands[band],
+            [stands[band].at[0], stands[band].at[1] - 12],
+            n % figures(bands[band], bands[band].men),
+          ),
+        );
         drawMissile(pen, missileOf(bands[by].look) ?? "arrow", from, to, (share - 0.15) / (IMPACT - 0.15));
       }
     }
@@ -96,7 +102,13 @@ export function drawClash(pen, bands, beat, share) {
   });
 }
 
-/** Where a band is during a beat, and what it is doing. @param {Band[]} bands @param {number} n @param {Beat} beat @param {number} share */
+/**
+ * Where a band is during a beat, and what it is doing.
+ * @param {Band[]} bands
+ * @param {number} n
+ * @param {Beat} beat
+ * @param {number} share
+ */
 function stand(bands, n, beat, share) {
   const [band, before, after] = [bands[n], beat.before[n], beat.after[n]];
   const blow = beat.blows.find(({ by }) => by === n);
@@ -134,10 +146,12 @@ function drawBand(pen, band, { men, morale, condition }, { at, pose }) {
   if (!men || !pen.globalAlpha) return;
   const places = Array.from({ length: figures(band, men) }, (_, n) => placeOf(band, at, n));
   flag(pen, [at[0] - forward(band) * 6, at[1] - 12], condition === "routed" ? "#f2ead6" : DYE[band.side], 22);
-  places.sort((a, b) => a[1] - b[1]).forEach((place, n) => {
-    const phase = pose.phase + (pose.act === "walk" ? scatter(n) : 0);
-    drawFigure(pen, place, band.look, { ...pose, phase }, DYE[band.side]);
-  });
+  places
+    .sort((a, b) => a[1] - b[1])
+    .forEach((place, n) => {
+      const phase = pose.phase + (pose.act === "walk" ? scatter(n) : 0);
+      drawFigure(pen, place, band.look, { ...pose, phase }, DYE[band.side]);
+    });
   gauge(pen, [at[0], at[1] + 18], morale, condition ? "#e09a3c" : "#e9dfc4", 44, 2);
   label(pen, `${figure(men)} ${condition || band.name}`, [at[0], at[1] + 27], 9, condition ? BAD : PLAIN);
 }
@@ -167,24 +181,40 @@ export function meadow(box, terrain, snowy = false, river = false) {
     wide.top + 70 + scatter(n, salt + 1) * (wide.bottom - wide.top - 100),
   ];
   const details = backdrop(wide, (pen) => {
-    for (let n = 0; n < 90; n++) oval(pen, anywhere(n, 1), 30 + scatter(n) * 30, 12 + scatter(n) * 14, n % 2 ? "#ffffff0a" : "#1c2a140c");
+    for (let n = 0; n < 90; n++)
+      oval(pen, anywhere(n, 1), 30 + scatter(n) * 30, 12 + scatter(n) * 14, n % 2 ? "#ffffff0a" : "#1c2a140c");
     for (let n = 0; n < 500; n++) {
       const [x, y] = anywhere(n, 3);
-      line(pen, [[x - 2, y - 3], [x, y], [x + 2, y - 4]], "#2f4a1f40", 0.9);
+      line(
+        pen,
+        [
+          [x - 2, y - 3],
+          [x, y],
+          [x + 2, y - 4],
+        ],
+        "#2f4a1f40",
+        0.9,
+      );
     }
     const props = Array.from({ length: terrain === "forest" ? 520 : 130 }, (_, n) => anywhere(n, 5));
-    props.sort((a, b) => a[1] - b[1]).forEach(([x, y], n) => {
-      const inTheWay = x > box.left - 20 && x < box.right + 20 && y > box.top + 20 && y < box.bottom + 40;
-      const isRock = terrain === "hills" ? n % 3 > 0 : terrain === "mixed" && n % 4 === 0;
-      if (!inTheWay && Math.abs(x) > 50) placed(pen, [x, y], 1.8 + scatter(n), () => (isRock ? peak(pen, snowy) : tree(pen)));
-    });
+    props
+      .sort((a, b) => a[1] - b[1])
+      .forEach(([x, y], n) => {
+        const inTheWay = x > box.left - 20 && x < box.right + 20 && y > box.top + 20 && y < box.bottom + 40;
+        const isRock = terrain === "hills" ? n % 3 > 0 : terrain === "mixed" && n % 4 === 0;
+        if (!inTheWay && Math.abs(x) > 50)
+          placed(pen, [x, y], 1.8 + scatter(n), () => (isRock ? peak(pen, snowy) : tree(pen)));
+      });
   });
   return (/** @type {Pen} */ pen) => {
     pen.fillStyle = turf;
     pen.fillRect(-1e5, -1e5, 2e5, 2e5);
     details(pen);
     if (!river) return;
-    const course = Array.from({ length: 200 }, (_, n) => /** @type {Point} */ ([Math.sin(n / 2.5) * 12, (n - 100) * 24]));
+    const course = Array.from(
+      { length: 200 },
+      (_, n) => /** @type {Point} */ ([Math.sin(n / 2.5) * 12, (n - 100) * 24]),
+    );
     line(pen, course, "#a79d72", 42);
     line(pen, course, "#4d89ab", 32);
   };

@@ -12,9 +12,15 @@ import { ACROSS, BAD, DOWN, GOOD, PLAIN, drawClash, meadow, standingOf } from ".
 /** @import { Band, Beat, State } from "./clash.js" */
 /** @import { Scene } from "./player.js" */
 
-/** @typedef {{ unit: string, class: string, regiment: number, slot: string, men: number, morale: number, condition: string }} Company */
+/**
+ * @typedef {{ unit: string, class: string, regiment: number, slot: string, men: number, morale: number, condition:
+ *   string }} Company
+ */
 /** @typedef {{ companies: Company[], fortification: number }} Lineup */
-/** @typedef {Record<Side, Lineup> & { terrain: string, weather: string, river: boolean, events: Record<string, any>[] }} Replay */
+/**
+ * @typedef {Record<Side, Lineup> & { terrain: string, weather: string, river: boolean, events: Record<string, any>[]
+ *   }} Replay
+ */
 
 /** From the middle of the field to a front line. */
 const GAP = 105;
@@ -39,7 +45,12 @@ export function fieldScene(replay) {
   };
 }
 
-/** Slots A to D are a regiment's front line, and E and F stand behind. @param {Side} side @param {Company[]} companies @returns {Band[]} */
+/**
+ * Slots A to D are a regiment's front line, and E and F stand behind.
+ * @param {Side} side
+ * @param {Company[]} companies
+ * @returns {Band[]}
+ */
 function drawnUp(side, companies) {
   const regiments = Math.ceil(companies.length / 6);
   const abreast = Math.ceil(Math.sqrt(regiments / 2));
@@ -107,12 +118,25 @@ function beatsOf(replay) {
   return beats;
 }
 
-/** A row of stakes for each level that the defender is dug in. @param {Pen} pen @param {Box} box @param {number} levels */
+/**
+ * A row of stakes for each level that the defender is dug in.
+ * @param {Pen} pen
+ * @param {Box} box
+ * @param {number} levels
+ */
 function drawStakes(pen, { top, bottom }, levels) {
   for (let row = 0; row < levels; row++) {
     for (let y = top + 50 + row * 4; y < bottom - 40; y += 13) {
       const x = GAP - 46 - row * 6 + scatter(row, y) * 3;
-      line(pen, [[x, y], [x - 7, y - 9]], "#5b4126", 2);
+      line(
+        pen,
+        [
+          [x, y],
+          [x - 7, y - 9],
+        ],
+        "#5b4126",
+        2,
+      );
     }
   }
 }
@@ -131,6 +155,14 @@ function drawWeather(pen, { left, top, right, bottom }, weather, time) {
   for (let n = 0; n < count; n++) {
     const x = left - 300 + ((scatter(n) * across + time * lean * 25) % across);
     const y = top - 150 + ((scatter(n, 1) * down + time * fall * 35) % down);
-    line(pen, [[x, y], [x + lean, y + fall]], "#ffffff90", width);
+    line(
+      pen,
+      [
+        [x, y],
+        [x + lean, y + fall],
+      ],
+      "#ffffff90",
+      width,
+    );
   }
 }

@@ -15,7 +15,9 @@ import { ACROSS, BAD, DOWN, GOOD, IMPACT, PLAIN, drawClash, meadow, standingOf }
 /** @import { Scene } from "./player.js" */
 
 /** @typedef {{ toughness: number, morale: number, range: number }} Stats */
-/** @typedef {{ side: Side, number: number, unit: string | null, men: number, stats: Stats, fort: Stats | null }} Unit */
+/**
+ * @typedef {{ side: Side, number: number, unit: string | null, men: number, stats: Stats, fort: Stats | null }} Unit
+ */
 /** @typedef {{ units: Unit[], events: Record<string, any>[] }} Replay */
 /** @typedef {Beat & { walls: [number, number] }} FortBeat With the fort's Toughness before and after. */
 
@@ -78,7 +80,13 @@ class Teller {
   constructor({ units, events }, bands, whole) {
     this.units = units;
     this.bands = bands;
-    const start = units.map(({ men, fort }) => ({ men, morale: 1, condition: "", gone: false, up: fort ? heightOf(FORT) : 0 }));
+    const start = units.map(({ men, fort }) => ({
+      men,
+      morale: 1,
+      condition: "",
+      gone: false,
+      up: fort ? heightOf(FORT) : 0,
+    }));
     /** @type {FortBeat} */
     this.beat = { before: start, after: start, blows: [], cries: [], stage: "Drawn up", walls: [whole, whole] };
     this.begin(1.2, "");

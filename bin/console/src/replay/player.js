@@ -98,7 +98,13 @@ class Player {
       h("div", { class: "hosts" }, this.hosts[0].element, this.heading, this.hosts[1].element),
       this.stage.element,
       h("div", { class: "transport" }, this.toggle, this.scrubber, this.clock, this.speed),
-      report && h("details", { class: "report" }, h("summary", {}, "Report"), h(typeof report === "string" ? "pre" : "div", {}, report)),
+      report &&
+        h(
+          "details",
+          { class: "report" },
+          h("summary", {}, "Report"),
+          h(typeof report === "string" ? "pre" : "div", {}, report),
+        ),
     );
   }
 

@@ -41,7 +41,10 @@ export function skirmishScene({ start, steps }) {
       const [beat, share] = beats.at(time);
       const now = share < IMPACT ? beat.before : beat.after;
       return {
-        strength: { attacker: [count(now, "attacker"), most.attacker], defender: [count(now, "defender"), most.defender] },
+        strength: {
+          attacker: [count(now, "attacker"), most.attacker],
+          defender: [count(now, "defender"), most.defender],
+        },
         stage: `Turn ${now.turn}`,
         caption: `${title(now.side)} to move · gold ${now.tallies[0].gold} against ${now.tallies[1].gold}`,
       };
@@ -57,15 +60,23 @@ export function secondsOf({ changes }) {
   return changes.some((change) => change.held) ? 0.05 : 0.6;
 }
 
-/** All that stands on the board, `share` of the way through a move.
- * @param {Pen} pen @param {HexBoard} board @param {Beat} beat @param {number} share */
+/**
+ * All that stands on the board, `share` of the way through a move.
+ * @param {Pen} pen
+ * @param {HexBoard} board
+ * @param {Beat} beat
+ * @param {number} share
+ */
 export function drawBeat(pen, board, beat, share) {
   const now = share < IMPACT ? beat.before : beat.after;
   const aftermath = (share - IMPACT) / (1 - IMPACT);
   board.drawBuildings(pen, now);
-  const dying = share < IMPACT || share >= 1 ? [] : beat.before.units.filter(({ id }) => !now.units.some((unit) => unit.id === id));
+  const dying =
+    share < IMPACT || share >= 1 ? [] : beat.before.units.filter(({ id }) => !now.units.some((unit) => unit.id === id));
   for (const piece of dying) {
-    faded(pen, 3 * (1 - aftermath), () => drawPiece(pen, piece, board.middle(piece.at), { ...atEase(piece), act: "death", phase: aftermath * 2 }));
+    faded(pen, 3 * (1 - aftermath), () =>
+      drawPiece(pen, piece, board.middle(piece.at), { ...atEase(piece), act: "death", phase: aftermath * 2 }),
+    );
   }
   const stands = now.units.map((piece) => ({ piece, ...stand(board, beat, piece, share) }));
   for (const { piece, at, pose } of stands.sort((a, b) => a.at[1] - b.at[1])) {
@@ -74,12 +85,20 @@ export function drawBeat(pen, board, beat, share) {
   drawChanges(pen, board, beat, share, aftermath);
 }
 
-/** @param {HexBoard} board @param {Beat} beat @param {Piece} piece @param {number} share @returns {{ at: Point, pose: Pose }} */
+/**
+ * @param {HexBoard} board
+ * @param {Beat} beat
+ * @param {Piece} piece
+ * @param {number} share
+ * @returns {{ at: Point, pose: Pose }}
+ */
 function stand(board, { before, changes }, piece, share) {
   const home = board.middle(piece.at);
   for (const { walked, acted } of share < 1 ? changes : []) {
     if (walked?.unit === piece.id) {
-      const route = [before.units.find(({ id }) => id === piece.id)?.at, ...walked.path].map((hex) => board.middle(hex));
+      const route = [before.units.find(({ id }) => id === piece.id)?.at, ...walked.path].map((hex) =>
+        board.middle(hex),
+      );
       const far = share * walked.path.length;
       const [from, to = from] = route.slice(Math.floor(far));
       return { at: between(from, to, far % 1), pose: { act: "walk", phase: far, facing: bearing(from, to) } };
@@ -103,12 +122,14 @@ function drawChanges(pen, board, beat, share, aftermath) {
   for (const [kind, change] of beat.changes.flatMap((change) => Object.entries(change))) {
     const piece = [...beat.before.units, ...beat.after.units].find(({ id }) => id === change.unit);
     if (kind === "burned" && share < 1) drawFire(pen, board.middle(change.at), 18, share * 2);
-    if ((kind === "joined" || kind === "built") && aftermath > 0) drawDust(pen, board.middle((change.piece ?? change.structure).at), 26, aftermath);
+    if ((kind === "joined" || kind === "built") && aftermath > 0)
+      drawDust(pen, board.middle((change.piece ?? change.structure).at), 26, aftermath);
     if (!piece) continue;
     const [x, y] = board.middle(piece.at);
     const look = lookOfPiece(piece);
     const missile = kind === "acted" && !sameHex(change.at, piece.at) && missileOf(look);
-    if (missile && share > 0.25 && share < IMPACT) drawMissile(pen, missile, chest([x, y]), chest(board.middle(change.at)), share * 4 - 1, look.glow);
+    if (missile && share > 0.25 && share < IMPACT)
+      drawMissile(pen, missile, chest([x, y]), chest(board.middle(change.at)), share * 4 - 1, look.glow);
     const cry = cryOf(kind, change);
     if (!cry) continue;
     const earlier = cried.get(piece.id) ?? 0;

@@ -64,9 +64,11 @@ export class Api {
     const search = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
     const token = this.#token;
     const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
-    const response = await fetch(`v1/${route}${given.length ? `?${search}` : ""}`, { ...request, headers }).catch((cause) => {
-      throw new Error("The shard cannot be reached.", { cause });
-    });
+    const response = await fetch(`v1/${route}${given.length ? `?${search}` : ""}`, { ...request, headers }).catch(
+      (cause) => {
+        throw new Error("The shard cannot be reached.", { cause });
+      },
+    );
     if (response.status === 401 && this.#hasWorked && token === this.#token) this.#onRevoked();
     if (!response.ok) throw new Refused(response.status, await response.json().catch(() => ({})));
     this.#hasWorked = true;

@@ -10,9 +10,15 @@ import { paced, sleep } from "./pace.js";
 
 /** @typedef {{ name: string, province: number, lord?: number | null, kind?: string, besieged?: boolean }} Place */
 /** @typedef {{ towards: number, length: number, ends: number, turned: boolean }} Leg */
-/** @typedef {Place & { errand: string, target: string | null, leg: Leg | null, route: number[], arrives: number | null, camped: boolean, men: number | null }} Army */
+/**
+ * @typedef {Place & { errand: string, target: string | null, leg: Leg | null, route: number[], arrives: number | null,
+ *   camped: boolean, men: number | null }} Army
+ */
 /** @typedef {{ seq: number, time: number, speed: number, paused: boolean, catching_up: boolean }} Clock */
-/** @typedef {{ seq: number, time: number, events: { kind: string, text: string | null, battle?: number }[], about?: string[] }} Brief */
+/**
+ * @typedef {{ seq: number, time: number, events: { kind: string, text: string | null, battle?: number }[], about?:
+ *   string[] }} Brief
+ */
 /** @typedef {{ collection: string, name: string }} Subject */
 
 /**
@@ -67,11 +73,20 @@ export class Session {
   /** @param {Api} api */
   static async open(api) {
     const me = await api.get("me");
-    const [map, clock, realm, rules] = await Promise.all(["map", "time", "realm", "rules"].map((route) => api.get(route)));
+    const [map, clock, realm, rules] = await Promise.all(
+      ["map", "time", "realm", "rules"].map((route) => api.get(route)),
+    );
     return new Session(api, me, new Atlas(map), clock, realm, rules);
   }
 
-  /** @param {Api} api @param {{ lord: string | null, operator: boolean }} me @param {Atlas} atlas @param {Clock} clock @param {Realm} realm @param {any} rules */
+  /**
+   * @param {Api} api
+   * @param {{ lord: string | null, operator: boolean }} me
+   * @param {Atlas} atlas
+   * @param {Clock} clock
+   * @param {Realm} realm
+   * @param {any} rules
+   */
   constructor(api, me, atlas, clock, realm, rules) {
     this.api = api;
     this.me = me.lord;
@@ -95,7 +110,12 @@ export class Session {
     return this.lord !== null && this.at === null;
   }
 
-  /** @template {keyof Notices} Name @param {Name} name @param {(detail: Notices[Name]) => unknown} listener @param {AbortSignal} [signal] */
+  /**
+   * @template {keyof Notices} Name
+   * @param {Name} name
+   * @param {(detail: Notices[Name]) => unknown} listener
+   * @param {AbortSignal} [signal]
+   */
   on(name, listener, signal) {
     this.#notices.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
   }
@@ -220,7 +240,10 @@ export class Session {
     for (;;) {
       await sleep(HEARTBEAT);
       if (document.hidden) continue;
-      const failed = await this.readClock().then(() => false, () => true);
+      const failed = await this.readClock().then(
+        () => false,
+        () => true,
+      );
       const isStale = this.at === null && performance.now() - this.#realmRead > STALE;
       if (failed || this.trouble || isStale) this.refresh();
     }

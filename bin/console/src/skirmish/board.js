@@ -2,7 +2,21 @@
 
 import { drawFigure } from "../art/figure.js";
 import { lookOf } from "../art/looks.js";
-import { DYE, GOLD, SIDES, TURN, faded, gauge, label, line, oval, placed, polygon, scatter, shade } from "../art/pen.js";
+import {
+  DYE,
+  GOLD,
+  SIDES,
+  TURN,
+  faded,
+  gauge,
+  label,
+  line,
+  oval,
+  placed,
+  polygon,
+  scatter,
+  shade,
+} from "../art/pen.js";
 import { castle, cottage, flag, mine, peak, tent, tree, turret } from "../art/scenery.js";
 import { backdrop } from "../art/sprites.js";
 import { boxAround, distance } from "../page/stage.js";
@@ -15,14 +29,24 @@ import { boxAround, distance } from "../page/stage.js";
 const [RADIUS, SQUASH, LEVEL] = [30, 0.8, 6];
 
 /** @type {Record<string, string>} */
-const GROUND = { grass: "#7fa455", sand: "#d6c28a", forest: "#5f8846", mountain: "#9d9578", water: "#4884aa", peak: "#8b8678" };
+const GROUND = {
+  grass: "#7fa455",
+  sand: "#d6c28a",
+  forest: "#5f8846",
+  mountain: "#9d9578",
+  water: "#4884aa",
+  peak: "#8b8678",
+};
 
 export class HexBoard {
   /** @param {Board} board */
   constructor(board) {
     this.board = board;
     this.hexes = board.tiles.map((_, n) => /** @type {Hex} */ ([n % board.width, Math.floor(n / board.width)]));
-    this.bounds = boxAround(this.hexes.map((hex) => this.middle(hex)), RADIUS * 1.6);
+    this.bounds = boxAround(
+      this.hexes.map((hex) => this.middle(hex)),
+      RADIUS * 1.6,
+    );
     this.drawGround = backdrop(this.bounds, (pen) => this.hexes.forEach((hex) => this.#drawHex(pen, hex)));
   }
 
@@ -34,7 +58,10 @@ export class HexBoard {
   /** @param {Hex} hex @returns {Point} */
   middle(hex) {
     const [column, row] = hex;
-    return [(column + (row & 1) / 2) * RADIUS * Math.sqrt(3), row * RADIUS * 1.5 * SQUASH - this.tile(hex).level * LEVEL];
+    return [
+      (column + (row & 1) / 2) * RADIUS * Math.sqrt(3),
+      row * RADIUS * 1.5 * SQUASH - this.tile(hex).level * LEVEL,
+    ];
   }
 
   /** The hex drawn at a point. @param {Point} at */
@@ -47,7 +74,10 @@ export class HexBoard {
   /** @param {Hex} hex @returns {Point[]} Clockwise from the top. */
   corners(hex, radius = RADIUS) {
     const [x, y] = this.middle(hex);
-    return [0, 1, 2, 3, 4, 5].map((n) => [x + Math.sin((n * TURN) / 6) * radius, y - Math.cos((n * TURN) / 6) * radius * SQUASH]);
+    return [0, 1, 2, 3, 4, 5].map((n) => [
+      x + Math.sin((n * TURN) / 6) * radius,
+      y - Math.cos((n * TURN) / 6) * radius * SQUASH,
+    ]);
   }
 
   /** @param {Pen} pen @param {Hex} hex @param {string} colour */
@@ -60,17 +90,43 @@ export class HexBoard {
     const { terrain, level, site } = this.tile(hex);
     const [corners, [x, y]] = [this.corners(hex), this.middle(hex)];
     const depth = 8 + level * LEVEL;
-    for (const [from, to, light] of [[2, 3, 0.7], [3, 4, 0.9]]) {
+    for (const [from, to, light] of [
+      [2, 3, 0.7],
+      [3, 4, 0.9],
+    ]) {
       const [a, b] = [corners[from], corners[to]];
       polygon(pen, [a, b, [b[0], b[1] + depth], [a[0], a[1] + depth]], shade("#7a6040", light));
     }
     const colour = shade(GROUND[terrain] ?? GROUND.grass, 0.96 + level * 0.06 + scatter(...hex) * 0.05);
     polygon(pen, corners, colour, shade(colour, 0.8), 1);
-    if (terrain === "water") line(pen, [[x - 11, y], [x - 5, y - 3], [x + 2, y], [x + 9, y - 3]], "#ffffff58", 1.4);
-    if (terrain === "forest") for (const [dx, dy] of [[0, -9], [-15, 1], [15, 2]]) placed(pen, [x + dx, y + dy], 1.15, () => tree(pen));
-    if (terrain === "mountain") for (const dx of [-14, 13]) placed(pen, [x + dx, y - dx / 4], 0.65, () => peak(pen, false));
+    if (terrain === "water")
+      line(
+        pen,
+        [
+          [x - 11, y],
+          [x - 5, y - 3],
+          [x + 2, y],
+          [x + 9, y - 3],
+        ],
+        "#ffffff58",
+        1.4,
+      );
+    if (terrain === "forest")
+      for (const [dx, dy] of [
+        [0, -9],
+        [-15, 1],
+        [15, 2],
+      ])
+        placed(pen, [x + dx, y + dy], 1.15, () => tree(pen));
+    if (terrain === "mountain")
+      for (const dx of [-14, 13]) placed(pen, [x + dx, y - dx / 4], 0.65, () => peak(pen, false));
     if (terrain === "peak") placed(pen, [x, y + 9], 1.9, () => peak(pen));
-    if (site === "village") for (const [dx, dy] of [[-10, -3], [11, 3]]) placed(pen, [x + dx, y + dy], 1.15, () => cottage(pen));
+    if (site === "village")
+      for (const [dx, dy] of [
+        [-10, -3],
+        [11, 3],
+      ])
+        placed(pen, [x + dx, y + dy], 1.15, () => cottage(pen));
     if (site === "mine") placed(pen, [x, y + 2], 1.6, () => mine(pen));
   }
 
@@ -94,7 +150,17 @@ export class HexBoard {
 function drawStructure(pen, { kind, side }) {
   if (kind.includes("tower")) {
     turret(pen, 0, 4.5, 16, "#b9b0cc");
-    polygon(pen, [[-6, -15], [0, -25], [6, -15]], DYE[side], "#1d1a16", 0.6);
+    polygon(
+      pen,
+      [
+        [-6, -15],
+        [0, -25],
+        [6, -15],
+      ],
+      DYE[side],
+      "#1d1a16",
+      0.6,
+    );
   } else if (kind.includes("archery")) {
     placed(pen, [-3, 0], 0.9, () => tent(pen, DYE[side]));
     for (const ring of [4, 1.6]) oval(pen, [8, -4], ring, ring, ring > 2 ? "#f2ead6" : "#c0392b", "#1d1a16", 0.5);
@@ -107,7 +173,11 @@ function drawStructure(pen, { kind, side }) {
 export const lookOfPiece = ({ kind, range, side }) => lookOf(kind, range > 1 ? "ranged" : "infantry", DYE[side]);
 
 /** Standing, and facing the enemy's end. @param {Piece} piece @returns {Pose} */
-export const atEase = ({ side }) => ({ act: "idle", phase: 0, facing: side === "attacker" ? TURN / 8 : (TURN * 3) / 8 });
+export const atEase = ({ side }) => ({
+  act: "idle",
+  phase: 0,
+  facing: side === "attacker" ? TURN / 8 : (TURN * 3) / 8,
+});
 
 /** A unit with its hit points, mana, stars and afflictions. @param {Pen} pen @param {Piece} piece @param {Point} at */
 export function drawPiece(pen, piece, [x, y], pose = atEase(piece), dimmed = false) {
@@ -116,7 +186,9 @@ export function drawPiece(pen, piece, [x, y], pose = atEase(piece), dimmed = fal
   });
   if (pose.act === "death") return;
   gauge(pen, [x + 3, y + 14], piece.hp / piece.max_hp, piece.poison ? "#8fd14f" : shade(DYE[piece.side], 1.2), 24, 3.4);
-  if (piece.mana !== null) for (let n = 0; n < Math.min(piece.mana, 8); n++) oval(pen, [x - 7 + n * 4, y + 20.5], 1.5, 1.5, "#b9a2ff", "#1d1a16", 0.5);
+  if (piece.mana !== null)
+    for (let n = 0; n < Math.min(piece.mana, 8); n++)
+      oval(pen, [x - 7 + n * 4, y + 20.5], 1.5, 1.5, "#b9a2ff", "#1d1a16", 0.5);
   label(pen, `${piece.hp}`, [x - 16, y + 16], 9, piece.bleeding ? "#ff8d7a" : undefined);
   if (piece.stars) label(pen, "★".repeat(Math.min(piece.stars, 5)), [x, y - 31], 8, GOLD);
 }

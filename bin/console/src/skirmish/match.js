@@ -57,7 +57,8 @@ export function after(before, step) {
       if (kind === "bleeding" || kind === "poison") unit[kind] = change.now;
       if (kind === "fell") match.units = match.units.filter((other) => other !== unit);
     }
-    if (kind === "earned" || kind === "spent") match.tallies[change.side === "attacker" ? 0 : 1] = { gold: change.gold };
+    if (kind === "earned" || kind === "spent")
+      match.tallies[change.side === "attacker" ? 0 : 1] = { gold: change.gold };
     if (kind === "joined") match.units.push({ ...change.piece });
     if (kind === "built") match.structures = [...match.structures, change.structure];
     if (kind === "burned") match.structures = match.structures.filter(({ at }) => !sameHex(at, change.at));
@@ -69,7 +70,12 @@ export function after(before, step) {
   return match;
 }
 
-/** What can be seen to have happened between two positions. @param {Match} before @param {Match} later @returns {Step["changes"]} */
+/**
+ * What can be seen to have happened between two positions.
+ * @param {Match} before
+ * @param {Match} later
+ * @returns {Step["changes"]}
+ */
 export function changesBetween(before, later) {
   return later.units.flatMap((piece) => {
     const [was, unit] = [before.units.find(({ id }) => id === piece.id), piece.id];

@@ -17,9 +17,15 @@ import { changesBetween, sameHex } from "./match.js";
 /** @import { Beat } from "../replay/skirmish.js" */
 /** @import { Session } from "../shard/session.js" */
 /** @import { Hex, Match } from "./match.js" */
-/** @typedef {{ attacker: string, defender: string, turn: string, deadline: number, game: Match, legal_moves: any[] }} Seen */
+/**
+ * @typedef {{ attacker: string, defender: string, turn: string, deadline: number, game: Match, legal_moves: any[] }}
+ *   Seen
+ */
 
-/** @typedef {{ move: any, verb: string, unit?: number, choice?: string, at?: Hex }} Option A legal move. `choice` is its ability, recruit or structure. */
+/**
+ * @typedef {{ move: any, verb: string, unit?: number, choice?: string, at?: Hex }} Option A legal move. `choice` is
+ *   its ability, recruit or structure.
+ */
 
 /** Milliseconds that a change takes to show. */
 const SHOWING = 800;
@@ -58,7 +64,10 @@ class Table {
     this.beat = { before: seen.game, after: seen.game, changes: [] };
     this.board = new HexBoard(seen.game.board);
     /** @type {Stage} */
-    this.stage = new Stage("The hex board", this.board.bounds, { draw: (pen) => this.draw(pen), tap: (at) => this.tap(at) });
+    this.stage = new Stage("The hex board", this.board.bounds, {
+      draw: (pen) => this.draw(pen),
+      tap: (at) => this.tap(at),
+    });
     const bench = h("div", { class: "bench" });
     this.element = h("div", { class: "workbench" }, this.stage.element, bench);
     /** @type {(urgently?: boolean) => void} */
@@ -81,7 +90,11 @@ class Table {
     if (!this.isOver && seen.game.moves !== this.seen.game.moves) {
       const { unit, verb, choice, at } = this.sent ?? {};
       const acted = verb === "attack" || verb === "use" ? [{ acted: { unit, at, ability: choice } }] : [];
-      this.beat = { before: this.seen.game, after: seen.game, changes: [...acted, ...changesBetween(this.seen.game, seen.game)] };
+      this.beat = {
+        before: this.seen.game,
+        after: seen.game,
+        changes: [...acted, ...changesBetween(this.seen.game, seen.game)],
+      };
       [this.sent, this.shownAt] = [undefined, performance.now()];
     }
     if (!this.isOver) this.seen = seen;
@@ -128,13 +141,23 @@ class Table {
   async controls() {
     const { session, seen, options } = this;
     if (this.isOver) return this.ending();
-    const purses = SIDES.map((side, n) => h("p", { class: `side ${side}` }, h("bdi", {}, seen[side]), h("b", {}, `${seen.game.tallies[n].gold} gold`)));
+    const purses = SIDES.map((side, n) =>
+      h("p", { class: `side ${side}` }, h("bdi", {}, seen[side]), h("b", {}, `${seen.game.tallies[n].gold} gold`)),
+    );
     const ending = options.find(({ verb }) => verb === "end_turn");
     const resign = () => confirm(session, `Resign ${this.name}`, { command: "resign", match: this.name });
     return [
-      h("h3", {}, `Turn ${seen.game.turn} of ${seen.game.turn_limit} · `, seen.turn === session.lord ? "your move" : h("bdi", {}, `${seen.turn} to move`)),
+      h(
+        "h3",
+        {},
+        `Turn ${seen.game.turn} of ${seen.game.turn_limit} · `,
+        seen.turn === session.lord ? "your move" : h("bdi", {}, `${seen.turn} to move`),
+      ),
       purses,
-      actions(ending && button("End turn", () => this.play(ending), { class: "main" }), session.canCommand && button("Resign", resign)),
+      actions(
+        ending && button("End turn", () => this.play(ending), { class: "main" }),
+        session.canCommand && button("Resign", resign),
+      ),
       ...this.chosenUnit(),
       ...["recruit", "build"].map((verb) => this.purchases(verb)),
       h("p", { class: "quiet" }, `The computer takes over this turn ${until(session, seen.deadline)}.`),
@@ -149,7 +172,12 @@ class Table {
     const { hp, max_hp, attack, defense, movement, range, mana } = piece;
     return [
       h("h3", { style: `color: ${DYE[piece.side]}` }, title(piece.kind)),
-      facts([["Health", `${hp} of ${max_hp}`], ["Fights", `attack ${attack}, defence ${defense}`], ["Reach", `moves ${movement}, range ${range}`], ["Mana", mana]]),
+      facts([
+        ["Health", `${hp} of ${max_hp}`],
+        ["Fights", `attack ${attack}, defence ${defense}`],
+        ["Reach", `moves ${movement}, range ${range}`],
+        ["Mana", mana],
+      ]),
       actions(this.toggles(own), hold && button("Hold", () => this.play(hold))),
     ];
   }
@@ -157,17 +185,24 @@ class Table {
   /** @param {string} verb */
   purchases(verb) {
     const prices = this.session.rules.skirmish[verb === "build" ? "structures" : "units"];
-    const buttons = this.toggles(this.options.filter((option) => option.verb === verb), (kind) => ` ${prices[kind].cost}g`);
+    const buttons = this.toggles(
+      this.options.filter((option) => option.verb === verb),
+      (kind) => ` ${prices[kind].cost}g`,
+    );
     return buttons.length > 0 && [h("h3", {}, title(verb)), actions(buttons)];
   }
 
-  /** A button for each choice among some moves. A recruit with one place to muster is bought at once.
-   * @param {Option[]} options @param {(choice: string) => string} note */
+  /**
+   * A button for each choice among some moves. A recruit with one place to muster is bought at once.
+   * @param {Option[]} options
+   * @param {(choice: string) => string} note
+   */
   toggles(options, note = () => "") {
     return [...new Set(options.flatMap(({ choice }) => choice ?? []))].map((choice) => {
       const [first, second] = options.filter((option) => option.choice === choice);
       const isChosen = choice === this.choice;
-      const press = () => (first.verb === "recruit" && !second ? this.play(first) : this.choose(first.unit, isChosen ? undefined : choice));
+      const press = () =>
+        first.verb === "recruit" && !second ? this.play(first) : this.choose(first.unit, isChosen ? undefined : choice);
       return button(title(choice) + note(choice), press, { "aria-pressed": `${isChosen}` });
     });
   }
@@ -176,7 +211,12 @@ class Table {
     const { session, seen } = this;
     /** @type {any[]} */
     const reports = await session.read("reports", { limit: 10 });
-    const report = reports.find((report) => report.engine === "skirmish" && SIDES.every((side) => report[side].lord === seen[side]));
-    return [h("h3", {}, "The match is over"), report && [h("p", {}, report.text), actions(button("Watch it again", () => watch(session, report.number)))]];
+    const report = reports.find(
+      (report) => report.engine === "skirmish" && SIDES.every((side) => report[side].lord === seen[side]),
+    );
+    return [
+      h("h3", {}, "The match is over"),
+      report && [h("p", {}, report.text), actions(button("Watch it again", () => watch(session, report.number)))],
+    ];
   }
 }
