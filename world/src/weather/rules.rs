@@ -75,7 +75,7 @@ impl WeatherRules {
             return Err(Invalid::new("seasons", "a year needs 1 to 24 seasons"));
         }
         for (place, season) in self.seasons.iter().enumerate() {
-            within(&format!("seasons.{place}.months"), season.months, 1..=10_000)?;
+            within(format_args!("seasons.{place}.months"), season.months, 1..=10_000)?;
             if season.total_weight() == 0 {
                 let message = "give a weight to one of clear, windy, storming and winter";
                 return Err(Invalid::new(format!("seasons.{place}"), message));
