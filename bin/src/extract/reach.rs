@@ -6,38 +6,44 @@ use holdfast_world::{Record, Subject};
 
 use super::{Draft, Stretch};
 
+/// How many times a draft takes in its neighbours, before the whole world is tried.
+const NEAR_DRAFTS: usize = 5;
+
 /// First drafts, each with more of the world than the last, and the last with all of it.
 pub(super) fn widening(
     stretch: &Stretch,
     seeds: BTreeSet<u64>,
     subject: Option<Subject>,
 ) -> impl Iterator<Item = Draft> {
-    // Nearly every record names a lord and a province, so at first these lead no further.
-    let leads: [fn(Subject) -> bool; 3] = [
-        |subject| !matches!(subject, Subject::Lord(_) | Subject::Province(_)),
-        |subject| !matches!(subject, Subject::Province(_)),
-        |_| true,
-    ];
-    let near = leads.into_iter().map(move |leads| {
-        let (mut subjects, records) = leading_to(stretch, &seeds, leads);
-        subjects.extend(subject);
+    let mut watched = BTreeSet::from_iter(subject);
+    let near = (0..NEAR_DRAFTS).map(move |_| {
+        let (mut subjects, records) = leading_to(stretch, &seeds, &watched);
         subjects.extend(named_by_orders(stretch, &records));
-        Draft::of(stretch, with_needs(stretch, subjects), records.into_iter())
+        let subjects = with_needs(stretch, subjects);
+        watched = subjects.iter().flat_map(|subject| stretch.world.neighbours(*subject)).collect();
+        watched.extend(&subjects);
+        Draft::of(stretch, subjects, records.into_iter())
     });
     let whole = || Draft::of(stretch, stretch.world.subjects().collect(), stretch.records.iter());
     near.chain(std::iter::once_with(whole))
 }
 
-/// The records numbered `seeds` and every earlier one that shares a subject with those, and so on.
+/// The records that are numbered in `seeds` or are about a `watched` subject, every earlier one that
+/// shares a subject with those, and so on; and all their subjects.
 fn leading_to<'a>(
     stretch: &'a Stretch,
     seeds: &BTreeSet<u64>,
-    leads: fn(Subject) -> bool,
+    watched: &BTreeSet<Subject>,
 ) -> (BTreeSet<Subject>, Vec<&'a Record>) {
-    let (mut subjects, mut records, mut wanted) = (BTreeSet::new(), Vec::new(), seeds.clone());
+    let (mut subjects, mut records, mut wanted) = (watched.clone(), Vec::new(), seeds.clone());
     for record in stretch.records.iter().rev() {
         let about = || record.subjects().map(|(subject, _)| subject);
-        if wanted.contains(&record.seq()) || about().any(|s| leads(s) && subjects.contains(&s)) {
+        // Nearly every record names a lord and a province, so by themselves these lead no further.
+        let leads = |subject| match subject {
+            Subject::Lord(_) | Subject::Province(_) => watched.contains(&subject),
+            _ => subjects.contains(&subject),
+        };
+        if wanted.contains(&record.seq()) || about().any(leads) {
             subjects.extend(about());
             wanted.extend(record.cause());
             records.push(record);

@@ -28,7 +28,9 @@ pub(super) fn plain(draft: &Draft) -> String {
         .ok()
         .and_then(Result::ok)
         .map(|played| played.replies);
-    world(draft) + &steps(instants(draft, &replies.unwrap_or_default()))
+    let steps = steps(instants(draft, &replies.unwrap_or_default()));
+    // A file with no steps is only a world, and no test.
+    world(draft) + if steps.is_empty() { "\n[[steps]]\n" } else { &steps }
 }
 
 /// The draft, expecting what `story` says at each of its turns and at the end.

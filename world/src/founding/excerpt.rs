@@ -28,6 +28,21 @@ impl World {
         needed
     }
 
+    /// What lies next to `subject`: a lord's holdings, or a province's borders, owner and contents.
+    pub fn neighbours(&self, subject: Subject) -> Vec<Subject> {
+        let mut near = Vec::new();
+        match subject {
+            Subject::Lord(id) => mentions::collect(&self.lords.get(id), &mut near),
+            Subject::Province(id) => {
+                mentions::collect(&(self.provinces.get(id), self.map.land(id)), &mut near)
+            }
+            Subject::Village(id) => mentions::collect(&self.villages.get(id), &mut near),
+            Subject::House(id) => mentions::collect(&self.houses.get(id), &mut near),
+            _ => {}
+        }
+        near
+    }
+
     /// The keys of a scenario, other than its rules and steps, whose world is this one at `now`
     /// with only the subjects that are `kept`. Those must include all that they
     /// [need](World::needs). Its bots do not play.

@@ -1,5 +1,7 @@
 //! One seed: a shard, and one thing after another done to it.
 
+mod faults;
+
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,7 +16,7 @@ use tempfile::TempDir;
 
 use super::orders::Orders;
 use super::witness::{Foreseen, Witness, agree};
-use super::{Fault, Result, Tally, damage, insist, worlds};
+use super::{Fault, Result, Tally, insist, worlds};
 use crate::folder::{Archive, Mark, NewWorld};
 use crate::shard::{self, Clock, Downtime, ManualClock, Options, Shard};
 
@@ -219,85 +221,6 @@ impl Trial {
     fn pass_time(&mut self, shard: &mut Shard) -> Result {
         self.move_clock(shard);
         self.play_on(shard)
-    }
-
-    fn jump_clock(&mut self, shard: &Shard) -> Result {
-        let reach = Span::DAY.times(3).millis() >> self.dice.below(16);
-        let (goal, millis) = (shard.goal(), self.dice.below(2 * reach) as i64 - reach as i64);
-        self.did("clock_jumps", format!("set the system clock on by {millis} ms"));
-        self.clock.jump(millis);
-        insist(shard.goal() == goal, || {
-            format!("that moved the world from {goal} to {}", shard.goal())
-        })
-    }
-
-    /// Has the disk fail part-way through a turn, or soon after, and then loses the process or the
-    /// power.
-    fn crash(&mut self, mut shard: Shard) -> Result<Shard> {
-        self.move_clock(&mut shard);
-        let (orders, steps) = (self.make_orders(&shard), self.dice.below(8));
-        self.doings.push(format!("have the disk fail after {steps} steps"));
-        self.disk.fail_after(steps);
-        let in_doubt = self.turn(&mut shard, &orders)?;
-        if in_doubt.is_some() {
-            self.tally.count("failed_commits");
-        }
-        self.disk.fail_after(0);
-        drop(shard);
-        self.lose_process_or_power()?;
-        if self.dice.below(3) == 0 {
-            let steps = self.dice.below(12);
-            self.did(
-                "faults_in_recovery",
-                format!("open, and have the disk fail after {steps} steps"),
-            );
-            self.disk.fail_after(steps);
-            let opened = Shard::open(&self.folder, self.options.clone());
-            self.disk.fail_after(0);
-            drop(opened);
-            self.lose_process_or_power()?;
-        }
-        let mut shard = self.open(in_doubt)?;
-        self.doings.push("send those orders again".into());
-        self.turn(&mut shard, &orders).map(|_| shard)
-    }
-
-    fn lose_process_or_power(&mut self) -> Result {
-        if self.dice.below(3) == 0 {
-            self.did("kills", "kill the process".into());
-            self.disk.revive();
-            return Ok(());
-        }
-        self.did("power_cuts", "cut the power".into());
-        Ok(self.disk.power_cut()?)
-    }
-
-    fn restart(&mut self, shard: Shard) -> Result<Shard> {
-        let down = Duration::from_secs(self.dice.below(10_000));
-        self.did("clean_restarts", format!("stop for {down:?}"));
-        let stood_at = shard.now();
-        shard.close()?;
-        self.clock.pass(down);
-        let shard = self.open(None)?;
-        insist(shard.now() >= stood_at, || {
-            format!("a world stopped at {stood_at} is at {}", shard.now())
-        })?;
-        Ok(shard)
-    }
-
-    fn damage(&mut self, shard: Shard) -> Result<Shard> {
-        shard.close()?;
-        let harm = damage::harm_one_file(&self.folder, &mut self.dice)?;
-        self.did("damaged_files", format!("stop, and {harm}"));
-        // Damage that opening has no cause to notice must not pile up until both copies have some.
-        holdfast_persistence::scrub(&self.folder)?;
-        self.disk.settle()?;
-        self.open(None)
-    }
-
-    fn did(&mut self, kind: &'static str, doing: String) {
-        self.tally.count(kind);
-        self.doings.push(doing);
     }
 
     /// Reads the whole world as the operator and as one lord. No view may panic.
