@@ -62,6 +62,14 @@ impl Draft {
     }
 
     pub fn play(&self) -> Result<Played, String> {
+        self.play_watched(|_| Ok(()))
+    }
+
+    /// Plays it, unless `watch` objects to the stage as it stands after some instant.
+    pub fn play_watched(
+        &self,
+        mut watch: impl FnMut(&Stage) -> Result<(), String>,
+    ) -> Result<Played, String> {
         if let Value::String(why_not) = &self.keys {
             return Err(why_not.clone());
         }
@@ -70,12 +78,20 @@ impl Draft {
         let founding = Founding::stated(seed, self.rules.clone(), &world);
         let founded = crate::panics::catch(|| Stage::found(&founding))?;
         let mut stage = founded.map_err(|invalid| invalid.to_string())?;
+        let mut wait_until = |stage: &mut Stage, time| {
+            while let Some(due) = stage.game.next_due().filter(|due| *due < time) {
+                stage.wait_until(due).map_err(|invalid| invalid.to_string())?;
+                watch(stage)?;
+            }
+            stage.wait_until(time).map_err(|invalid| invalid.to_string())?;
+            watch(stage)
+        };
         let mut replies = Vec::new();
         for (time, order) in &self.orders {
-            stage.wait_until(*time).map_err(|invalid| invalid.to_string())?;
+            wait_until(&mut stage, *time)?;
             replies.push(stage.send(order.clone()));
         }
-        stage.wait_until(self.end).map_err(|invalid| invalid.to_string())?;
+        wait_until(&mut stage, self.end)?;
         Ok(Played { stage, replies })
     }
 }

@@ -1,18 +1,21 @@
 //! What happens to the value at one path, and why.
 
+use std::iter::Peekable;
+use std::slice::Iter;
+
 use holdfast_world::text::{self, Name};
 use holdfast_world::{Path, PathError, Record, Subject, World, WorldTime};
 use serde_json::Value;
 
 use super::{Draft, Error, Stretch};
 use crate::panics;
-use crate::scenario::battle_in;
+use crate::scenario::{Stage, battle_in};
 
 /// Keys that hold the numbers of battles, which change when other battles are left out.
 const BATTLE_NUMBERS: [&str; 1] = ["reports"];
 
 /// A value that does not exist is null.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Story {
     pub path: Path,
     pub first: Value,
@@ -50,31 +53,12 @@ impl Story {
     }
 
     fn follow(stretch: &Stretch, path: &Path) -> Result<Story, PathError> {
-        let battles = |number| battle_in(&stretch.records, number);
-        let value = |world: &World, time| match world.view(time).with_battles(&battles).get(path) {
-            Err(PathError::Absent(_)) => Ok(Value::Null),
-            found => found.map(without_battle_numbers),
-        };
-        let mut world = stretch.world.clone();
-        let (first, mut turns) = (value(&world, stretch.start)?, Vec::new());
-        for record in &stretch.records {
-            let before =
-                may_concern(record, path).then(|| value(&world, record.time())).transpose()?;
-            world.apply(record);
-            let Some(before) = before else { continue };
-            let after = value(&world, record.time())?;
-            let is_refusal =
-                path.parts().len() == 2 && record.reply().is_some_and(|reply| !reply.is_ok());
-            if after != before || is_refusal {
-                turns.push(Turn {
-                    seq: record.seq(),
-                    time: record.time(),
-                    told: tell(record),
-                    value: after,
-                });
-            }
-        }
-        Ok(Story { path: path.clone(), first, turns, last: value(&world, stretch.end)? })
+        let Stretch { world, start, records, end } = stretch;
+        let mut follower = Follower { path, world: world.clone() };
+        let first = follower.value(*start, records)?;
+        let turns = records.iter().filter_map(|record| follower.pass(record, records).transpose());
+        let turns = turns.collect::<Result<_, _>>()?;
+        Ok(Story { path: path.clone(), first, turns, last: follower.value(*end, records)? })
     }
 
     /// The numbers of the records that it turns on.
@@ -91,29 +75,80 @@ impl Story {
     /// Whether `draft` plays out the same, and soundly; or else how it does not.
     pub fn is_told_by(&self, draft: &Draft) -> Result<(), String> {
         panics::catch(|| {
-            let stage = draft.play()?.stage;
-            let told = Story::follow(&Stretch::played(&stage, draft), &self.path);
-            self.compare(&told.map_err(|error| error.to_string())?)?;
-            stage.keeps_invariants()
+            let mut follower = Follower { path: &self.path, world: World::default() };
+            let mut awaited = self.turns.iter().peekable();
+            let played = draft
+                .play_watched(|stage| self.keep_up(&mut follower, &mut awaited, stage, draft))?;
+            let last = follower
+                .value(draft.end, &played.stage.records)
+                .map_err(|error| error.to_string())?;
+            match awaited.next() {
+                Some(turn) => Err(turn.missed()),
+                None if last != self.last => Err(format!("{} ends as {last}", self.path)),
+                None => played.stage.keeps_invariants(),
+            }
         })?
     }
 
-    fn compare(&self, other: &Story) -> Result<(), String> {
-        let mut turns = self.turns.iter().enumerate();
-        match turns.find(|(place, turn)| other.turns.get(*place) != Some(turn)) {
-            Some((_, turn)) => Err(format!("it differs by record {}", turn.seq)),
-            None if self != other => Err(format!("{} ends as {}", self.path, other.last)),
-            None => Ok(()),
+    /// Follows the new records on `stage`, and objects as soon as they leave the story. Most
+    /// drafts that will not do are given up early in this way.
+    fn keep_up(
+        &self,
+        follower: &mut Follower,
+        awaited: &mut Peekable<Iter<Turn>>,
+        stage: &Stage,
+        draft: &Draft,
+    ) -> Result<(), String> {
+        let log = &stage.records;
+        if follower.world.seq() == 0 {
+            follower.world.apply(&log[0]);
+            if follower.value(draft.start, log).as_ref() != Ok(&self.first) {
+                return Err(format!("{} begins otherwise", self.path));
+            }
         }
+        for record in &log[follower.world.seq() as usize..] {
+            let turn = follower.pass(record, log).map_err(|error| error.to_string())?;
+            if let Some(turn) = turn.filter(|turn| awaited.next() != Some(turn)) {
+                return Err(format!("it takes another turn at {}", turn.time));
+            }
+        }
+        awaited
+            .next_if(|turn| turn.time < stage.game.now())
+            .map_or(Ok(()), |turn| Err(turn.missed()))
     }
 }
 
-impl Stretch {
-    /// All that came after the founding on `stage`.
-    fn played(stage: &crate::scenario::Stage, draft: &Draft) -> Stretch {
-        let mut world = World::default();
-        world.apply(&stage.records[0]);
-        Stretch::new(world, draft.start, stage.records[1..].to_vec(), draft.end)
+impl Turn {
+    fn missed(&self) -> String {
+        format!("nothing like record {} happens", self.seq)
+    }
+}
+
+/// Watches one path while a log is folded.
+struct Follower<'a> {
+    path: &'a Path,
+    world: World,
+}
+
+impl Follower<'_> {
+    fn value(&self, time: WorldTime, log: &[Record]) -> Result<Value, PathError> {
+        let battles = |number| battle_in(log, number);
+        match self.world.view(time).with_battles(&battles).get(self.path) {
+            Err(PathError::Absent(_)) => Ok(Value::Null),
+            found => found.map(without_battle_numbers),
+        }
+    }
+
+    /// Folds in the next record of `log`, and returns the turn that it makes, if any.
+    fn pass(&mut self, record: &Record, log: &[Record]) -> Result<Option<Turn>, PathError> {
+        let (seq, time) = (record.seq(), record.time());
+        let before = may_concern(record, self.path).then(|| self.value(time, log)).transpose()?;
+        self.world.apply(record);
+        let Some(before) = before else { return Ok(None) };
+        let value = self.value(time, log)?;
+        let is_refusal =
+            self.path.parts().len() == 2 && record.reply().is_some_and(|reply| !reply.is_ok());
+        Ok((value != before || is_refusal).then(|| Turn { seq, time, told: tell(record), value }))
     }
 }
 

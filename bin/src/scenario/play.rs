@@ -47,11 +47,11 @@ impl Scenario {
     pub(crate) fn rehearse(&self, seed: u64) -> Result<Result<Stage, Vec<Problem>>, FileError> {
         let mut stage = self.found(seed)?;
         if let Err(problem) = stage.audit() {
-            return Ok(Err(vec![problem]));
+            return Ok(Err(vec![*problem]));
         }
         for number in 0..self.steps.len() {
             let mut problems = self.take_step(number, &mut stage)?;
-            problems.extend(stage.audit().err().map(|p| self.place(p, number, "", &stage)));
+            problems.extend(stage.audit().err().map(|p| self.place(*p, number, "", &stage)));
             if !problems.is_empty() {
                 return Ok(Err(problems));
             }

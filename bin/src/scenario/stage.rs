@@ -54,14 +54,14 @@ impl Stage {
     }
 
     /// Audits the records that are new since the last audit.
-    pub fn audit(&mut self) -> Result<(), Problem> {
+    pub fn audit(&mut self) -> Result<(), Box<Problem>> {
         let new = &self.records[self.audit.world().seq() as usize..];
         if new.is_empty() {
             return Ok(());
         }
         let followed = new.iter().try_for_each(|record| self.audit.follow(record));
         followed.and_then(|()| self.audit.restart_as(self.game.world())).map_err(|fault| {
-            Problem::new("the log", "a world that replays, and keeps its invariants", fault)
+            Problem::new("the log", "a world that replays, and keeps its invariants", fault).into()
         })
     }
 

@@ -74,7 +74,9 @@ pub(super) fn difference(
     let mut wanted = stated(world, &kept);
     let (base_timers, timers) = (base["timers"].take(), wanted["timers"].take());
     let mut changes = differences(&base, wanted);
-    if base_timers.to_string() != timers.to_string() {
+    // The order of timers counts, which comparing two tables would overlook.
+    let [listed_order, wanted_order] = [&base_timers, &timers].map(Value::to_string);
+    if listed_order != wanted_order {
         changes["timers"] = timers;
     }
     changes
