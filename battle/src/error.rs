@@ -1,6 +1,7 @@
 //! What is wrong with a set-up or with rule data.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 /// A value that an engine cannot use, and where it stands.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,11 +16,13 @@ pub struct Invalid {
 
 impl Invalid {
     /// The value at `key` is wrong for the reason given.
+    #[doc(hidden)]
     pub fn new(key: impl Into<String>, message: impl Into<String>) -> Invalid {
         Invalid { key: key.into(), message: message.into() }
     }
 
     /// The value at `key` names a `what` that is not among `known`.
+    #[doc(hidden)]
     pub fn unknown<N: AsRef<str>>(
         key: impl Into<String>,
         what: &str,
@@ -32,10 +35,24 @@ impl Invalid {
 
     /// The same fault, as seen from the table `parent` that holds it.
     #[must_use]
+    #[doc(hidden)]
     pub fn under(self, parent: impl Display) -> Invalid {
         let dot = if self.key.is_empty() { "" } else { "." };
         Invalid { key: format!("{parent}{dot}{}", self.key), ..self }
     }
+}
+
+/// Refuses the `value` at `key` unless it is in `range`.
+pub fn within<T: PartialOrd + Display>(
+    key: impl Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), Invalid> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (low, high) = range.into_inner();
+    Err(Invalid::new(key.to_string(), format!("{value} is out of range: give {low} to {high}")))
 }
 
 /// The known name that `typed` is most likely a slip for, if any is close.

@@ -1,11 +1,20 @@
 //! The four battle engines, their rule data and seeded dice.
 //!
 //! An engine is a function of rules, set-up and seed. It returns an outcome and tells a
-//! [`Recorder`] what happened on the way. It knows nothing of lords, maps, time or I/O.
+//! recorder what happened on the way. It knows nothing of lords, maps, time or I/O.
+//!
+//! To fight a battle, use `holdfast_world::battles`, which puts all four behind one set of types.
+//!
+//! Items hidden from this documentation are public only so that Holdfast's own crates and tests can
+//! reach them. They are not part of the promise of compatibility, and may change in any release.
 
+#[doc(hidden)]
 pub mod castle;
+#[doc(hidden)]
 pub mod field;
+#[doc(hidden)]
 pub mod fort;
+#[doc(hidden)]
 pub mod skirmish;
 
 mod dice;
@@ -15,9 +24,15 @@ mod key;
 mod recorder;
 mod side;
 
-pub use dice::Dice;
-pub use error::{Invalid, nearest};
-pub use fixed::Fixed;
-pub use key::Key;
-pub use recorder::{Recorder, Silent};
+pub use error::Invalid;
 pub use side::Side;
+
+#[doc(hidden)]
+pub use self::{
+    dice::Dice,
+    error::nearest,
+    error::within,
+    fixed::Fixed,
+    key::Key,
+    recorder::{Recorder, Silent},
+};

@@ -28,6 +28,7 @@ impl Side {
     }
 
     /// This side's place in [`Side::BOTH`].
+    #[doc(hidden)]
     pub fn index(self) -> usize {
         self as usize
     }

@@ -1,27 +1,48 @@
-//! The shard loop, history tools, scenarios and servers. It holds no game rule.
+//! Holdfast as a library: run a shard of a persistent medieval war game inside your own program,
+//! ask about its past, or test its rules. This crate holds no game rule; those are in [`world`].
+//!
+//! | To | Start from |
+//! |---|---|
+//! | Test a world in a `#[test]` | [`Harness`], or a [`scenario::Scenario`] |
+//! | Play a world in memory | [`world::Game`], [`world::Order`], [`world::View`] |
+//! | Run one on disk | [`folder::NewWorld`], [`shard::Shard`] |
+//! | Ask what happened, and why | [`history::History`] |
+//! | Fight one battle | [`world::battles::Setup`] |
+//!
+//! Items hidden from this documentation are public only so that Holdfast's own crates and tests can
+//! reach them. They are not part of the promise of compatibility, and may change in any release.
 
-pub mod cli;
-pub mod extract;
-pub mod fight;
-pub mod files;
 pub mod folder;
 pub mod history;
-pub mod http;
 pub mod scenario;
 pub mod shard;
-pub mod soak;
+
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod extract;
+#[doc(hidden)]
+pub mod fight;
+#[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
 pub mod suite;
 
 mod console;
 mod duel;
 mod expect;
 mod harness;
+mod http;
 mod lines;
 mod panics;
 mod signals;
+mod soak;
 mod tokens;
 
+#[doc(inline)]
+pub use files::RuleFiles;
 pub use harness::Harness;
+#[doc(hidden)]
 pub use holdfast_battle as battle;
 pub use holdfast_world as world;
 pub use serde_json::{Value, json};

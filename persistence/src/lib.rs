@@ -1,7 +1,7 @@
 //! A durable log of opaque records. It knows nothing of the game.
 //!
-//! A [`Log`] is the one writer. Each [`Commit`] goes to sled, is synced, and is then appended to
-//! the mirror, a set of plain files that any number of [`Reader`]s use beside the writer. Either
+//! A `Log` is the one writer. Each `Commit` goes to sled, is synced, and is then appended to
+//! the mirror, a set of plain files that any number of `Reader`s use beside the writer. Either
 //! copy is mended from the other. Records are numbered from 1 and hash-chained; notes travel with
 //! them but have no number and are outside the chain.
 //!
@@ -26,6 +26,12 @@
 //! assert_eq!(reader.scan(2..)?.next_record()?.unwrap().bytes, b"marched");
 //! # Ok::<(), holdfast_persistence::Error>(())
 //! ```
+//!
+//! A program that embeds Holdfast reaches the log through `holdfast::folder`, and meets only this
+//! crate's errors and reports.
+//!
+//! Items hidden from this documentation are public only so that Holdfast's own crates and tests can
+//! reach them. They are not part of the promise of compatibility, and may change in any release.
 
 mod block;
 mod checked;
@@ -50,21 +56,28 @@ mod snapshots;
 mod volume;
 mod witness;
 
-pub use commit::{Commit, MAX_ENTRY_BYTES};
-pub use disk::{Disk, RealDisk, Step};
-pub use draft::Draft;
-pub use error::{Error, Result};
-pub use index::Note;
-pub use layout::holds_log;
-pub use lock::has_writer;
-pub use log::{Log, Options};
-pub use mend::{Mend, Part, scrub};
-pub use position::{ChainHash, Position};
-pub use reader::Reader;
-pub use salvage::{Salvaged, salvage};
-pub use scan::{Entry, Record, Scan};
-pub use simulated::SimulatedDisk;
-pub use snapshots::{Snapshot, Snapshots};
+pub use error::Error;
+pub use mend::{Mend, Part};
+pub use salvage::Salvaged;
+
+#[doc(hidden)]
+pub use self::{
+    commit::{Commit, MAX_ENTRY_BYTES},
+    disk::{Disk, RealDisk, Step},
+    draft::Draft,
+    error::Result,
+    index::Note,
+    layout::holds_log,
+    lock::has_writer,
+    log::{Log, Options},
+    mend::scrub,
+    position::{ChainHash, Position},
+    reader::Reader,
+    salvage::salvage,
+    scan::{Entry, Record, Scan},
+    simulated::SimulatedDisk,
+    snapshots::{Snapshot, Snapshots},
+};
 
 /// The version of the files on disk. A folder with a higher one is refused.
 pub const FORMAT: u32 = 1;

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use holdfast_battle::{Invalid, Key};
+use holdfast_battle::{Invalid, Key, within};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
-
-use crate::ruleset::within;
 
 /// The largest amount that an order or a file may give.
 pub(crate) const MOST: u64 = 1_000_000_000_000;

@@ -24,6 +24,7 @@ impl World {
     }
 
     /// Decides the input of `record` afresh, in the world as it was just before that record.
+    #[doc(hidden)]
     pub fn decide_again(&self, record: &Record) -> Result<Record, String> {
         match &record.input {
             Input::Founding(founding) => founding.decide().map_err(|invalid| invalid.to_string()),

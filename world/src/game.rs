@@ -109,6 +109,7 @@ impl Game {
     }
 
     /// The timer that was being decided when a call to this game panicked, as JSON.
+    #[doc(hidden)]
     pub fn failed_timer(&self) -> Option<Value> {
         self.deciding.as_ref().map(|timer| json!(timer))
     }

@@ -3,8 +3,12 @@
 //! An order or a due timer is decided against the [`World`] into a [`Record`] of events, and the
 //! record is folded in with [`World::apply`]. A [`Game`] does both in the right order, and a
 //! [`View`] reads the result by path. Nothing here knows of clocks, disks, threads or sockets.
+//!
+//! Items hidden from this documentation are public only so that Holdfast's own crates and tests can
+//! reach them. They are not part of the promise of compatibility, and may change in any release.
 
 pub mod battles;
+#[doc(hidden)]
 pub mod text;
 
 // The machinery.
@@ -51,21 +55,30 @@ mod villages;
 mod war;
 mod weather;
 
-pub use decide::RULES_REVISION;
 pub use founding::Founding;
 pub use game::Game;
+pub use holdfast_battle::Invalid;
 pub use ids::{ArmyId, FortId, HouseId, LordId, MatchId, ProvinceId, SiteId, Subject, VillageId};
-pub use log::aspects::Aspects;
 pub use log::codec::Unreadable;
 pub use log::record::Record;
-pub use map::MAX_LORDS;
-pub use operator::ShardEffect;
 pub use order::Order;
 pub use order::commands::Command;
-pub use order::receipts::ID_WINDOW;
 pub use order::refusal::Refusal;
 pub use order::reply::Reply;
 pub use ruleset::Ruleset;
-pub use state::{STATE_LAYOUT, World};
+pub use state::World;
+#[doc(inline)]
+pub use text::{FileError, Name};
 pub use time::{Span, WorldTime};
-pub use view::{Atlas, Path, PathError, Realm, Standing, View};
+pub use view::{Path, PathError, View};
+
+#[doc(hidden)]
+pub use self::{
+    decide::RULES_REVISION,
+    log::aspects::Aspects,
+    map::MAX_LORDS,
+    operator::ShardEffect,
+    order::receipts::ID_WINDOW,
+    state::STATE_LAYOUT,
+    view::{Atlas, Realm, Standing},
+};

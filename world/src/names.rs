@@ -78,6 +78,7 @@ pub(crate) fn suffixed(name: &str, suffix: &str) -> Name {
 
 impl World {
     /// What `name` means now in `collection`, the first part of a path.
+    #[doc(hidden)]
     pub fn subject(&self, collection: &str, name: &str) -> Option<Subject> {
         let mut holders = Space::ALL.into_iter().filter_map(|space| self.names.find(space, name));
         holders.find(|subject| subject.collection().eq_ignore_ascii_case(collection))

@@ -1,6 +1,6 @@
 //! What nearly every subject uses.
 
-pub(crate) use holdfast_battle::{Dice, Fixed, Invalid, Key, Side};
+pub(crate) use holdfast_battle::{Dice, Fixed, Invalid, Key, Side, within};
 pub(crate) use serde::{Deserialize, Serialize};
 pub(crate) use serde_json::{Value, json};
 pub(crate) use utoipa::ToSchema;
@@ -15,7 +15,7 @@ pub(crate) use crate::log::dispatch::{AnyEvent, AnyTimer};
 pub(crate) use crate::log::record::Audience;
 pub(crate) use crate::order::commands::{LordOrder, OperatorOrder};
 pub(crate) use crate::order::refusal::Refusal;
-pub(crate) use crate::ruleset::{Ruleset, within};
+pub(crate) use crate::ruleset::Ruleset;
 pub(crate) use crate::state::World;
 pub(crate) use crate::table::Table;
 pub(crate) use crate::text::Name;

@@ -32,6 +32,7 @@ impl Event {
 impl World {
     /// Whether a token that was issued at record `seq` is still good. With no lord, it is the
     /// operator's.
+    #[doc(hidden)]
     pub fn honours_token(&self, lord: Option<LordId>, seq: u64) -> bool {
         self.revocations.get(lord).is_none_or(|revoked| seq >= *revoked)
     }

@@ -122,6 +122,7 @@ impl World {
     }
 
     /// How many battles `engine` has fought.
+    #[doc(hidden)]
     pub fn battles_by(&self, engine: Engine) -> u64 {
         self.battles.by(engine)
     }
@@ -149,6 +150,7 @@ impl World {
     }
 
     /// The state as bytes, with the window of order ids.
+    #[doc(hidden)]
     pub fn snapshot(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         codec::write(&mut bytes, STATE_LAYOUT, &(self, &self.receipts));
@@ -156,6 +158,7 @@ impl World {
     }
 
     /// Reads a [`World::snapshot`], which the caller has kept under a checksum.
+    #[doc(hidden)]
     pub fn from_snapshot(bytes: &[u8]) -> Result<World, Unreadable> {
         let (world, receipts) = codec::read(bytes, STATE_LAYOUT)?;
         Ok(World { receipts, ..world })

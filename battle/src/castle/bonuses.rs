@@ -6,8 +6,8 @@ use std::ops::{Add, AddAssign, Index, IndexMut};
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::limits::{BONUS, within};
-use crate::{Fixed, Invalid, Key};
+use super::limits::BONUS;
+use crate::{Fixed, Invalid, Key, within};
 
 /// One thing that can be improved. Each is a share: 0.15 is +15%, or 15 points of armour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

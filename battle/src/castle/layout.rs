@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::limits::{MAX_HP, MAX_SIZE, short_enough, within};
+use super::limits::{MAX_HP, MAX_SIZE, short_enough};
 use super::setup::check_troops;
 use super::{Piece, PieceKind, Placement, Role, Rules, Tile, Troops};
-use crate::{Invalid, Key};
+use crate::{Invalid, Key, within};
 
 /// An entry of `[layouts]`: a ready-made castle.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,5 @@
 //! The limits inside which no battle overflows or hangs.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use crate::{Fixed, Invalid};
@@ -28,19 +27,6 @@ pub(super) const SECONDS: Span = LEAST..=Fixed::whole(100_000);
 /// Speeds and path costs, which must not be nought.
 pub(super) const RATE: Span = LEAST..=Fixed::whole(1000);
 pub(super) const BONUS: Span = Fixed::from_millionths(-990_000)..=Fixed::whole(100);
-
-/// Refuses the `value` at `key` unless it is in `span`.
-pub(super) fn within<T: PartialOrd + Display>(
-    key: impl Display,
-    value: T,
-    span: RangeInclusive<T>,
-) -> Result<(), Invalid> {
-    if span.contains(&value) {
-        return Ok(());
-    }
-    let (low, high) = span.into_inner();
-    Err(Invalid::new(key.to_string(), format!("{value} is out of range: give {low} to {high}")))
-}
 
 /// Refuses the list at `key` if it has more than [`MAX_GROUPS`] entries.
 pub(super) fn short_enough<T>(key: &str, list: &[T]) -> Result<(), Invalid> {

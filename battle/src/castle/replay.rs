@@ -90,7 +90,6 @@ pub enum Cause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Event {
     /// A soldier sets off for the next tile, and arrives `ticks` later.
     Move { soldier: u32, to: Tile, ticks: u32 },

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Plan, on_grid};
-use super::limits::{MAX_COUNT, short_enough, within};
+use super::limits::{MAX_COUNT, short_enough};
 use super::{Bonuses, Edge, Rules, Tile};
-use crate::{Invalid, Key, Side};
+use crate::{Invalid, Key, Side, within};
 
 /// A castle and two armies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

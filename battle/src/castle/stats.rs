@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tuning;
 use super::limits::*;
-use crate::{Fixed, Invalid, Key};
+use crate::{Fixed, Invalid, Key, within};
 
 /// What a unit does in a castle battle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,14 +1,12 @@
 //! The ruleset's `[castle]` table.
 
-#![expect(missing_docs, reason = "`rules/castle.toml` explains each value where designers read it")]
-
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::Role;
 use super::limits::*;
-use crate::{Fixed, Invalid, Key};
+use crate::{Fixed, Invalid, Key, within};
 
 /// Every number of a castle battle that belongs to no unit or piece. See
 /// [`DEFAULT_RULES`](super::DEFAULT_RULES) for what each means.

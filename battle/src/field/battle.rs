@@ -2,9 +2,8 @@
 
 use super::attack::Blow;
 use super::host::Host;
-use super::limits::within;
 use super::{Attack, Condition, Ending, Event, Lineup, Outcome, Rules, Setup};
-use crate::{Dice, Invalid, Recorder, Side};
+use crate::{Dice, Invalid, Recorder, Side, within};
 
 pub(super) struct Battle<'a> {
     rules: &'a Rules,

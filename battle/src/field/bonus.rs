@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::limits::{percentage, percentages, points, within};
+use super::limits::{percentage, percentages, points};
 use super::tuning::PerClass;
 use super::{Class, Terrain};
-use crate::{Fixed, Invalid};
+use crate::{Fixed, Invalid, within};
 
 /// Changes to how a company fights. `rules/field.toml` explains each.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]

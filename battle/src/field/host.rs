@@ -3,14 +3,13 @@
 use std::cmp::Reverse;
 
 use super::bonus::Bonus;
-use super::limits::within;
 use super::rules::{check_earned, check_names};
 use super::tuning::{Regiment, Weapon};
 use super::{
     Army, Class, Company, CompanyOutcome, Condition, Lineup, MOST_COMPANIES, Muster, Rules,
     SideOutcome, Standing,
 };
-use crate::{Invalid, Key, Side};
+use crate::{Invalid, Key, Side, within};
 
 /// One side during a battle.
 pub(super) struct Host<'a> {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::bonus::{Bonus, check_shared};
-use super::limits::{amount, each, ladder, points, within};
+use super::limits::{amount, each, ladder, points};
 use super::rules::{check_earned, check_names, rung};
 use super::tuning::PerClass;
 use super::{Leader, Rules};
-use crate::{Dice, Fixed, Invalid, Key};
+use crate::{Dice, Fixed, Invalid, Key, within};
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]

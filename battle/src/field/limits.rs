@@ -2,27 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::ops::RangeInclusive;
 
 use super::bonus::check_shared;
 use super::leaders::Trait;
 use super::tuning::{PerClass, Regiment, Tuning, Unit};
-use crate::{Fixed, Invalid, Key};
+use crate::{Fixed, Invalid, Key, within};
 
 const MOST_POINTS: u32 = 10_000;
 const MOST_ENTRIES: usize = 1_000;
-
-pub(super) fn within<T: PartialOrd + Display>(
-    key: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Invalid> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let (low, high) = range.into_inner();
-    Err(Invalid::new(key, format!("{value} is out of range: give {low} to {high}")))
-}
 
 pub(super) fn points(key: &str, value: impl Into<i64>) -> Result<(), Invalid> {
     within(key, value.into(), -i64::from(MOST_POINTS)..=i64::from(MOST_POINTS))

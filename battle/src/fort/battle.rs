@@ -2,13 +2,12 @@
 
 use super::fighter::{Fighter, modifiers};
 use super::muster::Muster;
-use super::rules::within;
 use super::tactics::{Action, Group};
 use super::{
     Combatant, Condition, Ending, Event, FortOutcome, Outcome, Rules, Setup, SideOutcome, Tuning,
     UnitOutcome,
 };
-use crate::{Dice, Fixed, Invalid, Recorder, Side};
+use crate::{Dice, Fixed, Invalid, Recorder, Side, within};
 
 pub(super) struct Battle<'a> {
     tuning: &'a Tuning,
@@ -34,7 +33,7 @@ impl<'a> Battle<'a> {
     pub fn new(rules: &'a Rules, setup: &'a Setup, seed: u64) -> Result<Battle<'a>, Invalid> {
         let tuning = rules.tuning();
         let last_round = setup.rounds.unwrap_or(tuning.rounds);
-        within("rounds", last_round, 1, tuning.rounds)?;
+        within("rounds", last_round, 1..=tuning.rounds)?;
         let Muster { fighters, groups, walls } = Muster::new(rules, setup)?;
         let fort_toughness = walls.map(|walls| walls.toughness);
         let dice = Dice::new(seed);

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::fighter::Fighter;
-use super::rules::{GREATEST, MOST, share, toughness, within};
+use super::rules::{GREATEST, MOST, share, toughness};
 use super::tactics::Group;
 use super::{Body, Condition, Force, Fort, Rules, Setup, Stats};
-use crate::{Fixed, Invalid, Key, Side};
+use crate::{Fixed, Invalid, Key, Side, within};
 
 /// Everyone in a battle: the attackers, the defenders in the open, then the garrison.
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Muster {
         enemies: &std::ops::Range<usize>,
     ) -> Result<(), Invalid> {
         let count = body.count.unwrap_or(1);
-        within("count", count, 1, rules.tuning().unit_limit)?;
+        within("count", count, 1..=rules.tuning().unit_limit)?;
         let target = body.target.map(|target| target as usize);
         if let Some(target) = target.filter(|&target| target >= enemies.len()) {
             let message =
@@ -153,7 +153,7 @@ fn fighter(rules: &Rules, side: Side, body: &Body) -> Result<Fighter, Invalid> {
 impl Rules {
     /// The stats that `body` fights with in the open.
     pub fn stats(&self, body: &Body) -> Result<Stats, Invalid> {
-        within("men", body.men.unwrap_or(1), 1, u32::MAX)?;
+        within("men", body.men.unwrap_or(1), 1..=u32::MAX)?;
         let base = match &body.unit {
             Some(name) => {
                 let unit = find(self.units(), "unit", "fort-battle unit", name)?;
@@ -176,9 +176,9 @@ impl Rules {
         };
         stated.check()?;
         let upgrades = body.upgrades;
-        within("upgrades.strength", upgrades.strength, 0, MOST)?;
-        within("upgrades.toughness", upgrades.toughness, 0, MOST)?;
-        within("upgrades.morale", upgrades.morale, 0, MOST)?;
+        within("upgrades.strength", upgrades.strength, 0..=MOST)?;
+        within("upgrades.toughness", upgrades.toughness, 0..=MOST)?;
+        within("upgrades.morale", upgrades.morale, 0..=MOST)?;
         let raised = |stat, points: u32| Fixed::min(stat + Fixed::whole(points as i32), GREATEST);
         Ok(Stats {
             strength: raised(stated.strength, upgrades.strength),
@@ -199,7 +199,7 @@ impl Rules {
                 .ok_or_else(|| Invalid::new("kind", "name a `kind`, or give `toughness`"))?,
             ..Stats::default()
         };
-        within("strength", walls.strength, Fixed::ZERO, GREATEST)?;
+        within("strength", walls.strength, Fixed::ZERO..=GREATEST)?;
         toughness("toughness", walls.toughness, GREATEST)?;
         for (name, &count) in &fort.artillery {
             let piece = find(&tuning.artillery, &format!("artillery.{name}"), "artillery", name)?;

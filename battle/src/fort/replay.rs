@@ -63,7 +63,6 @@ impl Modifiers {
 /// One thing that happened. `unit` and `target` are places in [`Replay::units`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs, reason = "each variant's line covers its fields")]
 #[non_exhaustive]
 pub enum Event {
     /// `months` cut off have left the garrison with `morale`.

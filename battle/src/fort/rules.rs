@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fixed, Invalid, Key};
+use crate::{Fixed, Invalid, Key, within};
 
 /// The most Strength or Toughness that anything has, however many its men.
 pub(super) const GREATEST: Fixed = Fixed::whole(1_000_000);
@@ -150,11 +150,11 @@ pub struct Stats {
 
 impl Stats {
     pub(super) fn check(&self) -> Result<(), Invalid> {
-        within("strength", self.strength, Fixed::ZERO, GREATEST)?;
+        within("strength", self.strength, Fixed::ZERO..=GREATEST)?;
         toughness("toughness", self.toughness, GREATEST)?;
-        within("speed", self.speed, 0, MOST)?;
-        within("morale", self.morale, 1, MOST)?;
-        within("range", self.range, 0, MOST)
+        within("speed", self.speed, 0..=MOST)?;
+        within("morale", self.morale, 1..=MOST)?;
+        within("range", self.range, 0..=MOST)
     }
 }
 
@@ -171,7 +171,7 @@ impl Rules {
         tuning.check().map_err(|fault| fault.under("fort"))?;
         for (name, unit) in &units {
             let Unit { men, strength, toughness, speed, morale, range } = *unit;
-            within("men", men, 1, u32::MAX)
+            within("men", men, 1..=u32::MAX)
                 .and_then(|()| Stats { strength, toughness, speed, morale, range }.check())
                 .map_err(|fault| fault.under(format_args!("units.{name}.fort")))?;
         }
@@ -212,9 +212,9 @@ impl Tuning {
             ("fast_speed", self.fast_speed, 0, MOST),
             ("stated_men", self.stated_men, 1, u32::MAX),
         ] {
-            within(key, value, least, most)?;
+            within(key, value, least..=most)?;
         }
-        within("daunting_share", self.daunting_share, Fixed::ZERO, Fixed::ONE)?;
+        within("daunting_share", self.daunting_share, Fixed::ZERO..=Fixed::ONE)?;
         for (name, formation) in &self.formations {
             for (key, value) in [
                 ("attack", formation.attack),
@@ -222,33 +222,20 @@ impl Tuning {
                 ("against_fast", formation.against_fast),
                 ("against_ranged", formation.against_ranged),
             ] {
-                within(format_args!("formations.{name}.{key}"), value, -100, 100)?;
+                within(format_args!("formations.{name}.{key}"), value, -100..=100)?;
             }
         }
         for (name, kind) in &self.kinds {
-            within(format_args!("kinds.{name}.strength"), kind.strength, Fixed::ZERO, GREATEST)?;
+            within(format_args!("kinds.{name}.strength"), kind.strength, Fixed::ZERO..=GREATEST)?;
             toughness(format_args!("kinds.{name}.toughness"), kind.toughness, GREATEST)?;
         }
         for (name, piece) in &self.artillery {
             let strength = piece.strength;
-            within(format_args!("artillery.{name}.strength"), strength, Fixed::ZERO, GREATEST)?;
-            within(format_args!("artillery.{name}.range"), piece.range, 0, MOST)?;
+            within(format_args!("artillery.{name}.strength"), strength, Fixed::ZERO..=GREATEST)?;
+            within(format_args!("artillery.{name}.range"), piece.range, 0..=MOST)?;
         }
         Ok(())
     }
-}
-
-pub(super) fn within<T: PartialOrd + Display>(
-    key: impl Display,
-    value: T,
-    least: T,
-    most: T,
-) -> Result<(), Invalid> {
-    if value < least || value > most {
-        let message = format!("{value} is out of range: give {least} to {most}");
-        return Err(Invalid::new(key.to_string(), message));
-    }
-    Ok(())
 }
 
 pub(super) fn toughness(key: impl Display, value: Fixed, most: Fixed) -> Result<(), Invalid> {

@@ -19,7 +19,6 @@ pub(super) const UNREACHED: u32 = u32::MAX;
 /// What covers a hex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Terrain {
     #[default]
     Grass,
@@ -45,7 +44,6 @@ impl Terrain {
 /// A place that pays the side standing on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Site {
     Village,
     Mine,

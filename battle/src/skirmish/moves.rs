@@ -11,7 +11,6 @@ use crate::{Key, Side};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Move {
     /// Walks a unit by the cheapest path.
     Walk { unit: UnitId, to: Hex },
@@ -57,7 +56,6 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Change {
     /// A unit walked along `path`, which leaves out where it began.
     Walked { unit: UnitId, path: Vec<Hex> },
@@ -104,7 +102,6 @@ pub enum Change {
 /// What did damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Harm {
     Hit,
     Critical,
@@ -116,7 +113,6 @@ pub enum Harm {
 /// Where gold came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Source {
     Income,
     Bounty,
@@ -126,7 +122,6 @@ pub enum Source {
 /// How a unit came onto the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Arrival {
     Recruited,
     Summoned,

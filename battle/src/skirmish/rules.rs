@@ -1,11 +1,10 @@
 //! Rule data that has been checked.
 
-use std::fmt::Display;
 use std::ops::{Deref, RangeInclusive};
 
 use super::board::{HIGHEST_LEVEL, LONGEST_EDGE};
 use super::tuning::{Ability, Effect, Tuning, Unit};
-use crate::{Fixed, Invalid, Key};
+use crate::{Fixed, Invalid, Key, within};
 
 /// The `trained_at` of units that need no structure.
 pub(super) const CASTLE: &str = "castle";
@@ -40,19 +39,6 @@ impl Deref for Rules {
     fn deref(&self) -> &Tuning {
         &self.0
     }
-}
-
-/// Refuses the `value` at `key` unless it is in `range`.
-pub(super) fn within<T: PartialOrd + Display>(
-    key: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Invalid> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let (least, most) = range.into_inner();
-    Err(Invalid::new(key, format!("{value} is out of range: give {least} to {most}")))
 }
 
 fn check(tuning: &Tuning) -> Result<(), Invalid> {
@@ -112,8 +98,8 @@ fn check_terrain(tuning: &Tuning) -> Result<(), Invalid> {
     }
     for (terrain, name, _) in super::Terrain::ALL {
         let ground = tuning.terrain.of(terrain);
-        within(&format!("{name}.miss"), ground.miss, SHARE)?;
-        within(&format!("{name}.cost"), ground.cost.unwrap_or(1), 1..=u8::MAX)?;
+        within(format_args!("{name}.miss"), ground.miss, SHARE)?;
+        within(format_args!("{name}.cost"), ground.cost.unwrap_or(1), 1..=u8::MAX)?;
     }
     Ok(())
 }
@@ -158,8 +144,8 @@ fn check_ability(tuning: &Tuning, ability: &Ability) -> Result<(), Invalid> {
     within("share", ability.share, SHARE)?;
     for (name, lingering) in [("bleeding", ability.bleeding), ("poison", ability.poison)] {
         if let Some(lingering) = lingering {
-            within(&format!("{name}.chance"), lingering.chance, SHARE)?;
-            within(&format!("{name}.turns"), lingering.turns, 1..=u8::MAX)?;
+            within(format_args!("{name}.chance"), lingering.chance, SHARE)?;
+            within(format_args!("{name}.turns"), lingering.turns, 1..=u8::MAX)?;
         }
     }
     match &ability.unit {

@@ -1,9 +1,9 @@
 //! Laying out a match from its set-up.
 
-use super::rules::{MOST_TURNS, within};
+use super::rules::MOST_TURNS;
 use super::tuning::Unit;
 use super::{Board, Hex, Match, Piece, Placed, Rules, Setup, Standing, Structure};
-use crate::{Invalid, Key, Side};
+use crate::{Invalid, Key, Side, within};
 
 impl Match {
     /// The match that `setup` describes, before any of its `moves`.

@@ -45,7 +45,6 @@ pub struct Match {
 /// A unit on the board. It carries its own numbers, so it can be shown without the rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Piece {
     pub id: UnitId,
     pub side: Side,
@@ -98,7 +97,6 @@ pub struct Affliction {
 /// Something that a side has built.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Structure {
     pub side: Side,
     pub kind: Key,

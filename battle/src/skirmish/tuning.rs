@@ -1,5 +1,4 @@
 //! The `[skirmish]` table of a ruleset. `rules/skirmish.toml` explains each value.
-#![allow(missing_docs)]
 
 use std::collections::BTreeMap;
 

@@ -17,6 +17,7 @@ impl History {
     ///
     /// Without `to`, it ends now, or when the path's subject did. Without `from`, it goes back a
     /// day, or to when that subject began. A battle's stretch is its own instant.
+    #[doc(hidden)]
     pub fn extract(
         &self,
         path: &Path,

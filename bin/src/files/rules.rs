@@ -35,11 +35,12 @@ impl RuleFiles {
     }
 
     /// Reads the file of a `--rules` option, if it was given.
-    pub fn given(path: Option<&Path>) -> Result<RuleFiles, FileError> {
+    pub(crate) fn given(path: Option<&Path>) -> Result<RuleFiles, FileError> {
         path.map_or(Ok(RuleFiles::default()), RuleFiles::load)
     }
 
     /// The `[rules]` table of `document`, if it has one. `path` is where the document lies.
+    #[doc(hidden)]
     pub fn within(document: &Document, path: &Path) -> Result<RuleFiles, FileError> {
         let mut files = RuleFiles::default();
         if text::get(document.value(), "rules").is_some() {
@@ -56,7 +57,7 @@ impl RuleFiles {
     }
 
     /// All the changes as one table.
-    pub fn overlay(&self) -> Value {
+    pub(crate) fn overlay(&self) -> Value {
         let mut overlay = json!({});
         for layer in &self.layers {
             text::merge(&mut overlay, layer.changes.clone());

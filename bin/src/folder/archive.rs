@@ -44,6 +44,7 @@ impl Archive {
     }
 
     /// The log underneath, as bytes: its size, its chain and its notes.
+    #[doc(hidden)]
     pub fn log(&self) -> &Reader {
         &self.reader
     }
@@ -98,12 +99,14 @@ impl Archive {
     }
 
     /// The records that have a snapshot file, in order.
+    #[doc(hidden)]
     pub fn snapshots(&self) -> Result<Vec<u64>> {
         let listed = if self.uses_snapshots { Snapshots::of(&self.folder).list()? } else { vec![] };
         Ok(listed.into_iter().filter(|&seq| seq <= self.last_seq()).collect())
     }
 
     /// The snapshot at `seq`, unless it is missing, damaged, or of another history or layout.
+    #[doc(hidden)]
     pub fn snapshot(&self, seq: u64) -> Result<Option<World>> {
         let stored = Snapshots::of(&self.folder).read(seq, &self.reader)?;
         let world = stored.and_then(|stored| World::from_snapshot(&stored.bytes).ok());
@@ -111,7 +114,7 @@ impl Archive {
     }
 
     /// The latest usable snapshot at or before `seq`, or else the empty world.
-    pub fn nearest_snapshot(&self, seq: u64) -> Result<World> {
+    pub(crate) fn nearest_snapshot(&self, seq: u64) -> Result<World> {
         for earlier in self.snapshots()?.into_iter().rev().filter(|&earlier| earlier <= seq) {
             match self.snapshot(earlier)? {
                 Some(world) => return Ok(world),
@@ -122,13 +125,14 @@ impl Archive {
     }
 
     /// Every clock mark.
-    pub fn marks(&self) -> Result<Marks> {
+    pub(crate) fn marks(&self) -> Result<Marks> {
         let notes = self.reader.notes()?;
         let marks = notes.iter().filter_map(|note| Mark::decode(&note.bytes));
         Ok(Marks { marks: marks.filter(Mark::sets_clock).collect(), now: self.now()? })
     }
 
     /// The last record and the world time as of a real time; none if that is before the founding.
+    #[doc(hidden)]
     pub fn at_real_time(&self, real: DateTime<Utc>) -> Result<Option<(u64, WorldTime)>> {
         let Some(time) = self.marks()?.time_at(real) else { return Ok(None) };
         let notes = self.reader.notes()?;
@@ -138,7 +142,7 @@ impl Archive {
     }
 
     /// The latest clock mark, which says how fast the world runs and whether it is paused.
-    pub fn last_mark(&self) -> Result<Option<Mark>> {
+    pub(crate) fn last_mark(&self) -> Result<Option<Mark>> {
         Ok(self.reader.last_note(|note| Mark::decode(note).filter(Mark::sets_clock))?)
     }
 }
@@ -153,6 +157,7 @@ pub struct Records {
 
 impl Records {
     /// The stored size of the records read so far.
+    #[doc(hidden)]
     pub fn bytes(&self) -> u64 {
         self.bytes
     }

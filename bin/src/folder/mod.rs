@@ -16,6 +16,7 @@ mod transfer;
 pub use archive::{Archive, Records};
 pub use copies::recover;
 pub use error::{Error, Result};
+#[doc(hidden)]
 pub use marks::{Mark, MarkKind, Marks};
 pub use new_world::NewWorld;
 pub(crate) use replays::{REPLAYS_KEPT, Replays};

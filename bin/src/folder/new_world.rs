@@ -33,7 +33,7 @@ impl NewWorld {
     }
 
     /// The same, on another disk or with volumes of another size.
-    pub fn begin_on(folder: impl AsRef<Path>, options: Options) -> Result<NewWorld> {
+    pub(crate) fn begin_on(folder: impl AsRef<Path>, options: Options) -> Result<NewWorld> {
         let (folder, disk) = (folder.as_ref().to_owned(), options.disk.clone());
         let draft = Draft::begin(&folder, options)?;
         let clock = Mark::stopped(WorldTime::ZERO, Utc::now());
@@ -54,6 +54,7 @@ impl NewWorld {
     }
 
     /// Adds a clock mark after the records so far.
+    #[doc(hidden)]
     pub fn mark(&mut self, mark: Mark) {
         self.commit.note(&mark.encode());
         self.clock = mark;
@@ -61,6 +62,7 @@ impl NewWorld {
 
     /// Adds the records of `source` from the next one through `last`, byte for byte, with their
     /// marks up to world time `until`.
+    #[doc(hidden)]
     pub fn copy(&mut self, source: &Archive, last: u64, until: WorldTime) -> Result<()> {
         let mut scan = source.log().scan(self.seq + 1..=last)?;
         while let Some(entry) = scan.next_entry()? {
@@ -86,6 +88,7 @@ impl NewWorld {
     }
 
     /// Makes this the folder's world, with no marks but those it was given.
+    #[doc(hidden)]
     pub fn publish(mut self) -> Result<Archive> {
         self.draft.commit(&self.commit)?;
         self.draft.publish()?;

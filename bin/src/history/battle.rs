@@ -83,7 +83,7 @@ impl PastBattle {
     }
 
     /// A warning, if what this build shows of it need not be what happened.
-    pub fn label(&self) -> Option<String> {
+    pub(crate) fn label(&self) -> Option<String> {
         let (then, now) = (self.revision, RULES_REVISION);
         let outcome = if self.is_alike() { "the same outcome" } else { "ANOTHER OUTCOME" };
         if then != now {

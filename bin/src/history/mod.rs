@@ -66,6 +66,7 @@ pub use self::rebalance::{Flip, Rebalance, Shift, Unfought};
 pub use self::scene::Scene;
 use self::source::Source;
 pub use self::status::Status;
+#[doc(hidden)]
 pub use self::story::Story;
 pub use self::telling::Told;
 pub(crate) use self::telling::{Detail, count, outline, passage};

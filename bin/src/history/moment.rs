@@ -117,6 +117,7 @@ impl History {
     }
 
     /// The first record at or after `moment`. It is one past the last if there is none yet.
+    #[doc(hidden)]
     pub fn first_record_from(&self, moment: &Moment) -> Result<u64> {
         let just_before = match *moment {
             Moment::Record(seq) if seq <= self.last_seq() + 1 => return Ok(seq.max(1)),

@@ -43,6 +43,7 @@ pub struct Rebalance {
 
 /// A count under the old rules and under the new.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Shift {
     /// Under the old.
     pub before: u64,

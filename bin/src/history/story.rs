@@ -42,11 +42,13 @@ impl Thread {
 
 impl Story {
     /// Whether `record` is part of it.
+    #[doc(hidden)]
     pub fn includes(&self, record: &Record) -> bool {
         self.listed.contains(&record.seq()) || self.threads.iter().any(|t| t.includes(record))
     }
 
     /// Takes in a record that is newer than the story, and says whether it is part of it.
+    #[doc(hidden)]
     pub fn follow(&mut self, record: &Record) -> bool {
         for (from, heir) in record.successions() {
             let is_followed = |subject| self.threads.iter().any(|t| t.subject == Some(subject));
@@ -58,13 +60,14 @@ impl Story {
     }
 
     /// The last record of an earlier army of the same name, if there was one.
-    pub fn earlier_holder(&self) -> Option<u64> {
+    pub(crate) fn earlier_holder(&self) -> Option<u64> {
         self.earlier_holder
     }
 }
 
 impl History {
     /// The story of what `path` names, or last named, as of record `seq`.
+    #[doc(hidden)]
     pub fn story(&self, path: &Path, seq: u64) -> Result<Story> {
         let mut story =
             Story { threads: Vec::new(), listed: BTreeSet::new(), earlier_holder: None };
@@ -107,6 +110,7 @@ impl History {
     }
 
     /// The records of `story` in `range`, in order. No others are read but their namesakes'.
+    #[doc(hidden)]
     pub fn tell(
         &self,
         story: &Story,

@@ -18,6 +18,7 @@ use crate::files::{self, RuleFiles, suggest, take_as};
 pub(crate) use audit::Audit;
 pub use play::Played;
 pub use problem::Problem;
+#[doc(hidden)]
 pub use stage::MAX_RECORDS;
 pub(crate) use stage::{Stage, battle_in};
 use step::Step;
@@ -46,6 +47,7 @@ impl Scenario {
     }
 
     /// Reads a scenario that lies at `path`, with `changes` made over its own rules.
+    #[doc(hidden)]
     pub fn read(
         document: Document,
         path: &Path,
@@ -67,7 +69,7 @@ impl Scenario {
     }
 
     /// Whether it has any steps. Without, it is only a world.
-    pub fn has_steps(&self) -> bool {
+    pub(crate) fn has_steps(&self) -> bool {
         !self.steps.is_empty()
     }
 

@@ -57,6 +57,7 @@ pub struct Live {
     /// Whether it is still playing the time that it missed. Orders wait until it has.
     pub catching_up: bool,
     /// What the shard has done since it was opened.
+    #[doc(hidden)]
     pub counters: Counters,
 }
 
@@ -104,7 +105,7 @@ impl Handle {
     }
 
     /// How many requests are waiting for the loop.
-    pub fn queued(&self) -> usize {
+    pub(crate) fn queued(&self) -> usize {
         self.requests.len()
     }
 

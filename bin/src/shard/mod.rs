@@ -20,6 +20,7 @@ mod timekeeper;
 mod turns;
 
 pub use clock::{Clock, ManualClock, SystemClock};
+#[doc(hidden)]
 pub use counters::Counters;
 pub use error::{Error, Result};
 pub(crate) use feed::{Fed, LONGEST_ORDER, order_on, read_ahead};

@@ -14,10 +14,12 @@ pub struct Options {
     /// Where real time comes from.
     pub clock: Arc<dyn Clock>,
     /// The disk, and whether chores have threads of their own.
+    #[doc(hidden)]
     pub log: holdfast_persistence::Options,
     /// Whether the world is rebuilt from a snapshot, or else from the first record.
     pub uses_snapshots: bool,
     /// The least volume of records between snapshots, in bytes.
+    #[doc(hidden)]
     pub snapshot_spacing: u64,
     /// Whether bots give orders.
     pub bots_play: bool,
@@ -38,6 +40,7 @@ impl Default for Options {
 impl Options {
     /// Options for a simulation: the given clock and disk, and no threads, so that every step
     /// comes in a fixed order.
+    #[doc(hidden)]
     pub fn on(clock: Arc<dyn Clock>, disk: Arc<dyn Disk>) -> Options {
         Options { clock, log: holdfast_persistence::Options::on(disk), ..Options::default() }
     }

@@ -54,7 +54,7 @@ pub struct Outcome {
     /// What its sender is told.
     pub reply: Reply,
     /// What it asked of the shard. An order that is sent again asks nothing.
-    pub effects: Vec<ShardEffect>,
+    pub(crate) effects: Vec<ShardEffect>,
 }
 
 impl Shard {
@@ -146,7 +146,7 @@ impl Shard {
     }
 
     /// The time that the next turns will play up to.
-    pub fn goal(&self) -> WorldTime {
+    pub(crate) fn goal(&self) -> WorldTime {
         self.time.goal()
     }
 
@@ -156,7 +156,7 @@ impl Shard {
     }
 
     /// What it has done since it was opened.
-    pub fn counters(&self) -> Counters {
+    pub(crate) fn counters(&self) -> Counters {
         self.counters
     }
 

@@ -33,7 +33,7 @@ macro_rules! engines {
         #[serde(tag = "engine", rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Setup {
-            $(#[doc = concat!("For the ", stringify!($engine), " engine.")] $variant($engine::Setup),)*
+            $(#[doc(hidden)] $variant($engine::Setup),)*
         }
 
         /// How a battle came out. It serializes as its engine's result.
@@ -41,7 +41,7 @@ macro_rules! engines {
         #[serde(untagged)]
         #[non_exhaustive]
         pub enum Outcome {
-            $(#[doc = concat!("From the ", stringify!($engine), " engine.")] $variant($engine::Outcome),)*
+            $(#[doc(hidden)] $variant($engine::Outcome),)*
         }
 
         /// All that happened in a battle. It serializes as its engine's replay, with `engine`.
@@ -49,7 +49,7 @@ macro_rules! engines {
         #[serde(tag = "engine", rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Replay {
-            $(#[doc = concat!("From the ", stringify!($engine), " engine.")] $variant(Box<$engine::Replay>),)*
+            $(#[doc(hidden)] $variant(Box<$engine::Replay>),)*
         }
 
         /// A set-up and its outcome, as they are stored.
@@ -148,6 +148,7 @@ impl fmt::Display for Engine {
 
 impl Ruleset {
     /// The rules of the hex skirmish, for playing a match move by move.
+    #[doc(hidden)]
     pub fn skirmish(&self) -> &skirmish::Rules {
         &self.skirmish
     }

@@ -7,6 +7,8 @@ mod report;
 mod witness;
 
 pub(crate) use self::engines::Fight;
+pub use holdfast_battle::Side;
+
 pub use self::engines::{Engine, Outcome, Replay, Setup};
 use crate::prelude::*;
 

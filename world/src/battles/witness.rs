@@ -8,6 +8,7 @@ use crate::prelude::*;
 impl Battle {
     /// Takes from this battle's `replay`, as JSON, what `lord` could not have seen: the seed and,
     /// unless the castle was theirs, the traps that never sprang.
+    #[doc(hidden)]
     pub fn redact(&self, replay: &mut Value, lord: LordId) {
         crate::text::take(replay, "seed");
         if self.engine() == super::Engine::Castle && self.defender.lord() != Some(lord) {

@@ -11,12 +11,14 @@ use crate::prelude::*;
 
 impl World {
     /// Everything that has a name now, each kind in the order it came to be.
+    #[doc(hidden)]
     pub fn subjects(&self) -> impl Iterator<Item = Subject> {
         self.names.holders().collect::<BTreeSet<_>>().into_iter()
     }
 
     /// What `subject` cannot be stated without: its lord first, if it has one, then its province,
     /// an army's whole errand or a match's players.
+    #[doc(hidden)]
     pub fn needs(&self, subject: Subject) -> Vec<Subject> {
         let mut needed = Vec::from_iter(self.owner_of(subject).map(Subject::Lord));
         needed.extend(self.province_of(subject).map(Subject::Province));
@@ -46,6 +48,7 @@ impl World {
     /// The keys of a scenario, other than its rules and steps, whose world is this one at `now`
     /// with only the subjects that are `kept`. Those must include all that they
     /// [need](World::needs). Its bots do not play.
+    #[doc(hidden)]
     pub fn excerpt(&self, now: WorldTime, kept: &BTreeSet<Subject>) -> Result<Value, Invalid> {
         let mut forces = self.forces.clone();
         forces.remove(&Force::Bots);

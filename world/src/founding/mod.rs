@@ -158,12 +158,6 @@ impl Founding {
         &self.rules
     }
 
-    /// The same founding under other rules.
-    #[must_use]
-    pub fn with_rules(self, rules: Ruleset) -> Founding {
-        Founding { rules, ..self }
-    }
-
     pub(crate) fn decide(&self) -> Result<Record, Invalid> {
         let world =
             World { seq: 1, seed: self.seed, rules: self.rules.clone(), ..World::default() };

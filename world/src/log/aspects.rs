@@ -42,6 +42,7 @@ impl Aspects {
 
 impl Record {
     /// The kinds of change that it makes.
+    #[doc(hidden)]
     pub fn aspects(&self) -> Aspects {
         let each = self.events.iter().map(|logged| match logged.event {
             AnyEvent::Founding(founding::Event::Charted { .. })

@@ -113,6 +113,7 @@ impl Record {
     }
 
     /// What it asks of the shard that runs the world.
+    #[doc(hidden)]
     pub fn shard_effects(&self) -> impl Iterator<Item = ShardEffect> {
         self.events.iter().filter_map(|logged| match &logged.event {
             AnyEvent::Operator(event) => operator::effect(event, &self.cast),
@@ -146,6 +147,7 @@ impl Record {
     }
 
     /// Appends its stored form to `bytes`.
+    #[doc(hidden)]
     pub fn encode_into(&self, bytes: &mut Vec<u8>) {
         codec::write(bytes, FORMAT, self);
     }

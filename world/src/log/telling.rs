@@ -34,6 +34,7 @@ impl Record {
 
     /// The news that the whole realm would talk of: battles, and what everyone is told, other than
     /// the coming and going of sites.
+    #[doc(hidden)]
     pub fn great_news(&self) -> Vec<String> {
         let is_great = |logged: &&Logged| match logged.event {
             AnyEvent::Battles(_) => true,
@@ -77,6 +78,7 @@ impl Record {
 
     /// The news in this record as JSON, with a kind and a sentence for each event, or nothing if
     /// it has none for `viewer`. The operator is also told what the record is about.
+    #[doc(hidden)]
     pub fn bulletin(&self, viewer: Option<LordId>) -> Option<Value> {
         let news = self.seen_by(viewer).filter(|logged| logged.audience != Audience::Operator);
         let events: Vec<Value> = news.filter_map(|logged| self.in_brief(logged)).collect();

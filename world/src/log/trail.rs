@@ -15,6 +15,7 @@ impl Record {
     }
 
     /// Whether the rules, or their revision, may be other after it than they were before.
+    #[doc(hidden)]
     pub fn sets_rules(&self) -> bool {
         matches!(self.input, Input::Founding(_) | Input::Upgrade)
             || self.command() == Some("set_rules")
@@ -30,6 +31,7 @@ impl Record {
 
     /// The texts in its order's fields. Among them are the names that the sender gave, whether or
     /// not anything had them.
+    #[doc(hidden)]
     pub fn names_given(&self) -> Vec<String> {
         let Input::Order(order, _) = &self.input else { return Vec::new() };
         let Ok(Value::Object(fields)) = serde_json::from_str(&order.fields) else {
@@ -39,6 +41,7 @@ impl Record {
     }
 
     /// Each army whose men pass to another in this record, by a split or a merge, with that other.
+    #[doc(hidden)]
     pub fn successions(&self) -> Vec<(Subject, Subject)> {
         let succession = |logged: &Logged| match logged.event {
             AnyEvent::War(war::Event::Split { army, from, .. }) => Some((from.into(), army.into())),
@@ -51,6 +54,7 @@ impl Record {
     }
 
     /// Whether `other` is this record but for its place in its log.
+    #[doc(hidden)]
     pub fn does_the_same_as(&self, other: &Record) -> bool {
         (self.time, &self.input, &self.events) == (other.time, &other.input, &other.events)
     }

@@ -26,20 +26,5 @@ pub use layout::lay_out;
 pub use movement::{Ground, MovementRules, Traveller};
 pub use terrain::{PerTerrain, Terrain};
 
-use holdfast_battle::Invalid;
-
 /// The default `[movement]` and `[generator]` tables.
 pub const DEFAULT_RULES: &str = include_str!("../../rules/map.toml");
-
-/// Refuses a ruleset value outside `low..=high`.
-fn within<N: PartialOrd + std::fmt::Display>(
-    key: &str,
-    value: N,
-    low: N,
-    high: N,
-) -> Result<(), Invalid> {
-    if low <= value && value <= high {
-        return Ok(());
-    }
-    Err(Invalid::new(key, format!("{value} is out of range: give {low} to {high}")))
-}

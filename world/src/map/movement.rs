@@ -1,9 +1,9 @@
 //! What a leg between two provinces costs, and how long it takes.
 
-use holdfast_battle::Invalid;
+use holdfast_battle::{Invalid, within};
 use serde::{Deserialize, Serialize};
 
-use super::{Gait, Map, PerTerrain, Terrain, within};
+use super::{Gait, Map, PerTerrain, Terrain};
 use crate::ids::ProvinceId;
 
 /// The ruleset's `[movement]` table. Every cost is for half a leg: leaving or entering a province.
@@ -40,22 +40,21 @@ impl MovementRules {
     pub fn check(&self) -> Result<(), Invalid> {
         const DEAREST: u32 = 1_000_000;
         for terrain in Terrain::ALL {
-            within(&format!("movement.cost.{terrain}"), self.cost[terrain], 0, DEAREST)?;
+            within(format_args!("movement.cost.{terrain}"), self.cost[terrain], 0..=DEAREST)?;
             within(
-                &format!("movement.flying_cost.{terrain}"),
+                format_args!("movement.flying_cost.{terrain}"),
                 self.flying_cost[terrain],
-                0,
-                DEAREST,
+                0..=DEAREST,
             )?;
         }
-        within("movement.enemy_surcharge", self.enemy_surcharge, 0, DEAREST)?;
-        within("movement.stealthy_enemy_surcharge", self.stealthy_enemy_surcharge, 0, DEAREST)?;
-        within("movement.snow_surcharge", self.snow_surcharge, 0, DEAREST)?;
-        within("movement.road_discount", self.road_discount, 0, DEAREST)?;
-        within("movement.survival_discount", self.survival_discount, 0, DEAREST)?;
-        within("movement.least_cost", self.least_cost, 1, DEAREST)?;
-        within("movement.push_divisor", self.push_divisor, 1, u32::MAX)?;
-        within("movement.search_limit", self.search_limit, 100, u32::MAX)
+        within("movement.enemy_surcharge", self.enemy_surcharge, 0..=DEAREST)?;
+        within("movement.stealthy_enemy_surcharge", self.stealthy_enemy_surcharge, 0..=DEAREST)?;
+        within("movement.snow_surcharge", self.snow_surcharge, 0..=DEAREST)?;
+        within("movement.road_discount", self.road_discount, 0..=DEAREST)?;
+        within("movement.survival_discount", self.survival_discount, 0..=DEAREST)?;
+        within("movement.least_cost", self.least_cost, 1..=DEAREST)?;
+        within("movement.push_divisor", self.push_divisor, 1..=u32::MAX)?;
+        within("movement.search_limit", self.search_limit, 100..=u32::MAX)
     }
 
     /// The cost of entering or leaving one province.

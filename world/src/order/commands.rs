@@ -126,6 +126,7 @@ impl Command {
     }
 
     /// The JSON Schema of its own fields, and of the named types that those refer to.
+    #[doc(hidden)]
     pub fn schema(&self) -> (Value, Vec<(String, Value)>) {
         let mut components = Vec::new();
         let schema = json!((self.schema)(&mut components));

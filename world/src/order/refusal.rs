@@ -13,11 +13,13 @@ pub struct Refusal {
 
 impl Refusal {
     /// A refusal with a lower-case `code` for programs and a `message` for people.
+    #[doc(hidden)]
     pub fn new(code: &'static str, message: impl Into<String>) -> Refusal {
         Refusal { code: Key::known(code), message: message.into() }
     }
 
     /// The refusal of an order that makes no sense as it stands.
+    #[doc(hidden)]
     pub fn invalid(message: impl Into<String>) -> Refusal {
         Refusal::new("invalid", message)
     }

@@ -5,7 +5,7 @@ mod change;
 mod units;
 
 use std::fmt;
-use std::ops::{Deref, RangeInclusive};
+use std::ops::Deref;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use holdfast_battle::{castle, field, fort, skirmish};
@@ -95,19 +95,6 @@ impl Ruleset {
         rules.check()?;
         Ok(rules)
     }
-}
-
-/// Refuses the `value` at `key` unless it is in `range`.
-pub(crate) fn within<T: PartialOrd + fmt::Display>(
-    key: impl fmt::Display,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Invalid> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let (low, high) = range.into_inner();
-    Err(Invalid::new(key.to_string(), format!("{value} is out of range: give {low} to {high}")))
 }
 
 impl Default for Ruleset {

@@ -21,6 +21,7 @@ impl World {
     /// The attack that `question` asks about, as far as `lord`'s latest scout report shows it: no
     /// traps, and none of the defender's bonuses. `question` has a `target`, and either `army` or
     /// `troops` and perhaps `from`.
+    #[doc(hidden)]
     pub fn rehearsal(
         &self,
         now: WorldTime,

@@ -33,6 +33,7 @@ pub struct FileError {
 
 impl FileError {
     /// A fault of the whole file.
+    #[doc(hidden)]
     pub fn new(file: &str, message: impl Into<String>) -> FileError {
         FileError { file: file.to_owned(), line: None, key: String::new(), message: message.into() }
     }

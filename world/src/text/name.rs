@@ -49,11 +49,13 @@ impl Name {
     }
 
     /// What this name shares with every other spelling of it.
+    #[doc(hidden)]
     pub fn folded(&self) -> SmolStr {
         Name::fold(&self.0)
     }
 
     /// One spelling for all texts that differ only by letter case or Unicode form.
+    #[doc(hidden)]
     pub fn fold(text: &str) -> SmolStr {
         if text.is_ascii() {
             return text.to_ascii_lowercase_smolstr();
@@ -64,6 +66,7 @@ impl Name {
     }
 
     /// Whether two texts differ only by letter case or Unicode form.
+    #[doc(hidden)]
     pub fn same(a: &str, b: &str) -> bool {
         if a.is_ascii() && b.is_ascii() {
             a.eq_ignore_ascii_case(b)

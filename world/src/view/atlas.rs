@@ -105,6 +105,7 @@ pub struct Standing {
     /// The lord.
     pub name: Name,
     /// Their Renown.
+    #[doc(hidden)]
     pub renown: u64,
     /// The rank that it earns.
     pub rank: Option<String>,
@@ -118,6 +119,7 @@ pub struct Standing {
 
 impl View<'_> {
     /// The map.
+    #[doc(hidden)]
     pub fn atlas(&self) -> Atlas {
         let map = &self.world.map;
         let lands = || map.ids().map(|id| map.land(id));
@@ -138,6 +140,7 @@ impl View<'_> {
     }
 
     /// What the viewer sees on the map.
+    #[doc(hidden)]
     pub fn realm(&self) -> Realm {
         let world = self.world;
         let lords: Vec<LordId> = world.lords.keys().collect();
@@ -177,6 +180,7 @@ impl View<'_> {
     }
 
     /// Every lord, by Renown.
+    #[doc(hidden)]
     pub fn standings(&self) -> Vec<Standing> {
         let mut lords: Vec<_> = self.world.lords.iter().map(|(_, lord)| lord).collect();
         lords.sort_by_key(|lord| Reverse(lord.renown));
@@ -222,6 +226,7 @@ impl World {
     }
 
     /// The numbers of a lord's latest battles, newest first.
+    #[doc(hidden)]
     pub fn reports_of(&self, lord: LordId) -> Vec<u64> {
         self.lords.get(lord).into_iter().flat_map(|lord| &lord.reports).copied().collect()
     }

@@ -37,6 +37,7 @@ impl<'a> View<'a> {
     /// The same view, with a way to fetch a battle by its number. The state holds none, so without
     /// this there is nothing under `battles`.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_battles(self, battles: &'a dyn Fn(u64) -> Option<Battle>) -> View<'a> {
         View { battles, ..self }
     }

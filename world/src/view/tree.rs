@@ -89,6 +89,7 @@ impl View<'_> {
     }
 
     /// What is seen of one subject, if it exists and the viewer may see it.
+    #[doc(hidden)]
     pub fn subject(&self, subject: Subject) -> Option<Value> {
         self.world.name_of(subject).filter(|_| self.sees(subject))?;
         Some(match subject {

@@ -17,7 +17,7 @@ mod tests;
 
 pub use rules::GeneratorRules;
 
-use holdfast_battle::{Dice, Invalid, Key};
+use holdfast_battle::{Dice, Invalid, Key, within};
 
 use super::names::PlaceNames;
 use super::{Land, Map};
@@ -68,7 +68,7 @@ pub struct SitePlan {
 /// If the rules fail their check or leave too little dry land, or `lords` is over [`MAX_LORDS`].
 pub fn generate(rules: &GeneratorRules, seed: u64, lords: u32) -> Result<Generated, Invalid> {
     rules.check()?;
-    super::within("lords", lords, 0, MAX_LORDS)?;
+    within("lords", lords, 0..=MAX_LORDS)?;
     let wanted = rules.seats_for(lords) as usize;
     let mut provinces = wanted * rules.provinces_per_seat as usize;
     for attempt in 0..ATTEMPTS {

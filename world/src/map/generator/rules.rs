@@ -1,9 +1,9 @@
 //! The numbers that shape a generated map.
 
-use holdfast_battle::{Fixed, Invalid};
+use holdfast_battle::{Fixed, Invalid, within};
 use serde::{Deserialize, Serialize};
 
-use crate::map::{PerTerrain, Terrain, within};
+use crate::map::{PerTerrain, Terrain};
 
 /// The ruleset's `[generator]` table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,15 +53,15 @@ impl GeneratorRules {
     }
 
     fn check_room(&self) -> Result<(), Invalid> {
-        within("provinces_per_seat", self.provinces_per_seat, 4, 12)?;
-        within("rival_steps", self.rival_steps, 2, 6)?;
-        within("least_spare_seats", self.least_spare_seats, 1, super::MAX_LORDS)
+        within("provinces_per_seat", self.provinces_per_seat, 4..=12)?;
+        within("rival_steps", self.rival_steps, 2..=6)?;
+        within("least_spare_seats", self.least_spare_seats, 1..=super::MAX_LORDS)
     }
 
     fn check_terrain(&self) -> Result<(), Invalid> {
-        within("region_width", self.region_width, 1, 100)?;
+        within("region_width", self.region_width, 1..=100)?;
         for terrain in Terrain::ALL {
-            within(&format!("terrain.{terrain}"), self.terrain[terrain], 0, 1_000_000)?;
+            within(format_args!("terrain.{terrain}"), self.terrain[terrain], 0..=1_000_000)?;
         }
         if self.terrain[Terrain::Sea] * 2 >= self.total_weight() {
             return Err(Invalid::new(
@@ -76,7 +76,7 @@ impl GeneratorRules {
     }
 
     fn check_shares(&self) -> Result<(), Invalid> {
-        let share = |key: &str, value| within(key, value, Fixed::ZERO, Fixed::ONE);
+        let share = |key: &str, value| within(key, value, Fixed::ZERO..=Fixed::ONE);
         for (index, &chance) in self.road_chances.iter().enumerate() {
             share(&format!("road_chances.{index}"), chance)?;
         }
