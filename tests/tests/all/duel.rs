@@ -52,7 +52,7 @@ fn mistakes_are_explained_and_cost_nothing() {
 fn the_computer_moves_first_against_a_defender() {
     let said = lane().feed(&["fight", "lane.toml", "--play=defender"], "").ok();
     assert!(
-        said.contains("You are the defender") && said.contains("the defender begins turn 1"),
+        said.contains("the attacker's swordsman 1 walks to 2,0") && said.contains("You lose."),
         "{said}"
     );
 }
