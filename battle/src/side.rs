@@ -27,6 +27,15 @@ impl Side {
         }
     }
 
+    /// Whichever of the two is this side's.
+    #[doc(hidden)]
+    pub fn pick<T>(self, attacker: T, defender: T) -> T {
+        match self {
+            Side::Attacker => attacker,
+            Side::Defender => defender,
+        }
+    }
+
     /// This side's place in [`Side::BOTH`].
     #[doc(hidden)]
     pub fn index(self) -> usize {

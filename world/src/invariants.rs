@@ -2,8 +2,10 @@
 
 use crate::prelude::*;
 
-/// Each subject's check of its own part of the state.
-const CHECKS: &[fn(&World) -> Result<(), String>] = &[
+/// A subject's check of its own part of the state.
+type Check = fn(&World) -> Result<(), String>;
+
+const CHECKS: &[Check] = &[
     crate::troops::check,
     crate::goods::check,
     crate::economy::check,

@@ -9,6 +9,7 @@ mod engine;
 mod layout;
 mod limits;
 mod outcome;
+mod plan;
 mod replay;
 mod report;
 mod rules;

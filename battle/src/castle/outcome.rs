@@ -29,10 +29,7 @@ pub struct Outcome {
 impl Outcome {
     /// The dead of one side.
     pub fn losses(&self, side: Side) -> &Losses {
-        match side {
-            Side::Attacker => &self.attacker,
-            Side::Defender => &self.defender,
-        }
+        side.pick(&self.attacker, &self.defender)
     }
 }
 

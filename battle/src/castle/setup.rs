@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Plan, on_grid};
 use super::limits::{MAX_COUNT, short_enough};
+use super::plan::{Plan, on_grid};
 use super::{Bonuses, Edge, Rules, Tile};
 use crate::{Invalid, Key, Side, within};
 

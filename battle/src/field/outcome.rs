@@ -24,10 +24,7 @@ pub struct Outcome {
 impl Outcome {
     /// What became of one side.
     pub fn side(&self, side: Side) -> &SideOutcome {
-        match side {
-            Side::Attacker => &self.attacker,
-            Side::Defender => &self.defender,
-        }
+        side.pick(&self.attacker, &self.defender)
     }
 }
 

@@ -28,10 +28,7 @@ pub struct Replay {
 impl Replay {
     /// One side before the first blow.
     pub fn lineup(&self, side: Side) -> &Lineup {
-        match side {
-            Side::Attacker => &self.attacker,
-            Side::Defender => &self.defender,
-        }
+        side.pick(&self.attacker, &self.defender)
     }
 }
 

@@ -33,10 +33,7 @@ pub struct Setup {
 impl Setup {
     /// The army on one side.
     pub fn army(&self, side: Side) -> &Army {
-        match side {
-            Side::Attacker => &self.attacker,
-            Side::Defender => &self.defender,
-        }
+        side.pick(&self.attacker, &self.defender)
     }
 }
 

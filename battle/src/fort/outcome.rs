@@ -25,10 +25,7 @@ pub struct Outcome {
 impl Outcome {
     /// What became of `side`.
     pub fn side(&self, side: Side) -> &SideOutcome {
-        match side {
-            Side::Attacker => &self.attacker,
-            Side::Defender => &self.defender,
-        }
+        side.pick(&self.attacker, &self.defender)
     }
 }
 

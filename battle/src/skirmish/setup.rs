@@ -26,10 +26,7 @@ pub struct Setup {
 impl Setup {
     /// What `side` starts with.
     pub fn army(&self, side: Side) -> &Army {
-        match side {
-            Side::Attacker => &self.attacker,
-            Side::Defender => &self.defender,
-        }
+        side.pick(&self.attacker, &self.defender)
     }
 }
 

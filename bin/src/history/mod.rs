@@ -42,6 +42,7 @@ mod source;
 mod status;
 mod story;
 mod telling;
+mod verification;
 mod verify;
 mod watch;
 mod why;
@@ -70,7 +71,7 @@ pub use self::status::Status;
 pub use self::story::Story;
 pub use self::telling::Told;
 pub(crate) use self::telling::{Detail, count, outline, passage};
-pub use self::verify::{OtherRevision, Verdict, Verification};
+pub use self::verification::{OtherRevision, Verdict, Verification};
 pub use self::why::Why;
 use crate::folder::Archive;
 

@@ -97,10 +97,7 @@ impl Battle {
     }
 
     pub(crate) fn party_mut(&mut self, side: Side) -> &mut Party {
-        match side {
-            Side::Attacker => &mut self.attacker,
-            Side::Defender => &mut self.defender,
-        }
+        side.pick(&mut self.attacker, &mut self.defender)
     }
 }
 

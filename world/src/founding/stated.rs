@@ -23,8 +23,10 @@ pub(crate) struct Stated {
     pub state: Option<Value>,
 }
 
+type Stage = fn(&mut Decision, &Stated) -> Result<(), Invalid>;
+
 /// In this order, each stage can name what the earlier ones placed.
-const STAGES: &[fn(&mut Decision, &Stated) -> Result<(), Invalid>] = &[
+const STAGES: &[Stage] = &[
     chart,
     lords::place_stated,
     provinces::place_stated,

@@ -74,11 +74,6 @@ impl Map {
         self.lands.len()
     }
 
-    /// Whether there are no provinces.
-    pub fn is_empty(&self) -> bool {
-        self.lands.is_empty()
-    }
-
     /// Every province, in order.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = ProvinceId> + Clone + use<> {
         (0..self.lands.len() as u32).map(ProvinceId)

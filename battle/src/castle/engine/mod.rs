@@ -22,7 +22,7 @@ mod shots;
 mod terrain;
 mod turns;
 
-use super::layout::Plan;
+use super::plan::Plan;
 use super::{Bonus, Ending, Event, Role, Rules, Setup, Tuning};
 use crate::{Dice, Recorder, Side};
 use board::Cell;

@@ -3,7 +3,7 @@
 use super::measure::Exact;
 use super::terrain::Structure;
 use super::{Battle, Id};
-use crate::castle::layout::Plan;
+use crate::castle::plan::Plan;
 use crate::castle::{
     Bonus, Ending, Event, Losses, Outcome, PieceDamage, PieceKind, Replay, ReplayPiece,
     ReplaySoldier, Tile,

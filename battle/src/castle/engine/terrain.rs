@@ -2,7 +2,7 @@
 
 use super::board::{Board, Cell, Grid};
 use super::measure::{Centre, Exact};
-use crate::castle::layout::{Laid, Plan};
+use crate::castle::plan::{Laid, Plan};
 use crate::castle::{Piece, PieceKind};
 use crate::{Fixed, Side};
 

@@ -31,7 +31,7 @@ pub fn scene() -> Scene {
     Scene { setup: Setup { size: 20, pieces, defender, attacker }, changes }
 }
 
-/// A number as a rule text would write it.
+/// A number as a ruleset would write it.
 pub fn number(number: f64) -> Fixed {
     Fixed::from_millionths((number * 1e6).round() as i64)
 }

@@ -132,11 +132,11 @@ fn made_up_orders(document: &Value, choices: &[usize]) -> Vec<Value> {
             let is_name = field.to_string().contains("schemas/Name");
             let value = match key.as_str() {
                 "command" => field["enum"][0].clone(),
-                "from" | "village" if choice % 4 > 0 => json!("Ashford"),
+                "from" | "village" if !choice.is_multiple_of(4) => json!("Ashford"),
                 "troops" => json!({ "swordsman": 1 + choice % 3, "captain": 1 }),
                 "goal" => json!("pillage"),
                 "by" => return None,
-                _ if !required.contains(&json!(key)) && (!is_name || choice % 3 > 0) => {
+                _ if !required.contains(&json!(key)) && (!is_name || !choice.is_multiple_of(3)) => {
                     return None;
                 }
                 _ if is_name => json!(NAMES[choice % NAMES.len()]),
