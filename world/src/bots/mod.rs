@@ -38,6 +38,8 @@ pub(crate) const HABITS: &[(&str, Habit)] = &[
     ("play_cards", steward::play_cards),
     ("trade", steward::trade),
     ("economise", steward::economise),
+    ("dismiss", steward::dismiss),
+    ("down_tools", steward::down_tools),
     ("repair", steward::repair),
     ("build", steward::build),
     ("recruit", steward::recruit),

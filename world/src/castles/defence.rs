@@ -9,11 +9,18 @@ use crate::prelude::*;
 
 /// What research and cards give `lord` on one side of a battle. Raiders get nothing.
 pub(crate) fn bonuses(d: &Decision, lord: Option<LordId>, side: Side) -> Bonuses {
-    use Bonus::{MoatSlow, OilDamage, TowerArcherAttack, WallStrength};
-    let all = lord.map_or_else(Bonuses::default, |lord| d.world.bonuses(lord, d.now));
-    let needs_a_castle =
-        |bonus| matches!(bonus, WallStrength | MoatSlow | OilDamage | TowerArcherAttack);
-    all.iter().filter(|(bonus, _)| side == Side::Defender || !needs_a_castle(*bonus)).collect()
+    lord.map_or_else(Bonuses::default, |lord| d.world.battle_bonuses(lord, side, d.now))
+}
+
+impl World {
+    /// Those of `lord`'s bonuses that can help that side.
+    pub(crate) fn battle_bonuses(&self, lord: LordId, side: Side, now: WorldTime) -> Bonuses {
+        use Bonus::{MoatSlow, OilDamage, TowerArcherAttack, WallStrength};
+        let needs_a_castle =
+            |bonus| matches!(bonus, WallStrength | MoatSlow | OilDamage | TowerArcherAttack);
+        let all = self.bonuses(lord, now);
+        all.iter().filter(|(bonus, _)| side == Side::Defender || !needs_a_castle(*bonus)).collect()
+    }
 }
 
 /// `men` in groups: first those `placed`, as far as there are enough, then the rest with no tile.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use holdfast_battle::castle::Bonuses;
 
+use super::catalogue::{Catalogue, Entry};
 use crate::prelude::*;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -16,33 +17,15 @@ pub(crate) struct Card {
 }
 
 /// The `[cards]` table.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Cards(BTreeMap<Key, Card>);
+pub(crate) type Cards = Catalogue<Card>;
 
-impl std::ops::Deref for Cards {
-    type Target = BTreeMap<Key, Card>;
+impl Entry for Card {
+    const WHAT: &str = "card";
 
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl Cards {
-    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
-        within("(kinds)", self.len(), 0..=1000)?;
-        self.iter().try_for_each(|(name, card)| {
-            let checked = rules
-                .check_goods("cost", &card.cost)
-                .and(within("lasts", card.lasts, Span::SECOND..=Span::LONGEST))
-                .and(super::research::check_bonuses(&card.bonuses));
-            checked.map_err(|fault| fault.under(name))
-        })
-    }
-
-    /// The card called `name`, which stands at `key` in an order or a file.
-    pub fn named(&self, key: &str, name: &Key) -> Result<&Card, Invalid> {
-        self.get(name).ok_or_else(|| Invalid::unknown(key, "card", name, self.keys()))
+    fn check(&self, _: &Key, rules: &Ruleset) -> Result<(), Invalid> {
+        rules.check_goods("cost", &self.cost)?;
+        within("lasts", self.lasts, Span::SECOND..=Span::LONGEST)?;
+        super::research::check_bonuses(&self.bonuses)
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod accounts;
 pub(crate) mod buildings;
 pub(crate) mod cards;
 pub(crate) mod carts;
+mod catalogue;
 pub(crate) mod desertion;
 pub(crate) mod market;
 mod price;

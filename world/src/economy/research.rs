@@ -1,10 +1,11 @@
 //! What a lord has learned, for good, and in all their villages and armies.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use holdfast_battle::castle::Bonuses;
 
 use super::Price;
+use super::catalogue::{Catalogue, Entry};
 use super::works::{self, Job, Queue, Task};
 use crate::prelude::*;
 
@@ -17,36 +18,17 @@ pub(crate) struct Topic {
 }
 
 /// The `[research]` table.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Topics(BTreeMap<Key, Topic>);
+pub(crate) type Topics = Catalogue<Topic>;
 
-impl std::ops::Deref for Topics {
-    type Target = BTreeMap<Key, Topic>;
+impl Entry for Topic {
+    const WHAT: &str = "research";
 
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl Topics {
-    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
-        within("(kinds)", self.len(), 0..=1000)?;
-        self.iter().try_for_each(|(name, topic)| {
-            if rules.buildings.contains_key(name) {
-                return Err(Invalid::new(
-                    name.as_str(),
-                    "a building has that name: choose another",
-                ));
-            }
-            let study = topic.study.check(rules).map_err(|fault| fault.under("study"));
-            study.and(check_bonuses(&topic.bonuses)).map_err(|fault| fault.under(name))
-        })
-    }
-
-    /// The topic called `name`, which stands at `key` in an order or a file.
-    pub fn named(&self, key: &str, name: &Key) -> Result<&Topic, Invalid> {
-        self.get(name).ok_or_else(|| Invalid::unknown(key, "research", name, self.keys()))
+    fn check(&self, name: &Key, rules: &Ruleset) -> Result<(), Invalid> {
+        if rules.buildings.contains_key(name) {
+            return Err(Invalid::new("", "a building has that name: choose another"));
+        }
+        self.study.check(rules).map_err(|fault| fault.under("study"))?;
+        check_bonuses(&self.bonuses)
     }
 }
 

@@ -88,7 +88,10 @@ fn place_village(d: &mut Decision, id: VillageId, stated: &StatedVillage) -> Res
     d.rules.buildings.check_counts("buildings", &standing)?;
     let mut damaged = Vec::new();
     for (n, StatedDamage { building, until }) in stated.damaged.iter().enumerate() {
-        d.rules.buildings.named(building).map_err(|f| f.under(format_args!("damaged.{n}")))?;
+        d.rules
+            .buildings
+            .named("building", building)
+            .map_err(|f| f.under(format_args!("damaged.{n}")))?;
         damaged.push((building.clone(), to_come(d, &format!("damaged.{n}.until"), *until)?));
         standing.add(building, 1);
     }

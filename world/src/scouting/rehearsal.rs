@@ -48,10 +48,9 @@ impl World {
             _ => return Err(Refusal::invalid("give either \"troops\" or \"army\"")),
         };
         let home = home.and_then(|home| self.province_of(home));
-        let scratch = Decision::new(self, &self.rules, now.max(self.time));
         let attacker = Attacker {
             from: home.map_or(Edge::default(), |home| castles::edge_facing(self, province, home)),
-            bonuses: castles::bonuses(&scratch, Some(lord), Side::Attacker),
+            bonuses: self.battle_bonuses(lord, Side::Attacker, now.max(self.time)),
             troops: castles::groups(&self.rules, men, &[]),
         };
         let defender = Defender { troops: report.groups.clone(), ..Defender::default() };

@@ -24,6 +24,7 @@ struct Stretch {
     median_garrison: u64,
     villages: u64,
     most_held: u64,
+    landless: u64,
     median_gold: u64,
     /// In hundredths of its room.
     fullest_store: u64,
@@ -39,8 +40,16 @@ struct Tallies {
     records: u64,
 }
 
+#[expect(
+    clippy::disallowed_methods,
+    reason = "it picks the world to play, and decides nothing in it"
+)]
+fn setting(name: &str) -> Option<String> {
+    std::env::var(name).ok()
+}
+
 fn rules() -> Ruleset {
-    let Ok(file) = std::env::var("SEASON_RULES") else { return Ruleset::default() };
+    let Some(file) = setting("SEASON_RULES") else { return Ruleset::default() };
     let overlay = toml::from_str(&std::fs::read_to_string(file).unwrap()).unwrap();
     Ruleset::default().merged(&overlay).unwrap()
 }
@@ -68,6 +77,7 @@ impl Stretch {
             }
         }
         let held = lords.values().map(|lord| lord["villages"].as_array().unwrap().len() as u64);
+        self.landless = held.clone().filter(|held| *held == 0).count() as u64;
         self.most_held = held.fold(self.most_held, u64::max);
         self.villages = villages.len() as u64;
         self.largest_garrison = garrisons.iter().copied().fold(self.largest_garrison, u64::max);
@@ -100,7 +110,7 @@ impl Tallies {
 }
 
 fn play(lords: u32) -> (Vec<Stretch>, Tallies) {
-    let seed = std::env::var("SEASON_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let seed = setting("SEASON_SEED").map_or(1, |seed| seed.parse().unwrap());
     let (mut log, mut tallies, mut stretches) = (Vec::new(), Tallies::default(), Vec::new());
     let mut game = Game::found(&Founding::generated(seed, rules(), lords), &mut log).unwrap();
     let battles = |game: &Game| Engine::ALL.iter().map(|e| game.world().battles_by(*e)).collect();
@@ -123,11 +133,12 @@ fn print(lords: u32, stretches: &[Stretch], tallies: &Tallies) {
     println!("\n{lords} bots, {} records; battles are {engines:?}", tallies.records);
     for (s, day) in stretches.iter().zip((STRETCH..).step_by(STRETCH as usize)) {
         println!(
-            "to day {day}: battles {:?}, most held {} of {}, fullest store {}%, largest side {}, \
-             garrison median {} largest {}, median gold {}",
+            "to day {day}: battles {:?}, most held {} of {}, {} landless, fullest store {}%, \
+             largest side {}, garrison median {} largest {}, median gold {}",
             s.battles,
             s.most_held,
             s.villages,
+            s.landless,
             s.fullest_store,
             s.largest_side,
             s.median_garrison,

@@ -5,8 +5,8 @@ mod troops;
 mod works;
 
 pub(super) use self::stores::{cart, play_cards, trade};
-pub(super) use self::troops::{economise, recruit, station};
-pub(super) use self::works::{build, fortify, repair, research};
+pub(super) use self::troops::{dismiss, economise, recruit, station};
+pub(super) use self::works::{build, down_tools, fortify, repair, research};
 use super::Bot;
 use crate::goods::GOLD;
 use crate::prelude::*;
@@ -20,6 +20,7 @@ pub(crate) struct StewardRules {
     mood: Span,
     commanders: Counts,
     troops: Counts,
+    surplus: Fixed,
     upkeep_share: Fixed,
     sells: [Fixed; 2],
     castle: Key,
@@ -31,6 +32,7 @@ impl StewardRules {
         within("ambition.1", self.ambition[1], Fixed::ZERO..=Fixed::whole(100))?;
         within("ambition.0", self.ambition[0], Fixed::ZERO..=self.ambition[1])?;
         within("mood", self.mood, Span::MINUTE..=Span::LONGEST)?;
+        within("surplus", self.surplus, Fixed::ONE..=Fixed::whole(100))?;
         within("sells.0", self.sells[0], Fixed::ZERO..=Fixed::ONE)?;
         within("sells.1", self.sells[1], Fixed::ZERO..=self.sells[0])?;
         within("upkeep_share", self.upkeep_share, Fixed::ZERO..=Fixed::ONE)?;

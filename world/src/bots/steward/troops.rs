@@ -130,6 +130,18 @@ pub(crate) fn economise(bot: &mut Bot) {
     }
 }
 
+/// Thins out a village that conquest or refugees have left with far more men than it wants.
+pub(crate) fn dismiss(bot: &mut Bot) {
+    for &village in bot.rounds(Span::DAY) {
+        let kept = wanted(bot).map(|_, men| bot.steward().surplus.ceil_of(men));
+        let (home, roll) = (bot.world.garrison(village, bot.now).counts(), roll(bot, village));
+        let troops = kept.map(|unit, most| roll.get(unit).saturating_sub(most).min(home.get(unit)));
+        if troops.total() >= HANDFUL && bot.world.besiegers(village).next().is_none() {
+            bot.order_in(village, "dismiss", json!({ "troops": troops }));
+        }
+    }
+}
+
 /// Mans the posts that deaths have left empty.
 pub(crate) fn station(bot: &mut Bot) {
     let (world, rules) = (bot.world, bot.rules);

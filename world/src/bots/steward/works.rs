@@ -33,7 +33,9 @@ pub(crate) fn build(bot: &mut Bot) {
     let (world, rules, mut gold) = (bot.world, bot.rules, bot.gold());
     for &village in bot.rounds(Span::HOUR.times(8)) {
         let planned = world.planned_buildings(village, bot.now);
-        if !is_idle(bot, village, Queue::Building) || buildings::free_plots(rules, &planned) == 0 {
+        let is_free =
+            is_idle(bot, village, Queue::Building) && world.check_roads_open(village).is_ok();
+        if !is_free || buildings::free_plots(rules, &planned) == 0 {
             continue;
         }
         let mut listed = Counts::default();
@@ -47,6 +49,16 @@ pub(crate) fn build(bot: &mut Bot) {
         let mut shortlist = lacking.take(SHORTLIST);
         if let Some((kind, _)) = shortlist.find(|(_, p)| bot.spends(village, &p.cost, &mut gold)) {
             bot.order_in(village, "build", json!({ "building": kind }));
+        }
+    }
+}
+
+/// Stops building in a besieged village, for the sake of the refund.
+pub(crate) fn down_tools(bot: &mut Bot) {
+    for &village in &bot.lord.villages {
+        if bot.world.besiegers(village).next().is_some() && !is_idle(bot, village, Queue::Building)
+        {
+            bot.order_in(village, "cancel", json!({ "queue": Queue::Building }));
         }
     }
 }

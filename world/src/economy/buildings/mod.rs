@@ -204,7 +204,7 @@ pub(super) fn put_out(
 pub(super) fn check(world: &World) -> Result<(), String> {
     for (village, held) in world.buildings.iter() {
         for kind in held.working.keys().chain(held.damaged.iter().map(|(kind, _)| kind)) {
-            world.rules.buildings.named(kind).map_err(|fault| fault.to_string())?;
+            world.rules.buildings.named("building", kind).map_err(|fault| fault.to_string())?;
         }
         let soonest = held.damaged.iter().map(|(_, until)| *until).min();
         if soonest != world.timers.due(Timer::Restored(village)) {

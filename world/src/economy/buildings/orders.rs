@@ -23,7 +23,7 @@ impl LordOrder for Build {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let village = d.world.own_village(lord, &self.village)?;
         let (kind, count) = (&self.building, at_least_one(self.count)?);
-        let building = d.rules.buildings.named(kind)?;
+        let building = d.rules.buildings.named("building", kind)?;
         let Some(price) = &building.build else { return Err(founding(kind, "built")) };
         d.world.require(village, kind, &price.needs)?;
         let planned = d.world.planned_buildings(village, d.now);
@@ -69,7 +69,7 @@ impl LordOrder for Demolish {
             }
             _ => return Err(Refusal::invalid("give either \"building\" or \"at\"")),
         };
-        if d.rules.buildings.named(kind)?.build.is_none() {
+        if d.rules.buildings.named("building", kind)?.build.is_none() {
             return Err(founding(kind, "demolished"));
         }
         if d.world.working(village).get(kind) == 0 {

@@ -1,9 +1,8 @@
 //! The `[village]` and `[buildings]` tables.
 
-use std::collections::BTreeMap;
-
 use crate::counts::MOST;
 use crate::economy::Price;
+use crate::economy::catalogue::{Catalogue, Entry};
 use crate::prelude::*;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -50,8 +49,10 @@ fn one() -> u64 {
     1
 }
 
-impl Building {
-    fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+impl Entry for Building {
+    const WHAT: &str = "building";
+
+    fn check(&self, _: &Key, rules: &Ruleset) -> Result<(), Invalid> {
         if let Some(price) = &self.build {
             price.check(rules).map_err(|fault| fault.under("build"))?;
         }
@@ -64,29 +65,9 @@ impl Building {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct BuildingKinds(BTreeMap<Key, Building>);
-
-impl std::ops::Deref for BuildingKinds {
-    type Target = BTreeMap<Key, Building>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
+pub(crate) type BuildingKinds = Catalogue<Building>;
 
 impl BuildingKinds {
-    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
-        within("(kinds)", self.len(), 0..=1000)?;
-        self.iter().try_for_each(|(name, kind)| kind.check(rules).map_err(|f| f.under(name)))
-    }
-
-    /// The building that an order names.
-    pub fn named(&self, name: &Key) -> Result<&Building, Invalid> {
-        self.get(name).ok_or_else(|| Invalid::unknown("building", "building", name, self.keys()))
-    }
-
     /// Refuses the table at `key` if it has a building that there is not, or over 1,000 of one.
     pub fn check_counts(&self, key: &str, buildings: &Counts) -> Result<(), Invalid> {
         buildings.check(key, "building", self)?;
