@@ -1,7 +1,7 @@
 //! Castle battles: an army storms a grid of walls, towers, moats and traps, tick by tick, until a
 //! commander holds the keep or none is left.
 //!
-//! [`fight`] gives the [`Outcome`]; [`replay`] gives the same battle with every [`Event`].
+//! [`fight`] gives the [`Outcome`]; `replay` gives the same battle with every [`Event`].
 //! `docs/rules/castle.md` states the rules.
 
 mod bonuses;

@@ -1,6 +1,6 @@
 //! Input as people write it.
 //!
-//! Bytes become a [`Document`], whose JSON value may be [`merge`]d over another and is then
+//! Bytes become a [`Document`], whose JSON value may be merged over another and is then
 //! [`read`] into a type. Whatever is wrong comes back as an [`Invalid`](holdfast_battle::Invalid)
 //! with a dotted key, which the document can place on a line.
 
