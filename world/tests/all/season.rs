@@ -4,8 +4,6 @@
 //! `cargo test --release -p holdfast-world --test all season -- --ignored --nocapture`.
 //! `SEASON_SEED` picks another world, and `SEASON_RULES` a TOML file to merge over the rules.
 
-#![expect(clippy::disallowed_methods, reason = "the environment picks the world, not a rule")]
-
 use std::collections::BTreeMap;
 
 use holdfast_world::battles::Engine;
