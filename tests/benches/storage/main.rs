@@ -1,14 +1,17 @@
 //! The shard's speed and size, each against a baseline measured in the same run.
 //!
-//! `cargo bench --features sqlite --bench storage -- [history] [travel] [orders] [size]` prints a
-//! Markdown table. Folders are made under `TMPDIR`, which should be on the disk to be measured.
+//! `cargo bench --features sqlite --bench storage` prints a Markdown table; name modules after `--`
+//! to run only those. Folders are made under `TMPDIR`, which should be on the disk to be measured.
 
 mod history;
+mod odds;
 mod orders;
+mod serving;
 mod size;
 mod travel;
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
 
 use holdfast::folder::NewWorld;
@@ -22,10 +25,12 @@ fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     // A process's memory does not shrink, so the smaller worlds come first.
-    let parts: [(&str, Part); 4] = [
+    let parts: [(&str, Part); 6] = [
         ("history", history::measure),
         ("travel", travel::measure),
+        ("odds", odds::measure),
         ("orders", orders::measure),
+        ("serving", serving::measure),
         ("size", size::measure),
     ];
     for (name, measure) in parts {
@@ -54,6 +59,13 @@ fn megabytes(figure: &str) -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let line = status.lines().find(|line| line.starts_with(figure));
     line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(f64::NAN) / 1024.0
+}
+
+/// The binary, to be run in `folder`.
+fn holdfast(folder: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_holdfast-under-test"));
+    command.args(args).current_dir(folder);
+    command
 }
 
 /// Founds a world of bots, and opens it.

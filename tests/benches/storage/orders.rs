@@ -3,11 +3,11 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::{row, seconds};
+use crate::{holdfast, row, seconds};
 
 const ORDERS: usize = 500_000;
 const PER_COMMIT: usize = 1000;
@@ -36,13 +36,12 @@ pub fn measure(folder: &Path) {
 fn send(folder: &Path, lines: &[String]) -> f64 {
     fs::write(folder.join("orders"), lines.concat()).unwrap();
     fs::write(folder.join("alice.toml"), "lords = { alice = {} }").unwrap();
-    let holdfast = |args: &[&str], stdout: Stdio| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_holdfast-under-test"));
-        assert!(command.args(args).current_dir(folder).stdout(stdout).status().unwrap().success());
+    let run = |args: &[&str], stdout: Stdio| {
+        assert!(holdfast(folder, args).stdout(stdout).status().unwrap().success());
     };
-    holdfast(&["init", "w", "--from", "alice.toml"], Stdio::null());
+    run(&["init", "w", "--from", "alice.toml"], Stdio::null());
     let replies = File::create(folder.join("replies")).unwrap();
-    let took = seconds(|| holdfast(&["send", "w", "orders"], replies.into()));
+    let took = seconds(|| run(&["send", "w", "orders"], replies.into()));
     let replies = fs::read_to_string(folder.join("replies")).unwrap();
     assert_eq!(replies.matches(r#""ok":true"#).count(), lines.len());
     took

@@ -1,0 +1,85 @@
+//! Orders over HTTP, from many clients at once, while bots fight.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::task::JoinSet;
+
+use crate::{found, holdfast, row};
+
+const CLIENTS: usize = 256;
+const LORDS: u32 = 50;
+const LASTS: Duration = Duration::from_secs(5);
+
+pub fn measure(folder: &Path) {
+    let mut shard = found(&folder.join("w"), LORDS);
+    let join = holdfast_world::Order::from_json(json!({ "command": "join", "lord": "alice" }));
+    shard.turn([&join.unwrap()]).and_then(|_| shard.close()).unwrap();
+    let mut run = holdfast(folder, &["run", "w", "--listen=0", "--speed=1800", "--quiet"]);
+    let mut shard = run.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let url = BufReader::new(shard.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let address = url.trim_start_matches("http://");
+    let token = std::fs::read_to_string(folder.join("w/operator.token")).unwrap();
+
+    let body = r#"{"command":"grant","lord":"alice","gold":1}"#;
+    let (token, length) = (token.trim(), body.len());
+    let order = format!(
+        "POST /v1/commands HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\n\
+         Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
+    );
+    let health = format!("GET /healthz HTTP/1.1\r\nHost: {address}\r\n\r\n");
+    let [health, orders] = [health, order].map(|request| load(address, &request));
+    shard.kill().and_then(|()| shard.wait()).unwrap();
+
+    let tell = |waits: &[Duration]| {
+        let rate = waits.len() as f64 / LASTS.as_secs_f64();
+        let [p50, p99] = [50, 99].map(|percent| waits[waits.len() * percent / 100]);
+        format!("{rate:.0}/s, p50 {p50:.1?}, p99 {p99:.1?}")
+    };
+    let work = format!("HTTP orders from {CLIENTS} clients, {LORDS} bots fighting");
+    let ratio = orders.len() as f64 / health.len() as f64;
+    row(&work, tell(&orders), format!("`/healthz`: {}", tell(&health)), ratio, "0.5x");
+}
+
+/// How long each request waited, shortest first.
+#[tokio::main(flavor = "current_thread")]
+async fn load(address: &str, request: &str) -> Vec<Duration> {
+    let mut streams = Vec::new();
+    for _ in 0..CLIENTS {
+        streams.push(TcpStream::connect(address).await.unwrap());
+    }
+    let until = Instant::now() + LASTS;
+    let clients = streams.into_iter().map(|stream| client(stream, request.to_owned(), until));
+    let mut waits = clients.collect::<JoinSet<_>>().join_all().await.concat();
+    waits.sort();
+    waits
+}
+
+/// Sends each request as soon as the last is answered.
+async fn client(mut stream: TcpStream, request: String, until: Instant) -> Vec<Duration> {
+    let (mut waits, mut response) = (Vec::new(), Vec::with_capacity(1024));
+    while Instant::now() < until {
+        let began = Instant::now();
+        stream.write_all(request.as_bytes()).await.unwrap();
+        response.clear();
+        while !is_whole(&response) {
+            assert!(stream.read_buf(&mut response).await.unwrap() > 0, "the shard hung up");
+        }
+        assert!(response.starts_with(b"HTTP/1.1 200"), "{}", String::from_utf8_lossy(&response));
+        waits.push(began.elapsed());
+    }
+    waits
+}
+
+fn is_whole(response: &[u8]) -> bool {
+    let parts = str::from_utf8(response).ok().and_then(|text| text.split_once("\r\n\r\n"));
+    parts.is_some_and(|(head, body)| {
+        let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
+        length.and_then(|length| length.parse().ok()) == Some(body.len())
+    })
+}
