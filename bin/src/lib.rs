@@ -45,4 +45,7 @@ pub use harness::Harness;
 #[doc(hidden)]
 pub use holdfast_battle as battle;
 pub use holdfast_world as world;
+/// What the binary allocates with. A third of its time goes in the system allocator otherwise.
+#[doc(hidden)]
+pub use mimalloc::MiMalloc as Allocator;
 pub use serde_json::{Value, json};

@@ -18,6 +18,9 @@ use holdfast::folder::NewWorld;
 use holdfast::shard::{Options, Shard};
 use holdfast_world::{Founding, Game, Ruleset, Span, WorldTime};
 
+#[global_allocator]
+static ALLOCATOR: holdfast::Allocator = holdfast::Allocator;
+
 /// Prints some rows, given an empty folder.
 type Part = fn(&Path);
 

@@ -73,17 +73,19 @@ fn take_seat(d: &mut Decision) -> Result<Seat, Refusal> {
         d.book(founding::Event::SeatTaken);
         return Ok(seat.clone());
     }
-    let free = d.world.provinces.keys().find_map(|province| free_seat(d.world, province));
+    let free = d
+        .world
+        .provinces
+        .iter()
+        .filter(|(_, province)| province.owner.is_none())
+        .find_map(|(id, _)| free_seat(d.world, id));
     free.ok_or_else(|| Refusal::new("world_full", "there is no free land left for another lord"))
 }
 
-/// A place for a village in `id`, if it is dry land that nobody holds and no seat is kept there.
+/// A place for a village in `id`, if it is dry land with no village or fort, and no seat is kept there.
 pub(super) fn free_seat(world: &World, id: ProvinceId) -> Option<Seat> {
     let (land, province) = (world.map.land(id), &world.provinces[id]);
-    let empty = province.owner.is_none()
-        && province.villages.is_empty()
-        && province.fort.is_none()
-        && !province.is_seat;
+    let empty = province.villages.is_empty() && province.fort.is_none() && !province.is_seat;
     let village = || crate::names::suffixed(&land.name, "Keep");
     (empty && land.terrain != Terrain::Sea).then(|| Seat { province: id, village: village() })
 }

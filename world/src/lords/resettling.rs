@@ -29,13 +29,20 @@ impl LordOrder for Resettle {
     }
 }
 
-/// Free land near where the lord was evicted, or else anywhere. Seats are left for newcomers.
+/// Empty land near where the lord was evicted: what nobody else holds if there is any, or else what
+/// somebody does. Failing both, any empty land. Seats are left for newcomers.
 fn find_seat(world: &World, lord: LordId) -> Option<Seat> {
     let around = world.lords[lord].evicted_from;
     let nearby = around.map(|last| world.map.nearby(last, world.rules.lords.resettle_reach));
     // From the outside in, to put some distance between the lord and the conqueror.
     let nearby = nearby.into_iter().flatten().rev().map(|(province, _)| province);
-    nearby.chain(world.provinces.keys()).find_map(|province| free_seat(world, province))
+    let is_unheld = |id: &ProvinceId| world.provinces[*id].owner.is_none_or(|owner| owner == lord);
+    nearby
+        .clone()
+        .filter(is_unheld)
+        .chain(nearby)
+        .chain(world.provinces.keys())
+        .find_map(|province| free_seat(world, province))
 }
 
 pub(crate) fn start_again(bot: &mut Bot) {
