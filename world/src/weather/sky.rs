@@ -149,15 +149,17 @@ mod tests {
         assert_eq!(percent(35, |id, at| sky.snow(ProvinceId(id), hour(at))), 0);
     }
 
-    /// Unrelated autumn weathers agree 0.4² + 0.3² + 0.3² = 34% of the time.
+    /// Unrelated autumn weathers agree 0.4² + 0.3² + 0.3² = 34% of the time. Neighbours share their
+    /// source 2 times in 8, so they agree at least 25% + 75% x 34% = 50%. A province's weather
+    /// passes to a given neighbour 1/5 x 3/4 of the time, which makes 15% + 85% x 34% = 44%.
     #[test]
     fn weather_spreads_to_neighbours_and_not_across_the_map() {
         let (rules, map) = (rules(), grid());
         let sky = sky(&rules, &map);
         let at = |id, at| sky.weather(ProvinceId(id % (SIDE * SIDE)), hour(at));
         let agree = |step, later| percent(52, |id, now| at(id, now) == at(id + step, now + later));
-        assert!(agree(1, 0) > 55);
-        assert!(agree(1, 1) > 50);
+        assert!(agree(1, 0) >= 50 - 4);
+        assert!(agree(1, 1) >= 44 - 4);
         assert!(agree(15 * SIDE + 15, 0).abs_diff(34) <= 4);
     }
 
