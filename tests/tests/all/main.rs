@@ -9,6 +9,7 @@ mod duel;
 mod extract;
 mod extremes;
 mod fight;
+mod format;
 mod fuzz;
 mod history;
 mod mutation;
