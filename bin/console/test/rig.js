@@ -35,13 +35,22 @@ export function scratch() {
   return folder;
 }
 
+/** The pages that each test has open. */
+const pagesOf = new WeakMap();
+
+/** What a page does while it is being closed is no fault of its own. */
+function closePages(test) {
+  return Promise.all((pagesOf.get(test) ?? []).map((page) => page.removeAllListeners().close()));
+}
+
 /** Runs `world.toml`, paused, until the test ends. */
 export async function startShard(test) {
   const folder = join(scratch(), "world");
   holdfast("init", folder, "--from", beside("world.toml"));
   const shard = spawn(HOLDFAST_BINARY, ["run", folder, "--listen", "0"], { stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(shard, "exit");
-  test.after(() => shard.kill() && exited);
+  // Pages go first, or one that is still reading would find its shard gone.
+  test.after(() => closePages(test).then(() => shard.kill() && exited));
   const link = await new Promise((resolve, reject) => {
     exited.then(() => reject(new Error("the shard stopped before it printed a sign-in link")));
     createInterface(shard.stdout).on("line", (line) => line.includes("#token=") && resolve(line.match(/http:\S+/)[0]));
@@ -83,8 +92,9 @@ export async function visit(test, browser, url, device = DESKTOP) {
   page.on("dialog", (dialog) => faults.push(`an alert: ${dialog.message()}`) && dialog.dismiss());
   page.on("request", (request) => isOwn(request.url()) || faults.push(`a request for ${request.url()}`));
   page.on("console", (message) => /Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
+  pagesOf.set(test, [...(pagesOf.get(test) ?? []), page]);
   test.after(async () => {
-    await page.close();
+    await closePages(test);
     assert.deepEqual(faults, []);
   });
   await page.goto(url);
