@@ -93,6 +93,16 @@ impl Decision<'_> {
         }
     }
 
+    /// Records a battle with no spoils. The attacker earns Renown for what it killed or took; the
+    /// defender, if it won.
+    pub fn record_for_kills(&mut self, mut battle: Battle) {
+        battle.credit_kills(self.rules, Side::Attacker, 0);
+        if battle.winner() == Side::Defender {
+            battle.credit_kills(self.rules, Side::Defender, 0);
+        }
+        self.record_battle(battle);
+    }
+
     fn named<I: Copy + Into<Subject>>(&self, id: I) -> (I, Name) {
         (id, self.name_of(id).expect("those who fight exist").clone())
     }

@@ -97,12 +97,3 @@ pub(super) fn fight(
     }
     (d.battle(occasion, place, parties, seed, (setup, outcome.clone())), outcome)
 }
-
-/// Records a battle. The attacker earns Renown for what it killed or took; the defender, if it won.
-pub(super) fn record(d: &mut Decision, mut battle: Battle) {
-    battle.credit_kills(d.rules, Side::Attacker, 0);
-    if battle.winner() == Side::Defender {
-        battle.credit_kills(d.rules, Side::Defender, 0);
-    }
-    d.record_battle(battle);
-}

@@ -96,7 +96,7 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
     };
     let (fought, outcome) =
         battle::fight(d, "relief", fort.into(), [id, foe].map(Post::Army), setup);
-    battle::record(d, fought);
+    d.record_for_kills(fought);
     if outcome.winner == Side::Attacker {
         d.retreat(foe, army.came_from.map(|from| (Side::Defender, from)));
         starving::feed(d, Stronghold::Fort(fort));
@@ -157,7 +157,7 @@ fn fight_for(d: &mut Decision, army: ArmyId, id: FortId) -> (Side, bool) {
     let setup = Setup { attacker: battle::force(d, army), fort: Some(walls), ..Setup::default() };
     let occasion = if starved { "surrender" } else { "storm" };
     let (fought, outcome) = battle::fight(d, occasion, id.into(), [Post::Army(army), post], setup);
-    battle::record(d, fought);
+    d.record_for_kills(fought);
     let left = outcome.fort.map_or(toughness, |walls| walls.toughness);
     if left < toughness {
         d.emit(fort.lord, Event::Damaged { fort: id, damage: fort.damage + toughness - left });

@@ -1,6 +1,6 @@
 //! Breaking a siege: a sally from within or a relief from without, fought round the camp's tent.
 
-use holdfast_battle::castle::{self, Attacker, Defender, Setup};
+use holdfast_battle::castle::{Attacker, Defender, Setup};
 
 use crate::castles;
 use crate::march;
@@ -38,9 +38,7 @@ impl LordOrder for Sally {
             ));
         }
         let staying = std::mem::replace(d.troops_mut(post), sallying);
-        let fighting = men.iter().filter(|(unit, _)| d.rules.castle.unit(unit).is_some());
-        let troops =
-            fighting.map(|(unit, count)| castle::Troops::new(unit.clone(), count)).collect();
+        let troops = castles::groups(d.rules, men, &[]);
         let bonuses = castles::bonuses(d, Some(lord), Side::Attacker);
         storm_camp(
             d,
@@ -91,13 +89,9 @@ fn storm_camp(
         troops: layout.station(&d.rules.castle, men.pairs()),
     };
     let setup = Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker };
-    let mut battle = d.fight_castle(occasion, village.into(), posts, setup);
+    let battle = d.fight_castle(occasion, village.into(), posts, setup);
     let winner = battle.winner();
-    battle.credit_kills(d.rules, Side::Attacker, 0);
-    if winner == Side::Defender {
-        battle.credit_kills(d.rules, Side::Defender, 0);
-    }
-    d.record_battle(battle);
+    d.record_for_kills(battle);
     match winner {
         Side::Attacker => d.retreat(besieger, None),
         Side::Defender => d.carry_on(besieger),

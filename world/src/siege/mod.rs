@@ -118,15 +118,14 @@ impl Timer {
         if d.check_may_attack(army.lord, d.world.villages[village].lord).is_err() {
             return d.carry_on(id);
         }
-        let mut battle = castles::defend_village(d, village, id, "siege");
+        let battle = castles::defend_village(d, village, id, "siege");
         if battle.winner() == Side::Attacker {
             if goal == Goal::Capture {
                 crate::forts::starve_afresh(d, crate::forts::Stronghold::Village(village));
             }
             return carry(d, id, village, goal, battle);
         }
-        Side::BOTH.into_iter().for_each(|side| battle.credit_kills(d.rules, side, 0));
-        d.record_battle(battle);
+        d.record_for_kills(battle);
         d.send_home(id, true, "the_assault_has_failed");
     }
 
