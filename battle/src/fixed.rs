@@ -54,9 +54,14 @@ impl Fixed {
         self.share_of(amount, Self::SCALE - 1)
     }
 
+    #[inline]
     fn share_of(self, amount: u64, bias: i64) -> u64 {
-        let exact = i128::from(self.0.max(0)) * i128::from(amount) + i128::from(bias);
-        u64::try_from(exact / i128::from(Self::SCALE)).unwrap_or(u64::MAX)
+        let exact = self.0.max(0) as u128 * u128::from(amount) + bias as u128;
+        // Dividing 128 bits is many times slower, and seldom needed.
+        match u64::try_from(exact) {
+            Ok(exact) => exact / Self::SCALE as u64,
+            Err(_) => u64::try_from(exact / Self::SCALE as u128).unwrap_or(u64::MAX),
+        }
     }
 
     /// The nearest double, for display only.

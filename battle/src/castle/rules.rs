@@ -49,22 +49,22 @@ impl Rules {
     }
 
     /// The stat block of a unit, if it can fight castle battles.
-    pub fn unit(&self, name: &str) -> Option<&Unit> {
+    pub fn unit(&self, name: &Key) -> Option<&Unit> {
         self.units.get(name)
     }
 
     /// The role of a unit, if it can fight castle battles.
-    pub fn role(&self, name: &str) -> Option<Role> {
+    pub fn role(&self, name: &Key) -> Option<Role> {
         self.unit(name).map(|unit| unit.role)
     }
 
     /// The stat block of a piece.
-    pub fn piece(&self, name: &str) -> Option<&Piece> {
+    pub fn piece(&self, name: &Key) -> Option<&Piece> {
         self.pieces.get(name)
     }
 
     /// A ready-made castle.
-    pub fn layout(&self, name: &str) -> Option<&Layout> {
+    pub fn layout(&self, name: &Key) -> Option<&Layout> {
         self.layouts.get(name)
     }
 

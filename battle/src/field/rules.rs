@@ -55,7 +55,7 @@ impl Rules {
     }
 
     /// A unit's stat block, if it fights in the field.
-    pub fn unit(&self, unit: &str) -> Option<&Unit> {
+    pub fn unit(&self, unit: &Key) -> Option<&Unit> {
         self.units.get(unit)
     }
 
@@ -81,7 +81,7 @@ impl Rules {
     }
 
     /// The promotions that companies of `unit` can take.
-    pub fn promotions(&self, unit: &str) -> impl Iterator<Item = &Key> {
+    pub fn promotions(&self, unit: &Key) -> impl Iterator<Item = &Key> + use<'_> {
         let class = self.unit(unit).map(|unit| unit.class);
         let promotions = self.tuning.promotions.iter();
         promotions

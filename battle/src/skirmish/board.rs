@@ -1,7 +1,7 @@
 //! The ground that a match is played on.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +86,22 @@ impl Board {
         (0..height).flat_map(move |row| (0..width).map(move |column| Hex(column, row)))
     }
 
+    /// The hexes whose place in `per_hex` is `wanted`, row by row.
+    fn hexes_where<T>(
+        &self,
+        per_hex: &[T],
+        wanted: impl Fn(&T) -> bool,
+    ) -> impl Iterator<Item = Hex> {
+        let width = usize::from(self.width);
+        let places = per_hex.iter().enumerate().filter(move |(_, each)| wanted(each));
+        places.map(move |(place, _)| Hex((place % width) as i16, (place / width) as i16))
+    }
+
+    /// The hexes with a village or a mine, row by row.
+    pub(super) fn sites(&self) -> impl Iterator<Item = Hex> {
+        self.hexes_where(&self.tiles, |tile| tile.site.is_some())
+    }
+
     /// Where the castle of `side` stands.
     pub fn castle(&self, side: Side) -> Hex {
         self.castles[side.index()]
@@ -145,11 +161,17 @@ impl Board {
         step: impl Fn(Hex, Hex) -> Option<u32>,
     ) -> Costs {
         let mut costs = vec![UNREACHED; self.tiles.len()];
-        let mut frontier = BinaryHeap::from([Reverse((0, start))]);
+        // One word for a cost and its hex makes the heap several times quicker.
+        let packed = |cost: u32, Hex(column, row)| {
+            Reverse(u64::from(cost) << 32 | u64::from(column as u16) << 16 | u64::from(row as u16))
+        };
+        let mut frontier = BinaryHeap::with_capacity(64);
+        frontier.push(packed(0, start));
         if let Some(index) = self.index(start) {
             costs[index] = 0;
         }
-        while let Some(Reverse((cost, hex))) = frontier.pop() {
+        while let Some(Reverse(word)) = frontier.pop() {
+            let (cost, hex) = ((word >> 32) as u32, Hex((word >> 16) as i16, word as i16));
             for next in hex.neighbours() {
                 if let Some(index) = self.index(next)
                     && costs[index] > cost
@@ -158,7 +180,7 @@ impl Board {
                     && total < costs[index]
                 {
                     costs[index] = total;
-                    frontier.push(Reverse((total, next)));
+                    frontier.push(packed(total, next));
                 }
             }
         }
@@ -208,8 +230,23 @@ impl Board {
 pub(super) struct Costs(Vec<u32>);
 
 impl Costs {
+    /// The hexes that can be reached, row by row.
+    pub fn reached(&self, board: &Board) -> impl Iterator<Item = Hex> {
+        board.hexes_where(&self.0, |cost| *cost != UNREACHED)
+    }
+
     pub fn at(&self, board: &Board, hex: Hex) -> u32 {
         board.index(hex).map_or(UNREACHED, |index| self.0[index])
+    }
+}
+
+/// The walks to each goal that has been asked about. The ground never changes, so they last a match.
+#[derive(Default)]
+pub(super) struct Walks(BTreeMap<Hex, Costs>);
+
+impl Walks {
+    pub fn to(&mut self, board: &Board, rules: &Rules, goal: Hex) -> &Costs {
+        self.0.entry(goal).or_insert_with(|| board.costs_to(rules, goal))
     }
 }
 

@@ -22,15 +22,19 @@ impl Hex {
     }
 
     /// The six hexes around this one, on the board or not.
+    #[inline]
     pub fn neighbours(self) -> [Hex; 6] {
         self.around(Side::Attacker)
     }
 
     /// The neighbours, front first as `side` faces, so that ties favour neither side.
+    #[inline]
     pub(super) fn around(self, side: Side) -> [Hex; 6] {
         let (q, r) = self.axial();
         let facing = if side == Side::Attacker { 1 } else { -1 };
-        STEPS.map(|(dq, dr)| Hex::from_axial(q + dq * facing, r + dr * facing))
+        std::array::from_fn(|way| {
+            Hex::from_axial(q + STEPS[way].0 * facing, r + STEPS[way].1 * facing)
+        })
     }
 
     /// The hexes strictly between here and `to`. Where the line runs along an edge, a `lean` of 1

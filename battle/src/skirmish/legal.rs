@@ -78,19 +78,17 @@ impl Match {
             return vec![piece.at];
         }
         let costs = self.walking_costs(rules, piece);
-        let open = |hex: &Hex| {
-            costs.at(&self.board, *hex) != UNREACHED
-                && (*hex == piece.at || self.unit_at(*hex).is_none())
-        };
-        self.board.hexes().filter(open).collect()
+        let open = |hex: &Hex| *hex == piece.at || self.unit_at(*hex).is_none();
+        costs.reached(&self.board).filter(open).collect()
     }
 
     /// Friends may be walked through, and enemies may not.
     pub(super) fn walking_costs(&self, rules: &Rules, piece: &Piece) -> Costs {
+        let near = |enemy: &Hex| enemy.distance(piece.at) <= piece.movement.into();
+        let enemies = self.army(piece.side.other()).map(|enemy| enemy.at);
+        let in_the_way: Vec<Hex> = enemies.filter(near).collect();
         self.board.spread(piece.at, piece.movement.into(), |from, to| {
-            self.board
-                .step_cost(rules, from, to)
-                .filter(|_| self.enemy_at(piece.side, to).is_none())
+            self.board.step_cost(rules, from, to).filter(|_| !in_the_way.contains(&to))
         })
     }
 

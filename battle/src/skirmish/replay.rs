@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::board::Walks;
 use super::{Match, Move, Outcome, Player, Rules, Setup, Step};
 use crate::{Dice, Invalid, Recorder, Silent};
 
@@ -50,12 +51,15 @@ fn run(
     mut game: Match,
     recorder: &mut impl Recorder<Step>,
 ) -> Result<Outcome, Invalid> {
-    let mut script = setup.moves.iter().cloned();
+    let (mut script, mut walks) = (setup.moves.iter().cloned(), Walks::default());
     loop {
         let play = match (script.next(), game.outcome()) {
             (Some(play), _) => play,
             (None, Some(outcome)) => return Ok(outcome),
-            (None, None) => setup.army(game.side).player.choose(&game, rules, seed),
+            (None, None) => match setup.army(game.side).player {
+                Player::Computer => game.computer_move_knowing(rules, &mut walks),
+                other => other.choose(&game, rules, seed),
+            },
         };
         let step = game.play(rules, seed, play).map_err(|illegal| {
             Invalid::new(format!("moves.{}", game.moves), illegal.to_string())

@@ -8,6 +8,7 @@ mod actions;
 mod economy;
 mod position;
 
+use super::board::Walks;
 use super::{Hex, Match, Move, Piece, Rules};
 use crate::Side;
 use position::Outlook;
@@ -20,6 +21,11 @@ const VICTORY: Score = 1_000 * POINT;
 impl Match {
     /// The move that the computer would make now. It is legal unless the match is over.
     pub fn computer_move(&self, rules: &Rules) -> Move {
+        self.computer_move_knowing(rules, &mut Walks::default())
+    }
+
+    /// The same move, found sooner with the `walks` of this match's earlier moves.
+    pub(super) fn computer_move_knowing(&self, rules: &Rules, walks: &mut Walks) -> Move {
         let ready = self.army(self.side).filter(|piece| !piece.acted);
         // A unit that has walked finishes its turn. Shooters soften targets before the rest close
         // in, and those at the front make way for those behind.
@@ -28,14 +34,14 @@ impl Match {
             ready.min_by_key(|piece| (!piece.moved, piece.range == 1, piece.at.distance(goal)));
         match next {
             _ if self.holds_enemy_castle(self.side) => Move::EndTurn,
-            Some(piece) => self.command(rules, piece),
+            Some(piece) => self.command(rules, piece, walks),
             None => economy::purchase(self, rules).unwrap_or(Move::EndTurn),
         }
     }
 
-    fn command(&self, rules: &Rules, piece: &Piece) -> Move {
+    fn command(&self, rules: &Rules, piece: &Piece, walks: &mut Walks) -> Move {
         let unit = piece.id;
-        let to = self.best_hex(rules, piece);
+        let to = self.best_hex(rules, piece, walks);
         if to != piece.at {
             return Move::Walk { unit, to };
         }
@@ -45,12 +51,12 @@ impl Match {
         }
     }
 
-    fn best_hex(&self, rules: &Rules, piece: &Piece) -> Hex {
+    fn best_hex(&self, rules: &Rules, piece: &Piece, walks: &mut Walks) -> Hex {
         let hexes = self.destinations(rules, piece);
         if hexes.len() == 1 {
             return piece.at;
         }
-        let outlook = Outlook::new(self, rules, piece);
+        let outlook = Outlook::new(self, rules, piece, walks);
         let mut imagined = piece.clone();
         let score = |hex: &Hex| {
             imagined.at = *hex;

@@ -1,7 +1,7 @@
 //! What standing on a hex is worth to the computer.
 
 use super::{POINT, Score, VICTORY, prize};
-use crate::skirmish::board::Costs;
+use crate::skirmish::board::{Costs, Walks};
 use crate::skirmish::{Hex, Match, Piece, Rules, UnitId};
 
 /// A walk counts as no longer than this, even if there is no way at all.
@@ -12,7 +12,7 @@ pub struct Outlook<'a> {
     game: &'a Match,
     rules: &'a Rules,
     /// The walk from each hex to where the unit is wanted.
-    to_goal: Costs,
+    to_goal: &'a Costs,
     /// Whether the side is strong enough to stop collecting gold and finish the match.
     storming: bool,
     /// The enemies who could take the castle next turn, unless this unit stays by it.
@@ -20,7 +20,12 @@ pub struct Outlook<'a> {
 }
 
 impl<'a> Outlook<'a> {
-    pub fn new(game: &'a Match, rules: &'a Rules, piece: &Piece) -> Outlook<'a> {
+    pub fn new(
+        game: &'a Match,
+        rules: &'a Rules,
+        piece: &Piece,
+        walks: &'a mut Walks,
+    ) -> Outlook<'a> {
         let (side, home) = (piece.side, game.board.castle(piece.side));
         let strength = |side| {
             game.army(side).map(|piece| u64::from(piece.hp) + u64::from(piece.attack)).sum::<u64>()
@@ -32,7 +37,7 @@ impl<'a> Outlook<'a> {
             .any(|other| other.id != piece.id && other.acted && other.at.distance(home) <= 1);
         let threats = game.army(side.other()).filter(|enemy| !guarded && near(enemy));
         let threats = threats.map(|enemy| enemy.id).collect();
-        let to_goal = game.board.costs_to(rules, goal(game, rules, piece, storming));
+        let to_goal = walks.to(&game.board, rules, goal(game, rules, piece, storming));
         Outlook { game, rules, to_goal, storming, threats }
     }
 
@@ -114,12 +119,11 @@ fn goal(game: &Match, rules: &Rules, piece: &Piece, storming: bool) -> Hex {
                 (friend.at.distance(*site), friend.id) < (piece.at.distance(*site), piece.id);
             friend.at == *site || nearer && !posted
         };
-        game.board.site(*site).is_some()
-            && (game.enemy_at(side, *site).is_some() || !game.army(side).any(rival))
+        game.enemy_at(side, *site).is_some() || !game.army(side).any(rival)
     };
     let appeal = |site: &Hex| {
         let worth = 2 * i64::from(game.yield_of(rules, *site));
         (worth - i64::from(piece.at.distance(*site)), game.as_seen(*site))
     };
-    game.board.hexes().filter(open).max_by_key(appeal).unwrap_or(theirs)
+    game.board.sites().filter(open).max_by_key(appeal).unwrap_or(theirs)
 }

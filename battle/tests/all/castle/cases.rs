@@ -57,7 +57,7 @@ pub fn assault(
     garrison: &[(&str, u64)],
     army: &[(&str, u64)],
 ) -> Setup {
-    let layout = rules.layout(layout).unwrap();
+    let layout = rules.layout(&layout.into()).unwrap();
     let troops = layout.station(rules, garrison.iter().map(|&(unit, men)| (unit.into(), men)));
     let defender = Defender { troops, ..Defender::default() };
     let troops = army.iter().map(|&(unit, men)| Troops::new(unit, men)).collect();

@@ -33,7 +33,10 @@ fn layouts_have_the_sizes_of_their_sites() {
         "old_castle",
         "siege_camp",
     ];
-    assert_eq!(names.map(|name| rules.layout(name).unwrap().size), [32, 32, 24, 24, 20, 36, 24]);
+    assert_eq!(
+        names.map(|name| rules.layout(&name.into()).unwrap().size),
+        [32, 32, 24, 24, 20, 36, 24]
+    );
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn any_army(most_fortification: u32) -> impl Strategy<Value = Army> {
     let company = (unit, 1..=100u32, 0..120u32, 0..80u32, 1..7u32).prop_map(
         |(unit, men, xp, morale_lost, count)| {
             let earned = RULES.level(xp).rank as usize - 1;
-            let promotions = RULES.promotions(unit).skip(men as usize % 6).take(earned);
+            let promotions = RULES.promotions(&unit.into()).skip(men as usize % 6).take(earned);
             let promotions = promotions.cloned().collect();
             Company { xp, morale_lost, count, promotions, ..Company::new(unit.into(), men) }
         },

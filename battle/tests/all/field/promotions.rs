@@ -11,7 +11,7 @@ fn with(unit: &str, promotion: &str) -> String {
 
 #[test]
 fn every_class_has_enough_promotions_to_fill_its_four_slots() {
-    let counts = ["militia", "archer", "knight"].map(|unit| RULES.promotions(unit).count());
+    let counts = ["militia", "archer", "knight"].map(|unit| RULES.promotions(&unit.into()).count());
     assert_eq!(counts, [9, 9, 8]);
 }
 
