@@ -9,26 +9,28 @@ use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
+use crate::short_map::ShortMap;
+
 /// The largest amount that an order or a file may give.
 pub(crate) const MOST: u64 = 1_000_000_000_000;
 
 /// How many of each unit or good. What is absent counts 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Counts(BTreeMap<Key, u64>);
+pub(crate) struct Counts(ShortMap<Key, u64>);
 
 impl Counts {
     pub fn one(key: Key, amount: u64) -> Counts {
         Counts::from_iter([(key, amount)])
     }
 
-    pub fn get(&self, key: &str) -> u64 {
+    pub fn get(&self, key: &Key) -> u64 {
         self.0.get(key).copied().unwrap_or(0)
     }
 
     pub fn add(&mut self, key: &Key, amount: u64) {
         if amount > 0 {
-            let held = self.0.entry(key.clone()).or_default();
+            let held = self.0.or_default(key);
             *held = held.saturating_add(amount);
         }
     }
@@ -38,7 +40,7 @@ impl Counts {
     }
 
     /// Takes out all of `key`, and says how many that was.
-    pub fn remove(&mut self, key: &str) -> u64 {
+    pub fn remove(&mut self, key: &Key) -> u64 {
         self.0.remove(key).unwrap_or(0)
     }
 
@@ -48,7 +50,9 @@ impl Counts {
     }
 
     pub fn map(&self, mut change: impl FnMut(&Key, u64) -> u64) -> Counts {
-        self.iter().map(|(key, amount)| (key.clone(), change(key, amount))).collect()
+        Counts(self.0.filter_map(|key, &amount| {
+            (amount > 0).then(|| change(key, amount)).filter(|changed| *changed > 0)
+        }))
     }
 
     pub fn times(&self, factor: u64) -> Counts {
@@ -56,7 +60,7 @@ impl Counts {
     }
 
     pub fn total(&self) -> u64 {
-        self.0.values().fold(0, |sum, amount| sum.saturating_add(*amount))
+        self.iter().fold(0, |sum, (_, amount)| sum.saturating_add(amount))
     }
 
     pub fn is_empty(&self) -> bool {

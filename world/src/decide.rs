@@ -79,10 +79,10 @@ impl World {
     }
 
     /// Whatever a refused order names, so that the refusal is part of its history.
-    fn named_in<'a>(&'a self, order: &'a Order) -> impl Iterator<Item = Subject> + 'a {
-        let fields = order.fields.as_object().into_iter().flat_map(|fields| fields.values());
-        let names = fields.filter_map(Value::as_str);
-        names.flat_map(|name| Space::ALL.into_iter().filter_map(|s| self.names.find(s, name)))
+    fn named_in(&self, order: &Order) -> Vec<Subject> {
+        let names = order.names_given();
+        let holders = |name| Space::ALL.into_iter().filter_map(move |s| self.names.find(s, name));
+        names.iter().map(String::as_str).flat_map(holders).collect()
     }
 }
 

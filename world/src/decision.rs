@@ -1,12 +1,15 @@
 //! The working space of one decision: it reads the world and collects events.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::economy::training::Garrisons;
 use crate::economy::works::Queue;
 use crate::log::record::{Input, Logged, Record};
 use crate::order::reply::Detail;
 use crate::prelude::*;
+
+/// Few records have more events than this.
+const USUAL_EVENTS: usize = 8;
 
 /// One input being decided.
 ///
@@ -24,9 +27,9 @@ pub(crate) struct Decision<'w> {
     pub details: Vec<(Key, Detail)>,
     /// The name made up for an order that gave none.
     pub made_up_name: Option<Name>,
-    pub posted: BTreeMap<Post, Troops>,
+    pub posted: ShortMap<Post, Troops>,
     pub garrisons: Garrisons,
-    pub moved: BTreeMap<(Purse, Key), i128>,
+    pub moved: ShortMap<(Purse, Key), i128>,
     /// The queues whose finished work has been booked.
     pub collected: BTreeSet<(VillageId, Queue)>,
     /// The lords whose accounts are to be drawn up again.
@@ -35,7 +38,7 @@ pub(crate) struct Decision<'w> {
     /// What the order asks of a leader, who may yet disobey it.
     pub demanded: Option<crate::war::Demand>,
     last_id: u32,
-    introduced: BTreeMap<Subject, Name>,
+    introduced: ShortMap<Subject, Name>,
 }
 
 impl<'w> Decision<'w> {
@@ -46,18 +49,18 @@ impl<'w> Decision<'w> {
             now,
             firing: None,
             seed: world.seed,
-            events: Vec::new(),
+            events: Vec::with_capacity(USUAL_EVENTS),
             details: Vec::new(),
             made_up_name: None,
-            posted: BTreeMap::new(),
+            posted: ShortMap::default(),
             garrisons: Garrisons::default(),
-            moved: BTreeMap::new(),
+            moved: ShortMap::default(),
             collected: BTreeSet::new(),
             reviews: BTreeSet::new(),
             battles_fought: 0,
             demanded: None,
             last_id: world.last_id,
-            introduced: BTreeMap::new(),
+            introduced: ShortMap::default(),
         }
     }
 
@@ -74,7 +77,7 @@ impl<'w> Decision<'w> {
     /// Adds a field to the reply. An order that costs something gives `cost`, and one that takes
     /// time gives `arrives` or `done`, so that a preview can show them.
     pub fn reply(&mut self, field: &'static str, detail: impl Into<Detail>) {
-        self.details.push((Key::known(field), detail.into()));
+        self.details.push((Key::new(field), detail.into()));
     }
 
     /// The seed of the stream for `purpose` among `names` at this moment.
@@ -106,7 +109,7 @@ impl<'w> Decision<'w> {
 
     /// Gives the name of a subject that this decision creates with an id of its own.
     pub fn introduce_as(&mut self, id: impl Into<Subject>, name: &Name) {
-        self.introduced.insert(id.into(), name.clone());
+        self.introduced.or_insert_with(&id.into(), || name.clone());
     }
 
     /// The name of a subject, even of one that this decision creates.

@@ -12,6 +12,12 @@ macro_rules! ids {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $id(pub(crate) u32);
 
+        impl crate::table::Numbered for $id {
+            fn number(self) -> u128 {
+                self.0.into()
+            }
+        }
+
         impl fmt::Display for $id {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write!(f, "{}/{}", $word, self.0)
@@ -106,6 +112,7 @@ macro_rules! subjects {
             }
 
             /// The subject whose id is of the type called `id_type`, if that is a subject's id.
+            #[inline(always)]
             pub(crate) fn maker(id_type: &str) -> Option<fn(u32) -> Subject> {
                 match id_type {
                     $(stringify!($id) => Some(|number| Subject::$variant($id(number))),)*

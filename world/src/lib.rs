@@ -47,6 +47,7 @@ mod raid;
 mod realm;
 mod revocation;
 mod scouting;
+mod short_map;
 mod siege;
 mod sites;
 mod supply;

@@ -35,7 +35,9 @@ impl Space {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Names(OrdMap<(Space, SmolStr), Subject>);
+pub(crate) struct Names(
+    #[serde(with = "crate::log::codec::listed")] OrdMap<(Space, SmolStr), Subject>,
+);
 
 /// How many names on each side of an unknown one are tried as suggestions. It is bounded so that
 /// a refusal costs the same in any size of world.

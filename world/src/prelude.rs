@@ -16,6 +16,7 @@ pub(crate) use crate::log::record::Audience;
 pub(crate) use crate::order::commands::{LordOrder, OperatorOrder};
 pub(crate) use crate::order::refusal::Refusal;
 pub(crate) use crate::ruleset::Ruleset;
+pub(crate) use crate::short_map::ShortMap;
 pub(crate) use crate::state::World;
 pub(crate) use crate::table::Table;
 pub(crate) use crate::text::Name;

@@ -43,6 +43,7 @@ pub struct World {
     pub(crate) forces: BTreeSet<Force>,
     pub(crate) map: Arc<Map>,
     /// Where lords who join will be settled, next first.
+    #[serde(with = "crate::log::codec::listed")]
     pub(crate) seats: Vector<Seat>,
     pub(crate) names: Names,
     pub(crate) timers: Timers,
@@ -63,7 +64,7 @@ pub struct World {
     pub(crate) census: Arc<Census>,
     pub(crate) stores: Table<Purse, Stores>,
     /// How much of each good there should be in all the stores together.
-    pub(crate) ledger: BTreeMap<Key, i128>,
+    pub(crate) ledger: ShortMap<Key, i128>,
     pub(crate) forts: Table<FortId, crate::forts::Fort>,
     /// The months for which each starving garrison has been cut off.
     pub(crate) hunger: Table<crate::forts::Stronghold, u32>,
@@ -157,7 +158,7 @@ impl World {
         bytes
     }
 
-    /// Reads a [`World::snapshot`], which the caller has kept under a checksum.
+    /// Reads a [`World::snapshot`].
     #[doc(hidden)]
     pub fn from_snapshot(bytes: &[u8]) -> Result<World, Unreadable> {
         let (world, receipts) = codec::read(bytes, STATE_LAYOUT)?;

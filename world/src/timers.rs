@@ -1,14 +1,20 @@
 //! What is due to happen, and in which order.
 
-use imbl::OrdMap;
+use std::hash::Hash;
+
+use siphasher::sip128::{Hasher128, SipHasher13};
 
 use crate::prelude::*;
+use crate::table::Numbered;
 
 /// The pending timers. A timer is its own key: setting it again moves it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
 pub(crate) struct Timers {
-    queue: OrdMap<Turn, AnyTimer>,
-    pending: OrdMap<AnyTimer, Pending>,
+    /// Half of all timers are follow-ups, so they are spared the long queue.
+    follow_ups: Table<Turn, AnyTimer>,
+    queue: Table<Turn, AnyTimer>,
+    by_hash: Table<u128, Pending>,
     ever_set: u64,
 }
 
@@ -21,44 +27,94 @@ struct Turn {
     number: u64,
 }
 
+/// Within one of the two queues.
+impl Numbered for Turn {
+    fn number(self) -> u128 {
+        u128::from(self.due.millis()) << 64 | u128::from(self.number)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Pending {
     turn: Turn,
     set_by: u64,
 }
 
+/// It is too wide for two timers to share. It differs between machines, and is never stored.
+fn hash(timer: &AnyTimer) -> u128 {
+    let mut hasher = SipHasher13::new();
+    timer.hash(&mut hasher);
+    hasher.finish128().as_u128()
+}
+
 impl Timers {
     pub fn next(&self) -> Option<(WorldTime, &AnyTimer)> {
-        self.queue.get_min().map(|(turn, timer)| (turn.due, timer))
+        let firsts = self.follow_ups.first().into_iter().chain(self.queue.first());
+        firsts.min_by_key(|(turn, _)| *turn).map(|(turn, timer)| (turn.due, timer))
     }
 
     pub fn due(&self, timer: impl Into<AnyTimer>) -> Option<WorldTime> {
-        self.pending.get(&timer.into()).map(|pending| pending.turn.due)
+        self.by_hash.get(hash(&timer.into())).map(|pending| pending.turn.due)
     }
 
     /// The record that set `timer`.
     pub fn set_by(&self, timer: &AnyTimer) -> Option<u64> {
-        self.pending.get(timer).map(|pending| pending.set_by)
+        self.by_hash.get(hash(timer)).map(|pending| pending.set_by)
     }
 
     /// Every timer, soonest first.
     pub fn iter(&self) -> impl Iterator<Item = (WorldTime, &AnyTimer)> {
-        self.queue.iter().map(|(turn, timer)| (turn.due, timer))
+        let mut all: Vec<_> = self.follow_ups.iter().chain(self.queue.iter()).collect();
+        all.sort_by_key(|(turn, _)| *turn);
+        all.into_iter().map(|(turn, timer)| (turn.due, timer))
     }
 
     pub fn remove(&mut self, timer: &AnyTimer) {
-        if let Some(pending) = self.pending.remove(timer) {
-            self.queue.remove(&pending.turn);
+        self.remove_hashed(hash(timer));
+    }
+
+    fn remove_hashed(&mut self, hash: u128) {
+        if let Some(Pending { turn, .. }) = self.by_hash.remove(hash) {
+            self.queue_for(turn).remove(turn);
         }
     }
 
     fn insert(&mut self, timer: &AnyTimer, due: WorldTime, waits_its_turn: bool, set_by: u64) {
         self.ever_set += 1;
         let turn = Turn { due, waits_its_turn, number: self.ever_set };
-        if let Some(moved) = self.pending.insert(timer.clone(), Pending { turn, set_by }) {
-            self.queue.remove(&moved.turn);
-        }
-        self.queue.insert(turn, timer.clone());
+        self.enter(timer.clone(), Pending { turn, set_by });
+    }
+
+    fn enter(&mut self, timer: AnyTimer, pending: Pending) {
+        let hash = hash(&timer);
+        self.remove_hashed(hash);
+        self.by_hash.insert(hash, pending);
+        self.queue_for(pending.turn).insert(pending.turn, timer);
+    }
+
+    fn queue_for(&mut self, turn: Turn) -> &mut Table<Turn, AnyTimer> {
+        if turn.waits_its_turn { &mut self.queue } else { &mut self.follow_ups }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    pending: Vec<(AnyTimer, Pending)>,
+    ever_set: u64,
+}
+
+impl From<Timers> for Stored {
+    fn from(timers: Timers) -> Stored {
+        let pending = timers.iter().map(|(_, timer)| (timer.clone(), timers.by_hash[hash(timer)]));
+        Stored { pending: pending.collect(), ever_set: timers.ever_set }
+    }
+}
+
+impl From<Stored> for Timers {
+    fn from(Stored { pending, ever_set }: Stored) -> Timers {
+        let mut timers = Timers { ever_set, ..Timers::default() };
+        pending.into_iter().for_each(|(timer, pending)| timers.enter(timer, pending));
+        timers
     }
 }
 

@@ -38,7 +38,7 @@ impl MasonryRules {
         })
     }
 
-    pub fn price(&self, kind: &str) -> &Price {
+    pub fn price(&self, kind: &Key) -> &Price {
         self.pieces.get(kind).unwrap_or(&self.other)
     }
 }

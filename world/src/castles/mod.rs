@@ -15,7 +15,7 @@ use crate::economy::works::{Job, Queue};
 use crate::prelude::*;
 
 /// The layout of a village for which nothing else is said.
-const BARE_KEEP: &str = "bare_keep";
+const BARE_KEEP: Key = Key::known("bare_keep");
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Castle {
@@ -51,7 +51,7 @@ impl Piece {
 
 impl Castle {
     /// One of the ruleset's layouts, which must exist, with `troops` at its posts.
-    pub fn from_layout(rules: &Ruleset, layout: &str, troops: &Counts) -> Castle {
+    pub fn from_layout(rules: &Ruleset, layout: &Key, troops: &Counts) -> Castle {
         let layout = rules.castle.layout(layout).expect("the layout's name was checked");
         let stations = at_posts(rules, layout, troops);
         let castle = Castle::laid_out(rules, layout.size, &layout.pieces);
@@ -60,7 +60,7 @@ impl Castle {
 
     /// These pieces on a village's plot, round the bare keep if they have none.
     pub fn from_pieces(rules: &Ruleset, pieces: &[Placement]) -> Result<Castle, Invalid> {
-        let bare = rules.castle.layout(BARE_KEEP).expect("merging removes no layout");
+        let bare = rules.castle.layout(&BARE_KEEP).expect("merging removes no layout");
         let kind = |placement: &Placement| rules.castle.piece(&placement.kind).map(|p| p.kind);
         let has_keep = pieces.iter().any(|placement| kind(placement) == Some(PieceKind::Keep));
         let keep = if has_keep { &[][..] } else { &bare.pieces };
@@ -103,11 +103,11 @@ impl Castle {
 }
 
 impl Ruleset {
-    fn full_hp(&self, piece: &str) -> u32 {
+    fn full_hp(&self, piece: &Key) -> u32 {
         self.castle.piece(piece).map_or(0, |stats| stats.hp)
     }
 
-    pub(crate) fn check_layout_name(&self, key: &str, layout: &str) -> Result<(), Invalid> {
+    pub(crate) fn check_layout_name(&self, key: &str, layout: &Key) -> Result<(), Invalid> {
         let unknown = || Invalid::unknown(key, "layout", layout, self.castle.layouts().keys());
         self.castle.layout(layout).map(drop).ok_or_else(unknown)
     }

@@ -35,7 +35,7 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub fn net(&self, good: &str) -> i64 {
+    pub fn net(&self, good: &Key) -> i64 {
         self.production.get(good).min(BOUNDLESS) as i64
             - self.upkeep.get(good).min(BOUNDLESS) as i64
     }
@@ -117,7 +117,7 @@ fn home_village(home: Option<Home>) -> Option<VillageId> {
     if let Some(Home::Village(village)) = home { Some(village) } else { None }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Timer {
     Review(LordId),
@@ -197,7 +197,7 @@ impl Decision<'_> {
                 _ => {}
             }
         }
-        for (post, after) in &self.posted {
+        for (post, after) in self.posted.iter() {
             let Some(keeper) = world.keeper(*post).or(mustered.get(post).copied()) else {
                 continue;
             };

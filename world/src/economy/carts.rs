@@ -141,7 +141,7 @@ pub(super) fn set_off(d: &mut Decision, lord: LordId, cart: Cart) {
     d.after(cart.arrives.since(d.now), Timer::Arrives(lord, cart.number));
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Timer {
     Arrives(LordId, u64),

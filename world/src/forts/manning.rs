@@ -64,7 +64,7 @@ pub(crate) fn man(d: &mut Decision, army: ArmyId, id: FortId) {
 
 impl Ruleset {
     /// Commanders, scouts and engines make no garrison.
-    pub(super) fn can_garrison(&self, unit: &str) -> bool {
+    pub(super) fn can_garrison(&self, unit: &Key) -> bool {
         self.field.unit(unit).is_some() && !self.is_commander(unit)
     }
 }

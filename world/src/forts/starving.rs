@@ -6,13 +6,23 @@ use super::{Event, Timer, battle, storming};
 use crate::march::Errand;
 use crate::prelude::*;
 use crate::siege;
+use crate::table::{Numbered, of_variant};
 
 /// A place with a garrison that can starve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Stronghold {
     Village(VillageId),
     Fort(FortId),
+}
+
+impl Numbered for Stronghold {
+    fn number(self) -> u128 {
+        match self {
+            Stronghold::Village(id) => of_variant(0, id.number()),
+            Stronghold::Fort(id) => of_variant(1, id.number()),
+        }
+    }
 }
 
 impl Stronghold {

@@ -25,7 +25,7 @@ pub(super) fn found(draft: &mut Draft, lords: u32) -> Result<(), Invalid> {
     })
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Timer {
     /// Each founding lord has a record of their own, so that none grows with their number.

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use self::stock::{BOUNDLESS, Flow, Stores};
 use crate::prelude::*;
+use crate::table::{Numbered, of_variant};
 
 /// The good that is kept in a lord's treasury, and never in a village.
 pub(crate) const GOLD: Key = Key::known("gold");
@@ -62,6 +63,18 @@ pub(crate) enum Purse {
     Army(ArmyId),
     /// One of a lord's carts, by its number.
     Cart(LordId, u64),
+}
+
+impl Numbered for Purse {
+    fn number(self) -> u128 {
+        match self {
+            Purse::Outside => 0,
+            Purse::Treasury(lord) => of_variant(1, lord.number()),
+            Purse::Village(village) => of_variant(2, village.number()),
+            Purse::Army(army) => of_variant(3, army.number()),
+            Purse::Cart(lord, cart) => of_variant(4, lord.number() << 64 | u128::from(cart)),
+        }
+    }
 }
 
 impl Purse {
@@ -136,18 +149,18 @@ impl Event {
 
 impl World {
     /// How much of `good` is in `purse` at `now`. A village's gold is its lord's treasury.
-    pub(crate) fn held(&self, purse: Purse, good: &str, now: WorldTime) -> u64 {
+    pub(crate) fn held(&self, purse: Purse, good: &Key, now: WorldTime) -> u64 {
         let stores = self.stores.get(self.purse_for(purse, good));
         stores.and_then(|stores| stores.stocks.get(good)).map_or(0, |stock| stock.at(now))
     }
 
     /// All that is in `purse` itself at `now`.
     pub(crate) fn contents(&self, purse: Purse, now: WorldTime) -> Counts {
-        let stocks = self.stores.get(purse).into_iter().flat_map(|stores| &stores.stocks);
+        let stocks = self.stores.get(purse).into_iter().flat_map(|stores| stores.stocks.iter());
         stocks.map(|(good, stock)| (good.clone(), stock.at(now))).collect()
     }
 
-    pub(crate) fn flow(&self, purse: Purse, good: &str) -> Flow {
+    pub(crate) fn flow(&self, purse: Purse, good: &Key) -> Flow {
         let stores = self.stores.get(self.purse_for(purse, good));
         stores.map_or(Flow { per_day: 0, room: BOUNDLESS }, |stores| stores.flow(good))
     }
@@ -156,7 +169,7 @@ impl World {
     pub(crate) fn lasts(
         &self,
         purse: Purse,
-        good: &str,
+        good: &Key,
         per_day: i64,
         now: WorldTime,
     ) -> Option<Span> {
@@ -164,9 +177,9 @@ impl World {
         (per_day < 0).then(|| stock.map_or(Span::ZERO, |s| s.lasts(per_day.unsigned_abs(), now)))
     }
 
-    fn purse_for(&self, purse: Purse, good: &str) -> Purse {
+    fn purse_for(&self, purse: Purse, good: &Key) -> Purse {
         match purse {
-            Purse::Village(id) if good == GOLD.as_str() => {
+            Purse::Village(id) if *good == GOLD => {
                 self.villages.get(id).map_or(purse, |village| Purse::Treasury(village.lord))
             }
             _ => purse,
@@ -175,9 +188,9 @@ impl World {
 
     /// Takes the goods that there are for all that there should be.
     pub(crate) fn recount_goods(&mut self) {
-        self.ledger.clear();
-        for (good, stock) in self.stores.iter().flat_map(|(_, stores)| &stores.stocks) {
-            *self.ledger.entry(good.clone()).or_default() += i128::from(stock.settled);
+        self.ledger = ShortMap::default();
+        for (good, stock) in self.stores.iter().flat_map(|(_, stores)| stores.stocks.iter()) {
+            *self.ledger.or_default(good) += i128::from(stock.settled);
         }
     }
 
@@ -199,7 +212,7 @@ impl World {
             accrued
         };
         if brought_in != 0 {
-            *self.ledger.entry(good.clone()).or_default() += brought_in;
+            *self.ledger.or_default(good) += brought_in;
         }
     }
 }
@@ -266,7 +279,7 @@ impl Decision<'_> {
             for (good, amount) in goods.iter() {
                 for (purse, sign) in [(from, -1), (to, 1)] {
                     if purse != Purse::Outside {
-                        let moved = self.moved.entry((purse, good.clone())).or_default();
+                        let moved = self.moved.or_default(&(purse, good.clone()));
                         *moved += sign * i128::from(amount);
                     }
                 }
@@ -290,7 +303,7 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
         if !exists {
             return Err(format!("there are goods in {purse:?}, which does not exist"));
         }
-        for (good, stock) in &stores.stocks {
+        for (good, stock) in stores.stocks.iter() {
             *missing.entry(good).or_default() -= i128::from(stock.settled);
         }
     }

@@ -1,7 +1,5 @@
 //! An amount that grows or dwindles with time, without any record.
 
-use std::collections::BTreeMap;
-
 use crate::prelude::*;
 
 /// The room of a treasury or a baggage train. Below 2^53, so that any JSON reader holds it.
@@ -28,7 +26,7 @@ pub(crate) struct Stock {
 
 impl Stock {
     pub fn at(&self, now: WorldTime) -> u64 {
-        (self.parts_at(now) / PARTS) as u64
+        if self.flow.per_day == 0 { self.settled } else { whole_and_rest(self.parts_at(now)).0 }
     }
 
     /// How long what there is at `now` would last, with `drain` of it going each day.
@@ -39,9 +37,8 @@ impl Stock {
 
     /// Brings `settled` up to `now`, and says by how much it changed.
     pub(super) fn settle(&mut self, now: WorldTime) -> i128 {
-        let (before, parts) = (self.settled, self.parts_at(now));
-        self.settled = (parts / PARTS) as u64;
-        self.remainder = (parts % PARTS) as u32;
+        let before = self.settled;
+        (self.settled, self.remainder) = whole_and_rest(self.parts_at(now));
         self.since = now;
         i128::from(self.settled) - i128::from(before)
     }
@@ -54,29 +51,37 @@ impl Stock {
     }
 }
 
+fn whole_and_rest(parts: i128) -> (u64, u32) {
+    // Dividing 128 bits is many times slower, and seldom needed.
+    match u64::try_from(parts) {
+        Ok(parts) => (parts / PARTS as u64, (parts % PARTS as u64) as u32),
+        Err(_) => ((parts / PARTS) as u64, (parts % PARTS) as u32),
+    }
+}
+
 /// All that one purse holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stores {
     /// The room for a good that has no flow of its own.
     pub room: u64,
-    pub stocks: BTreeMap<Key, Stock>,
+    pub stocks: ShortMap<Key, Stock>,
 }
 
 impl Default for Stores {
     fn default() -> Stores {
-        Stores { room: BOUNDLESS, stocks: BTreeMap::new() }
+        Stores { room: BOUNDLESS, stocks: ShortMap::default() }
     }
 }
 
 impl Stores {
-    pub fn flow(&self, good: &str) -> Flow {
+    pub fn flow(&self, good: &Key) -> Flow {
         self.stocks.get(good).map_or(Flow { per_day: 0, room: self.room }, |stock| stock.flow)
     }
 
     pub(super) fn stock_mut(&mut self, good: &Key) -> &mut Stock {
         let flow = Flow { per_day: 0, room: self.room };
         let empty = Stock { settled: 0, remainder: 0, since: WorldTime::ZERO, flow };
-        self.stocks.entry(good.clone()).or_insert(empty)
+        self.stocks.or_insert_with(good, || empty)
     }
 }
 

@@ -3,6 +3,9 @@
 use super::mentions;
 use crate::prelude::*;
 
+/// Few records mention more subjects than this.
+const USUAL_MENTIONS: usize = 16;
+
 /// The subjects of one record, with the names they had then. With it a record can be told, and
 /// indexed, without the world it came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,16 +19,16 @@ impl Cast {
         mut subjects: Vec<Subject>,
         name_of: impl Fn(Subject) -> Option<Name>,
     ) -> Cast {
+        subjects.reserve(USUAL_MENTIONS);
         mentions::collect(parts, &mut subjects);
+        for place in 0..subjects.len() {
+            subjects.extend(world.owner_of(subjects[place]).map(Subject::Lord));
+        }
         subjects.sort_unstable();
         subjects.dedup();
-        let owners: Vec<_> = subjects.iter().filter_map(|s| world.owner_of(*s)).collect();
-        subjects.extend(owners.into_iter().map(Subject::Lord));
-        subjects.sort_unstable();
-        subjects.dedup();
-        Cast(
-            subjects.into_iter().filter_map(|subject| Some((subject, name_of(subject)?))).collect(),
-        )
+        let mut cast = Vec::with_capacity(subjects.len());
+        cast.extend(subjects.into_iter().filter_map(|subject| Some((subject, name_of(subject)?))));
+        Cast(cast)
     }
 
     /// The name of `subject`, for a sentence.

@@ -36,8 +36,7 @@ pub(crate) fn write(mut out: impl std::io::Write, version: u8, value: &impl Seri
         .expect("stored types always encode, and memory does not refuse a write");
 }
 
-/// Reads what [`write`] wrote. No length in a record can claim more than the bytes given. The
-/// state's tables reserve whatever length is claimed, so a snapshot must pass its checksum first.
+/// Reads what [`write`] wrote. A false length is an error, and reserves little memory.
 pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8], version: u8) -> Result<T, Unreadable> {
     match bytes.split_first() {
         Some((&found, value)) if found == version => {
@@ -45,5 +44,24 @@ pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8], version: u8) -> Result<T, 
         }
         Some((&found, _)) => Err(Unreadable::Version { found, known: version }),
         None => Err(Unreadable::Malformed("it is empty".into())),
+    }
+}
+
+/// Stores any collection as a list. The serde support of `imbl` reserves whatever length is claimed.
+pub(crate) mod listed {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<'a, C, S: Serializer>(items: &'a C, serializer: S) -> Result<S::Ok, S::Error>
+    where
+        &'a C: IntoIterator<Item: Serialize>,
+    {
+        serializer.collect_seq(items)
+    }
+
+    pub fn deserialize<'de, C, D: Deserializer<'de>>(deserializer: D) -> Result<C, D::Error>
+    where
+        C: IntoIterator<Item: Deserialize<'de>> + FromIterator<C::Item>,
+    {
+        Ok(Vec::<C::Item>::deserialize(deserializer)?.into_iter().collect())
     }
 }

@@ -31,7 +31,7 @@ macro_rules! events {
 
 macro_rules! timers {
     ($($variant:ident($timer:ty),)*) => {
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub(crate) enum AnyTimer { $($variant($timer),)* }
 

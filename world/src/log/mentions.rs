@@ -62,7 +62,12 @@ impl ser::Serializer for &mut Walk<'_> {
     }
 
     fn serialize_u32(self, number: u32) -> Result<(), Error> {
-        self.found.extend(self.inside_id.take().map(|subject| subject(number)));
+        // An id tends to come again soon, and each repeat would be looked up and sorted.
+        if let Some(subject) = self.inside_id.take().map(|subject| subject(number))
+            && !self.found.iter().rev().take(8).any(|known| *known == subject)
+        {
+            self.found.push(subject);
+        }
         Ok(())
     }
 
@@ -70,6 +75,7 @@ impl ser::Serializer for &mut Walk<'_> {
         value.serialize(self)
     }
 
+    #[inline(always)]
     fn serialize_newtype_struct<T: ?Sized + Serialize>(
         self,
         name: &'static str,
@@ -79,6 +85,7 @@ impl ser::Serializer for &mut Walk<'_> {
         if PASSED_OVER.contains(&name) { Ok(()) } else { value.serialize(self) }
     }
 
+    #[inline(always)]
     fn serialize_newtype_variant<T: ?Sized + Serialize>(
         self,
         name: &'static str,

@@ -29,15 +29,14 @@ impl Record {
         }
     }
 
-    /// The texts in its order's fields. Among them are the names that the sender gave, whether or
-    /// not anything had them.
+    /// If it is an order that had no effect, the texts in its fields. Among them are the names that
+    /// the sender gave, whether or not anything had them.
     #[doc(hidden)]
-    pub fn names_given(&self) -> Vec<String> {
-        let Input::Order(order, _) = &self.input else { return Vec::new() };
-        let Ok(Value::Object(fields)) = serde_json::from_str(&order.fields) else {
-            return Vec::new();
-        };
-        fields.values().filter_map(Value::as_str).map(str::to_owned).collect()
+    pub fn names_given_in_vain(&self) -> Vec<String> {
+        match &self.input {
+            Input::Order(order, _) if self.events.is_empty() => order.names_given(),
+            _ => Vec::new(),
+        }
     }
 
     /// Each army whose men pass to another in this record, by a split or a merge, with that other.

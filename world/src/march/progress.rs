@@ -4,7 +4,7 @@ use super::{Army, Errand, Event, Leg, Target};
 use crate::prelude::*;
 use crate::{forts, raid, siege, supply, war};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Timer {
     LegEnds(ArmyId),

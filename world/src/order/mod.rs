@@ -20,8 +20,8 @@ pub struct Order {
     pub(crate) by: Option<Name>,
     pub(crate) ticket: Option<Ticket>,
     command: &'static Command,
-    /// The command's own fields, as they were sent.
-    pub(crate) fields: Value,
+    /// The command's own fields, as they were sent, in JSON.
+    fields: String,
     pub(crate) parsed: Parsed,
 }
 
@@ -45,7 +45,7 @@ impl Order {
         let fields = Value::Object(fields);
         let parsed = (command.parse)(&fields)?;
         let ticket = id.map(|id| Ticket { id, fingerprint: fingerprint(command, &fields) });
-        Ok(Order { by, ticket, command, fields, parsed })
+        Ok(Order { by, ticket, command, fields: printed(&fields), parsed })
     }
 
     /// The lord who gives it; with none, it is the operator's.
@@ -66,44 +66,52 @@ impl Order {
 
     /// The order as JSON that [`Order::from_json`] reads.
     pub fn to_json(&self) -> Value {
-        whole_order(self.by(), self.command.name(), self.fields.clone(), self.ticket.as_ref())
+        whole_order(self.by(), self.command.name(), table_in(&self.fields), self.ticket.as_ref())
+    }
+
+    /// The texts among its fields.
+    pub(crate) fn names_given(&self) -> Vec<String> {
+        texts_in(&self.fields)
     }
 
     /// The order as it is logged, with the name that was made up for it, if one was.
     pub(crate) fn logged(&self, by: Option<LordId>, made_up: Option<&Name>) -> LoggedOrder {
-        let fields = match (made_up, &self.fields) {
-            (Some(name), Value::Object(fields)) => {
-                let mut fields = fields.clone();
-                take(&mut fields, "name");
-                fields.insert("name".into(), json!(name));
-                serde_json::to_string(&fields)
-            }
-            (_, fields) => serde_json::to_string(fields),
+        let named = |name| {
+            let mut fields = table_in(&self.fields);
+            take(&mut fields, "name");
+            fields.insert("name".into(), json!(name));
+            printed(&fields)
         };
-        let fields = fields.expect("a JSON value always prints");
-        let command = Key::known(self.command.name());
+        let fields = made_up.map_or_else(|| self.fields.clone(), named);
+        let command = Key::new(self.command.name());
         LoggedOrder { by, ticket: self.ticket.clone(), command, fields }
     }
 }
 
+fn printed(fields: &impl Serialize) -> String {
+    serde_json::to_string(fields).expect("a JSON value always prints")
+}
+
+fn table_in(fields: &str) -> Map<String, Value> {
+    serde_json::from_str(fields).unwrap_or_default()
+}
+
+fn texts_in(fields: &str) -> Vec<String> {
+    table_in(fields).values().filter_map(Value::as_str).map(str::to_owned).collect()
+}
+
 /// Removes the field called `key` in any letter case. A null counts as absent.
 fn take(fields: &mut Map<String, Value>, key: &str) -> Option<Value> {
-    let mut taken = None;
-    fields.retain(|written, value| {
-        let wanted = taken.is_none() && written.eq_ignore_ascii_case(key);
-        if wanted {
-            taken = Some(value.take());
-        }
-        !wanted
-    });
-    taken.filter(|value| !value.is_null())
+    let written = SmolStr::new(fields.keys().find(|written| written.eq_ignore_ascii_case(key))?);
+    fields.shift_remove(written.as_str()).filter(|value| !value.is_null())
 }
 
 fn find_command(name: Option<Value>) -> Result<&'static Command, Refusal> {
     let Some(Value::String(name)) = name else {
         return Err(Refusal::invalid("an order needs a \"command\", such as \"march\""));
     };
-    let found = COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(name.trim()));
+    let word = name.trim();
+    let found = COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(word));
     let names = COMMANDS.iter().map(Command::name);
     found.ok_or_else(|| Invalid::unknown("", "command", &name, names).into())
 }
@@ -147,13 +155,16 @@ fn fingerprint(command: &Command, fields: &Value) -> u64 {
     blake3::hash(&spelled).as_bytes().first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
 }
 
-fn whole_order(by: Option<&Name>, command: &str, fields: Value, ticket: Option<&Ticket>) -> Value {
+fn whole_order(
+    by: Option<&Name>,
+    command: &str,
+    fields: Map<String, Value>,
+    ticket: Option<&Ticket>,
+) -> Value {
     let mut order = Map::new();
     order.extend(by.map(|by| ("by".into(), json!(by))));
     order.insert("command".into(), command.into());
-    if let Value::Object(fields) = fields {
-        order.extend(fields);
-    }
+    order.extend(fields);
     order.extend(ticket.map(|ticket| ("id".into(), ticket.id.as_str().into())));
     order.into()
 }
@@ -171,8 +182,12 @@ pub(crate) struct LoggedOrder {
 impl LoggedOrder {
     pub fn to_json(&self, cast: &Cast) -> Value {
         let by = self.by.and_then(|lord| cast.find(lord.into()));
-        let fields = serde_json::from_str(&self.fields).unwrap_or_default();
-        whole_order(by, &self.command, fields, self.ticket.as_ref())
+        whole_order(by, &self.command, table_in(&self.fields), self.ticket.as_ref())
+    }
+
+    /// The texts among its fields.
+    pub fn names_given(&self) -> Vec<String> {
+        texts_in(&self.fields)
     }
 
     pub fn reopen(&self, cast: &Cast) -> Result<Order, Refusal> {
@@ -181,11 +196,9 @@ impl LoggedOrder {
 
     pub fn tell(&self, cast: &Cast) -> String {
         let sender = self.by.map_or("The operator", |lord| cast.name(lord));
-        match serde_json::from_str(&self.fields) {
-            Ok(Value::Object(fields)) if !fields.is_empty() => {
-                format!("{sender} orders {}: {}", self.command, list_fields(&fields))
-            }
-            _ => format!("{sender} orders {}", self.command),
+        match table_in(&self.fields) {
+            fields if fields.is_empty() => format!("{sender} orders {}", self.command),
+            fields => format!("{sender} orders {}: {}", self.command, list_fields(&fields)),
         }
     }
 }

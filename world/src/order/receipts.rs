@@ -1,7 +1,7 @@
 //! The window of order ids, which makes sending an order again safe.
 
-use imbl::{OrdMap, Vector};
-use smol_str::SmolStr;
+use imbl::Vector;
+use siphasher::sip128::SipHasher13;
 
 use super::reply::{Answer, Reply};
 use super::{LoggedOrder, Ticket};
@@ -16,8 +16,14 @@ pub(crate) struct Receipts(Table<Option<LordId>, Window>);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Window {
-    by_id: OrdMap<SmolStr, std::sync::Arc<Receipt>>,
-    oldest_first: Vector<SmolStr>,
+    by_id: Table<u128, Receipt>,
+    #[serde(with = "crate::log::codec::listed")]
+    oldest_first: Vector<u128>,
+}
+
+/// What an id is kept as. It is too wide for two of one sender's to share.
+fn hash(id: &str) -> u128 {
+    SipHasher13::new().hash(id.as_bytes()).as_u128()
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,20 +37,20 @@ struct Receipt {
 impl Receipts {
     pub fn remember(&mut self, order: &LoggedOrder, seq: u64, time: WorldTime, answer: &Answer) {
         let Some(Ticket { id, fingerprint }) = &order.ticket else { return };
-        let window = self.0.or_default(order.by);
+        let (window, id) = (self.0.or_default(order.by), hash(id));
         let receipt = Receipt { fingerprint: *fingerprint, seq, time, answer: answer.clone() };
-        window.by_id.insert(id.clone(), receipt.into());
-        window.oldest_first.push_back(id.clone());
+        window.by_id.insert(id, receipt);
+        window.oldest_first.push_back(id);
         if window.oldest_first.len() > ID_WINDOW
             && let Some(forgotten) = window.oldest_first.pop_front()
         {
-            window.by_id.remove(&forgotten);
+            window.by_id.remove(forgotten);
         }
     }
 
     /// The reply for an order whose id `sender` has used before.
     pub fn repeat(&self, sender: Option<LordId>, ticket: &Ticket) -> Option<Reply> {
-        let first = self.0.get(sender)?.by_id.get(&ticket.id)?;
+        let first = self.0.get(sender)?.by_id.get(hash(&ticket.id))?;
         Some(if first.fingerprint == ticket.fingerprint {
             Reply::logged(first.seq, first.time, first.answer.clone())
         } else {

@@ -15,7 +15,7 @@ impl Refusal {
     /// A refusal with a lower-case `code` for programs and a `message` for people.
     #[doc(hidden)]
     pub fn new(code: &'static str, message: impl Into<String>) -> Refusal {
-        Refusal { code: Key::known(code), message: message.into() }
+        Refusal { code: Key::new(code), message: message.into() }
     }
 
     /// The refusal of an order that makes no sense as it stands.

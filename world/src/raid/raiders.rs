@@ -4,7 +4,7 @@ use crate::march::{Errand, Home, Target};
 use crate::names::{Space, suffixed};
 use crate::prelude::*;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Timer {
     Raiders(VillageId),

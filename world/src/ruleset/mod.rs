@@ -114,7 +114,7 @@ impl Deref for Ruleset {
 
 impl PartialEq for Ruleset {
     fn eq(&self, other: &Ruleset) -> bool {
-        self.text == other.text
+        Arc::ptr_eq(&self.0, &other.0) || self.text == other.text
     }
 }
 

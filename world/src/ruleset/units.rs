@@ -61,7 +61,7 @@ impl Ruleset {
         }
     }
 
-    pub(crate) fn is_commander(&self, unit: &str) -> bool {
+    pub(crate) fn is_commander(&self, unit: &Key) -> bool {
         self.castle.role(unit) == Some(Role::Commander)
     }
 

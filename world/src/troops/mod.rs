@@ -8,6 +8,7 @@ pub(crate) use self::body::{COMPANY, Company, Leader, Troops};
 use crate::economy::works;
 use crate::map::names::leader_name;
 use crate::prelude::*;
+use crate::table::{Numbered, of_variant};
 
 /// The most men that may be raised at one post, and the most commanders among them.
 pub(crate) const MOST_MEN: u64 = 1_000_000;
@@ -29,6 +30,19 @@ pub(crate) enum Post {
         captor: LordId,
         owner: LordId,
     },
+}
+
+impl Numbered for Post {
+    fn number(self) -> u128 {
+        match self {
+            Post::Village(id) => of_variant(0, id.number()),
+            Post::Army(id) => of_variant(1, id.number()),
+            Post::Site(id) => of_variant(2, id.number()),
+            Post::Band(id) => of_variant(3, id.number()),
+            Post::Fort(id) => of_variant(4, id.number()),
+            Post::Prison { captor, owner } => of_variant(5, captor.number() << 32 | owner.number()),
+        }
+    }
 }
 
 impl Post {
@@ -124,7 +138,7 @@ impl Decision<'_> {
         if let Post::Village(village) = post {
             works::collect(self, village, works::Queue::Training);
         }
-        self.posted.entry(post).or_insert_with(|| self.world.troops_at(post).clone())
+        self.posted.or_insert_with(&post, || self.world.troops_at(post).clone())
     }
 
     /// Takes exactly `wanted` out of `post`, or refuses with what is lacking.

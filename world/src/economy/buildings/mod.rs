@@ -89,7 +89,7 @@ fn kinds<'a>(damaged: impl IntoIterator<Item = &'a (Key, WorldTime)>) -> Counts 
     damaged.into_iter().map(|(kind, _)| (kind.clone(), 1)).collect()
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Timer {
     Restored(VillageId),

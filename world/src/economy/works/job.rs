@@ -7,7 +7,9 @@ use holdfast_battle::castle::Tile;
 use crate::prelude::*;
 
 /// A village works on one job from each of its queues at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Queue {
     Training,

@@ -19,7 +19,7 @@ pub(super) enum SiteKind {
 impl SiteKind {
     /// Its name in the ruleset.
     pub fn key(self) -> Key {
-        Key::known(match self {
+        Key::new(match self {
             SiteKind::WolfDen => "wolf_den",
             SiteKind::BanditCamp => "bandit_camp",
             SiteKind::OutlawCamp => "outlaw_camp",
