@@ -19,10 +19,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // Each turn is durable by the time it returns. `Shard::spawn` takes turns by the real clock.
     let mut shard = Shard::open(folder, Options::default())?;
-    shard.skip_to("2d".parse()?);
-    while shard.is_leaping() {
-        shard.turn([])?;
-    }
+    shard.play_until("2d".parse()?, |_| true)?;
     let join = Order::from_json(json!({ "command": "join", "lord": "carol" }))?;
     println!("{}", json!(shard.turn([&join])?.outcomes[0].reply));
     shard.close()?;

@@ -104,7 +104,9 @@ impl<R: Read> Lines<R> {
     }
 
     fn split(&mut self, text: &[u8], lines: &mut Vec<Line>) {
-        for piece in text.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+        let ends = memchr::memchr2_iter(b'\n', b'\r', text).map(|end| end + 1).chain([text.len()]);
+        let pieces = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]));
+        for piece in pieces.filter(|piece| !piece.is_empty()) {
             let ends_crlf = self.follows_cr && piece == b"\n";
             self.follows_cr = piece.ends_with(b"\r");
             let whole = piece.strip_suffix(b"\n").or(piece.strip_suffix(b"\r"));

@@ -21,8 +21,10 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
             });
         }));
     });
-    let outer = CAUGHT.replace(Some("panicked on another thread".to_owned()));
+    let outer = CAUGHT.replace(Some(String::new()));
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     let said = CAUGHT.replace(outer);
-    result.map_err(|_| said.unwrap_or_default())
+    result.map_err(|_| {
+        said.filter(|said| !said.is_empty()).unwrap_or("panicked on another thread".into())
+    })
 }

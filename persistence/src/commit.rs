@@ -53,13 +53,28 @@ impl Commit {
         self.entries.clear();
     }
 
+    /// The records, in order.
+    pub fn records(&self) -> impl Iterator<Item = &[u8]> {
+        self.entries().filter_map(|(time, bytes)| time.map(|_| bytes))
+    }
+
+    /// An empty commit with room for as much as this one holds.
+    #[must_use]
+    pub fn of_the_same_size(&self) -> Self {
+        let (bytes, entries) = (self.bytes.len(), self.entries.len());
+        Self { bytes: Vec::with_capacity(bytes), entries: Vec::with_capacity(entries) }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (Option<u64>, &[u8])> {
+        self.entries.iter().scan(0, |start, &(time, end)| {
+            Some((time, &self.bytes[std::mem::replace(start, end)..end]))
+        })
+    }
+
     /// Appends the commit to `out` as blocks that follow `before`, and returns where they end.
     pub(crate) fn pack(&self, before: Position, out: &mut Vec<u8>) -> Result<Position> {
         let mut packer = Packer::new(before, out);
-        let mut start = 0;
-        for &(time, end) in &self.entries {
-            let bytes = &self.bytes[start..end];
-            start = end;
+        for (time, bytes) in self.entries() {
             check(time, bytes, packer.position())?;
             if packer.body_len() > 0 && packer.body_len() + bytes.len() > BLOCK_BYTES {
                 packer.next_block();

@@ -1,15 +1,17 @@
-//! Checksummed files that each hold some state as of one record. They are caches.
+//! Compressed, checksummed files that each hold some state as of one record. They are caches.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::checked::{self, Kind};
 use crate::layout::list;
-use crate::position::take;
+use crate::position::{take, take_u64};
 use crate::{ChainHash, Disk, Reader, RealDisk, Result};
 
 const SNAPSHOT: Kind = *b"HFSN";
 const EXTENSION: &str = "snapshot";
+/// LZ4 makes no more bytes than this of one.
+const DENSEST: usize = 256;
 
 /// The snapshots in a world's folder.
 #[derive(Clone, Debug)]
@@ -53,17 +55,12 @@ impl Snapshots {
         self.folder.join(format!("{seq:020}.{EXTENSION}"))
     }
 
-    /// Stores the state as of record `seq`, where the chain stood at `hash`. `write` appends it
-    /// to the buffer that it is given. Returns the file's size.
-    pub fn write(
-        &self,
-        seq: u64,
-        hash: ChainHash,
-        write: impl FnOnce(&mut Vec<u8>),
-    ) -> Result<u64> {
+    /// Stores the state as of record `seq`, where the chain stood at `hash`. Returns the file's size.
+    pub fn write(&self, seq: u64, hash: ChainHash, state: &[u8]) -> Result<u64> {
         let bytes = checked::wrap(SNAPSHOT, |out| {
             out.extend(hash.0);
-            write(out);
+            out.extend((state.len() as u64).to_le_bytes());
+            out.extend(lz4_flex::compress(state));
         });
         if !self.folder.is_dir() {
             self.disk.create_folder(&self.folder)?;
@@ -79,7 +76,9 @@ impl Snapshots {
         }
         let hash = log.position(seq)?.hash;
         Ok(checked::read(SNAPSHOT, &self.path(seq), |input| {
-            (take(input)? == hash.0).then(|| Snapshot { seq, bytes: input.to_vec() })
+            let size = (take(input)? == hash.0).then(|| take_u64(input))??;
+            let size = usize::try_from(size).ok().filter(|size| size / DENSEST <= input.len())?;
+            Some(Snapshot { seq, bytes: lz4_flex::decompress(input, size).ok()? })
         }))
     }
 }

@@ -24,7 +24,12 @@ impl Output {
     pub(super) fn new(wants_json: bool) -> Output {
         let stdout = io::stdout();
         let is_terminal = stdout.is_terminal();
-        Output { stdout: BufWriter::new(stdout), wants_json, is_terminal, is_closed: false }
+        Output {
+            stdout: BufWriter::with_capacity(64 << 10, stdout),
+            wants_json,
+            is_terminal,
+            is_closed: false,
+        }
     }
 
     /// Prints `value` under `--json`, and otherwise what `for_people` gives.
@@ -71,7 +76,10 @@ impl Output {
         if self.is_closed() {
             return Ok(());
         }
-        let written = writeln!(self.stdout, "{}", harmless(text));
+        let written = self
+            .stdout
+            .write_all(harmless(text).as_bytes())
+            .and_then(|()| self.stdout.write_all(b"\n"));
         self.settle(written)?;
         if self.is_terminal { self.flush() } else { Ok(()) }
     }
@@ -100,7 +108,8 @@ fn harmless(text: &str) -> Cow<'_, str> {
         let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         reorders_text || c.is_control() && c != '\n' && c != '\t'
     };
-    if !text.contains(is_obeyed) {
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_obeyed) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::new();

@@ -46,13 +46,10 @@ fn play(shard: &mut Shard, span: Span, goes_on: impl Fn() -> bool) -> shard::Res
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}  ({eta} left)");
     let bar = ProgressBar::new(span.millis()).with_style(style.expect("the template is sound"));
     let from = shard.now();
-    shard.skip_to(from + span);
-    while shard.is_leaping() && goes_on() {
-        shard.turn([])?;
-        let (day, battles) =
-            (shard.now().millis() / Span::DAY.millis(), shard.world().battle_count());
+    shard.play_until(from + span, |world| {
+        let (day, battles) = (world.time().millis() / Span::DAY.millis(), world.battle_count());
         bar.set_message(format!("day {day}, {battles} battles"));
-        bar.set_position(shard.now().since(from).millis());
-    }
-    Ok(())
+        bar.set_position(world.time().since(from).millis());
+        goes_on()
+    })
 }

@@ -96,7 +96,7 @@ impl NewWorld {
         if archive.log().end().bytes >= Spacing::LEAST {
             let store = Snapshots::on(&self.folder, self.disk);
             Spacing::at_least(Spacing::LEAST).rebuild(&archive, &store)?;
-            crate::history::History::of(archive.clone()).write_index();
+            crate::history::History::of(archive.clone()).write_index(Vec::new());
         }
         Ok(archive)
     }

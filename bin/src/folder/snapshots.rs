@@ -5,8 +5,8 @@ use holdfast_world::World;
 
 use super::{Archive, Result};
 
-/// The records between two snapshots are at least this many times the size of the first.
-const LOG_PER_SNAPSHOT: u64 = 2;
+/// The records between two snapshots are at least this many times the size of the first's file.
+const LOG_PER_SNAPSHOT: u64 = 3;
 
 /// Spaces snapshots by the volume of records between them.
 #[derive(Clone, Copy, Debug)]
@@ -46,11 +46,11 @@ impl Spacing {
     /// Stores a snapshot and returns its size. It is only a cache, so a failure is only logged.
     pub fn write(store: &Snapshots, world: &World, hash: ChainHash) -> u64 {
         let (seq, bytes) = (world.seq(), world.snapshot());
-        match store.write(seq, hash, |out| out.extend_from_slice(&bytes)) {
-            Ok(size) => tracing::debug!(seq, size, "wrote a snapshot"),
-            Err(error) => tracing::warn!("no snapshot was taken at record {seq}: {error}"),
-        }
-        bytes.len() as u64
+        let written = store.write(seq, hash, &bytes);
+        written
+            .inspect(|size| tracing::debug!(seq, size, "wrote a snapshot"))
+            .inspect_err(|error| tracing::warn!("no snapshot was taken at record {seq}: {error}"))
+            .unwrap_or(bytes.len() as u64)
     }
 
     /// Rebuilds the latest world, and takes the snapshots that fall due on the way.

@@ -65,8 +65,8 @@ impl History {
     }
 
     fn battle_with_record(&self, number: u64) -> Result<Option<(Record, Battle)>> {
-        for seq in self.battle_records(number)? {
-            let record = self.record(seq)?;
+        for seq in self.battle_records(number) {
+            let record = self.record(seq?)?;
             let battle = record.battles().find(|battle| battle.number() == number).cloned();
             if let Some(battle) = battle {
                 return Ok(Some((record, battle)));

@@ -45,6 +45,7 @@ mod telling;
 mod verification;
 mod verify;
 mod watch;
+mod waypoints;
 mod why;
 
 use std::path::Path;
@@ -62,6 +63,7 @@ pub use self::error::{Error, Result};
 pub use self::find::{Direction, Found};
 pub use self::fork::{Fork, Forked};
 use self::index::Index;
+pub(crate) use self::index::{Chunk, Indexer};
 pub use self::moment::{Moment, Point};
 pub use self::rebalance::{Flip, Rebalance, Shift, Unfought};
 pub use self::scene::Scene;
@@ -80,6 +82,7 @@ use crate::folder::Archive;
 pub struct History {
     source: Source,
     index: Arc<Index>,
+    waypoints: Option<Arc<waypoints::Waypoints>>,
 }
 
 impl History {
@@ -90,12 +93,16 @@ impl History {
 
     /// The past that `archive` holds.
     pub fn of(archive: Archive) -> History {
-        History { source: Source::Folder(archive), index: Arc::default() }
+        History { source: Source::Folder(archive), index: Arc::default(), waypoints: None }
     }
 
     /// The past that `records` make, from the founding on, in a world that has reached `now`.
     pub fn in_memory(records: impl Into<Arc<[Record]>>, now: WorldTime) -> History {
-        History { source: Source::Memory(records.into(), now), index: Arc::default() }
+        History {
+            source: Source::Memory(records.into(), now),
+            index: Arc::default(),
+            waypoints: None,
+        }
     }
 
     /// Takes in what a shard has committed since, and says whether there was anything.

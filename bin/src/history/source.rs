@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use holdfast_world::{Record, World, WorldTime};
 
+use super::waypoints::Waypoints;
 use super::{History, Point, Result};
 use crate::folder::Archive;
 
@@ -89,17 +90,28 @@ impl History {
     pub(super) fn advance(&self, mut world: World, seq: u64) -> Result<World> {
         /// Folding this many records costs less than looking for a snapshot.
         const NEAR: u64 = 100;
+        if let Some(nearer) =
+            self.waypoints.as_ref().and_then(|kept| kept.within(world.seq()..=seq))
+        {
+            world = nearer;
+        }
         if let Some(archive) = self.archive().filter(|_| seq > world.seq() + NEAR) {
             let nearer = world.seq() + NEAR..=seq;
             for taken in archive.snapshots()?.into_iter().rev().filter(|at| nearer.contains(at)) {
                 if let Some(snapshot) = archive.snapshot(taken)? {
                     world = snapshot;
+                    self.waypoints.iter().for_each(|kept| kept.keep(&world));
                     break;
                 }
             }
         }
         for record in self.records(world.seq() + 1..=seq)? {
             world.apply(&record?);
+            if let Some(kept) =
+                self.waypoints.as_ref().filter(|_| world.seq().is_multiple_of(Waypoints::APART))
+            {
+                kept.keep(&world);
+            }
         }
         Ok(world)
     }

@@ -32,10 +32,8 @@ struct Thread {
 impl Thread {
     fn includes(&self, record: &Record) -> bool {
         let is_cast = || record.subjects().any(|(subject, _)| Some(subject) == self.subject);
-        let is_named_in_vain = || {
-            let is_name = |name: &str| Name::same(name, &self.name);
-            record.event_count() == 0 && record.names_given().iter().any(|name| is_name(name))
-        };
+        let is_named_in_vain =
+            || record.names_given_in_vain().iter().any(|name| Name::same(name, &self.name));
         self.records.contains(&record.seq()) && (is_cast() || is_named_in_vain())
     }
 }

@@ -47,7 +47,8 @@ impl History {
         if is_pattern(path) {
             return Err(Error::Invalid(format!("{path} is many values: put a name for each *")));
         }
-        let scene = self.seek(point)?;
+        let search = self.with_waypoints();
+        let scene = search.seek(point)?;
         self.refuse_slip(scene.world(), path)?;
         let value = self.value(scene.world(), point.time, path);
         let Origin { change, course } = match path.parts() {
@@ -57,7 +58,7 @@ impl History {
                     Change { seq: self.battle_numbered(number)?.0.seq(), before: None, after };
                 Origin { change: Some(change), course: None }
             }
-            _ => self.origin(path, scene.world(), point.time)?,
+            _ => search.origin(path, scene.world(), point.time)?,
         };
         let Change { seq, before, after } =
             change.ok_or_else(|| self.never_held(path, point.seq))?;

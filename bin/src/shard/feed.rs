@@ -1,7 +1,6 @@
 //! Feeding a stream of orders to a shard whose clock is stopped.
 //!
-//! Reading, deciding and answering each have a thread, so that the next batch is parsed and the
-//! last is printed while one is being synced.
+//! Reading and deciding each have a thread, so that they go on while a batch is synced and answered.
 
 use std::io::{self, Read};
 use std::thread;
@@ -10,7 +9,7 @@ use crossbeam_channel::{Receiver, bounded, select_biased};
 use holdfast_world::text::parse_json;
 use holdfast_world::{Order, Refusal};
 
-use super::{Error, Outcome, Result, Shard, Turn};
+use super::{Error, Outcome, Shard};
 use crate::lines::{Line, Lines};
 
 /// The longest line that may hold an order, in bytes.
@@ -47,52 +46,47 @@ impl Shard {
         stops: &Receiver<()>,
         mut answer: impl FnMut(Vec<Outcome>) -> Result<(), E>,
     ) -> Result<Fed, E> {
-        let batches = read_ahead(source, order_on);
-        let (commit, commits) = bounded(1);
-        thread::scope(|scope| {
-            let deciding = scope.spawn(move || {
-                self.decide_batches(&batches, stops, |batch, turn| {
-                    commit.send((batch, turn)).is_ok()
-                })
-            });
-            let answered = commits
-                .into_iter()
-                .try_for_each(|(batch, turn)| answer(outcomes_by_line(batch, turn)));
-            let fed = deciding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            answered.and(fed.map_err(E::from))
-        })
+        let (batches, mut fed, mut answered) = (read_ahead(source, order_on), None, Ok(()));
+        let committed = self.overlap(
+            |decider| {
+                let lines = if fed.is_none() { gather(&batches, stops, &mut fed) } else { vec![] };
+                if lines.is_empty() {
+                    return Ok(None);
+                }
+                Ok(Some((decider.turn(lines.iter().flatten())?, lines)))
+            },
+            |(outcomes, lines), _| {
+                if answered.is_ok() {
+                    answered = answer(outcomes_by_line(lines, outcomes));
+                }
+                answered.is_ok()
+            },
+        );
+        answered.and(committed.map_err(E::from)).map(|()| fed.unwrap_or(Fed::Wholly))
     }
+}
 
-    fn decide_batches(
-        &mut self,
-        batches: &Receiver<io::Result<Batch>>,
-        stops: &Receiver<()>,
-        mut committed: impl FnMut(Batch, Turn) -> bool,
-    ) -> Result<Fed> {
-        loop {
-            let first = select_biased! {
-                recv(stops) -> _ => return Ok(Fed::Stopped),
-                recv(batches) -> batch => batch,
-            };
-            let Ok(first) = first else { return Ok(Fed::Wholly) };
-            let (mut lines, mut failure) = (Batch::new(), None);
-            for batch in [first].into_iter().chain(batches.try_iter()) {
-                match batch {
-                    Ok(batch) => lines.extend(batch),
-                    Err(error) => failure = Some(error),
-                }
-                if lines.len() >= COMMIT_LINES {
-                    break;
-                }
-            }
-            let turn = self.turn(lines.iter().flatten())?;
-            match (committed(lines, turn), failure) {
-                (_, Some(error)) => return Ok(Fed::Unreadable(error)),
-                (false, None) => return Ok(Fed::Stopped),
-                (true, None) => {}
-            }
+/// Waits for the lines of the next commit. If they are the last, `fed` says why.
+fn gather(
+    batches: &Receiver<io::Result<Batch>>,
+    stops: &Receiver<()>,
+    fed: &mut Option<Fed>,
+) -> Batch {
+    let first = select_biased! {
+        recv(stops) -> _ => Err(Fed::Stopped),
+        recv(batches) -> batch => batch.map_err(|_| Fed::Wholly),
+    };
+    let (first, mut lines) = (first.map_err(|end| *fed = Some(end)), Batch::new());
+    for batch in first.into_iter().flat_map(|first| [first].into_iter().chain(batches.try_iter())) {
+        match batch {
+            Ok(mut batch) => lines.append(&mut batch),
+            Err(error) => *fed = Some(Fed::Unreadable(error)),
+        }
+        if lines.len() >= COMMIT_LINES {
+            break;
         }
     }
+    lines
 }
 
 /// What `each` makes of the lines of `source`, in batches as they arrive.
@@ -116,8 +110,8 @@ pub(crate) fn read_ahead<T: Send + 'static>(
     batches
 }
 
-fn outcomes_by_line(lines: Batch, turn: Turn) -> Vec<Outcome> {
-    let mut decided = turn.outcomes.into_iter();
+fn outcomes_by_line(lines: Batch, decided: Vec<Outcome>) -> Vec<Outcome> {
+    let mut decided = decided.into_iter();
     let outcome = |line: Result<Order, Refusal>| match line {
         Ok(_) => decided.next().expect("a turn answers every order"),
         Err(refusal) => Outcome { reply: refusal.into(), effects: Vec::new() },

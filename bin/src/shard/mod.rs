@@ -5,16 +5,20 @@
 //! can drive it through restarts, faults and clock jumps. [`Shard::spawn`] puts it on a thread,
 //! behind a [`Handle`].
 
+mod batch;
 mod clock;
 mod counters;
+mod decider;
 mod error;
 mod feed;
 mod handle;
 mod options;
+mod overlap;
 mod pace;
 mod play;
 mod replays;
 mod runner;
+mod scribe;
 mod snapshots;
 mod timekeeper;
 mod turns;

@@ -1,18 +1,26 @@
 //! The game between two commits, kept safe from a fault in the rules.
 
-use holdfast_world::{Game, Order, Record, Refusal, Reply, World, WorldTime};
+use holdfast_world::{Game, Order, Record, Refusal, World, WorldTime};
 use serde_json::Value;
 
-use super::{Error, Result};
+use super::batch::Batch;
+use super::{Error, Outcome, Result};
+use crate::folder::Mark;
+use crate::history::Indexer;
 use crate::panics;
 
 #[derive(Debug)]
 pub(super) struct Play {
     pub game: Game,
-    /// The world as of the last commit.
-    pub committed: World,
-    /// The records since.
-    pub records: Vec<Record>,
+    /// Whether a batch holds each record as more than bytes. One that is dropped as soon as it is
+    /// encoded leaves its memory to the next, still in the processor's cache.
+    pub keeps_records: bool,
+    /// The world as of the last batch.
+    settled: World,
+    batch: Batch,
+    /// The records of the call in hand.
+    fresh: Vec<Record>,
+    indexer: Indexer,
     bots_play: bool,
 }
 
@@ -25,9 +33,21 @@ struct Mishap {
 
 impl Play {
     pub fn resume(world: World, now: WorldTime, bots_play: bool) -> Play {
-        let mut game = Game::resume(world.clone(), now);
-        game.let_bots_play(bots_play);
-        Play { game, committed: world, records: Vec::new(), bots_play }
+        Play {
+            game: game_in(world.clone(), now, bots_play),
+            keeps_records: true,
+            settled: world,
+            batch: Batch::default(),
+            fresh: Vec::new(),
+            indexer: Indexer::default(),
+            bots_play,
+        }
+    }
+
+    /// Logs this build's rules revision, if the world ran under another.
+    pub fn upgrade(&mut self) {
+        self.game.upgrade(&mut self.fresh);
+        self.stage();
     }
 
     /// Plays the next instant up to `until`, and says whether there was one.
@@ -42,20 +62,44 @@ impl Play {
     }
 
     /// Gives an order. One that meets a fault is refused, so that no player can stop the shard.
-    pub fn send(&mut self, order: &Order) -> Reply {
-        self.whole_or_not_at_all(|game, log| game.send(order, log)).unwrap_or_else(|mishap| {
+    pub fn send(&mut self, order: &Order) -> Outcome {
+        let sent = self.whole_or_not_at_all(|game, log| {
+            let reply = game.send(order, log);
+            Outcome { reply, effects: log.iter().flat_map(Record::shard_effects).collect() }
+        });
+        sent.unwrap_or_else(|mishap| {
             tracing::error!("the order {} cannot be decided: {}", order.to_json(), mishap.cause);
             let message = "a fault in holdfast kept this order from being decided; nothing changed";
-            Refusal::new("internal", message).into()
+            Outcome { reply: Refusal::new("internal", message).into(), effects: Vec::new() }
         })
     }
 
-    /// Hands over the records since the last commit, which have just been committed.
-    pub fn settle(&mut self) -> Vec<Record> {
-        if !self.records.is_empty() {
-            self.committed = self.game.world().clone();
+    /// Adds a clock mark after the records so far.
+    pub fn mark(&mut self, mark: Option<Mark>) {
+        if let Some(mark) = mark {
+            self.batch.commit.note(&mark.encode());
         }
-        std::mem::take(&mut self.records)
+    }
+
+    /// Hands over all since the last batch, to be committed.
+    pub fn take_batch(&mut self) -> Batch {
+        if self.settled.seq() < self.game.world().seq() {
+            self.settled = self.game.world().clone();
+            self.batch.world = Some(self.settled.clone());
+        }
+        let commit = self.batch.commit.of_the_same_size();
+        std::mem::replace(&mut self.batch, Batch { commit, ..Batch::default() })
+    }
+
+    /// Moves the records of the last call into the batch.
+    fn stage(&mut self) {
+        for record in self.fresh.drain(..) {
+            self.batch.commit.record_with(record.time().millis(), |out| record.encode_into(out));
+            self.batch.chunks.extend(self.indexer.add(&record));
+            if self.keeps_records || record.battles().next().is_some() {
+                self.batch.records.push(record);
+            }
+        }
     }
 
     /// Keeping a copy of the world for each call would make every change copy its part of the
@@ -64,14 +108,24 @@ impl Play {
         &mut self,
         call: impl FnOnce(&mut Game, &mut Vec<Record>) -> T,
     ) -> Result<T, Mishap> {
-        let (sound, now) = (self.records.len(), self.game.now());
-        panics::catch(|| call(&mut self.game, &mut self.records)).map_err(|cause| {
+        let now = self.game.now();
+        let called = panics::catch(|| call(&mut self.game, &mut self.fresh)).map_err(|cause| {
             let (timer, at) = (self.game.failed_timer(), self.game.now());
-            self.records.truncate(sound);
-            let mut world = self.committed.clone();
-            self.records.iter().for_each(|record| world.apply(record));
-            self.game = Play::resume(world, now, self.bots_play).game;
+            self.fresh.clear();
+            let mut world = self.settled.clone();
+            for bytes in self.batch.commit.records() {
+                world.apply(&Record::decode(bytes).expect("this build encoded it"));
+            }
+            self.game = game_in(world, now, self.bots_play);
             Mishap { timer, at, cause }
-        })
+        });
+        self.stage();
+        called
     }
+}
+
+fn game_in(world: World, now: WorldTime, bots_play: bool) -> Game {
+    let mut game = Game::resume(world, now);
+    game.let_bots_play(bots_play);
+    game
 }

@@ -47,7 +47,7 @@ impl Shard {
         let (commits, (living, alive)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
         let posted = Mutex::new(self.posting());
         let board = Arc::new(Board { posted, commits: commits.downgrade() });
-        let clock = self.time.clock.clone();
+        let clock = self.decider.time.clock.clone();
         let handle = Handle { requests: request, stop, clock, board: board.clone(), alive };
         let runner = Runner { shard: self, requests, stops, board, commits, stepping: Vec::new() };
         let thread = thread::Builder::new().name("shard".into()).spawn(move || {
@@ -58,13 +58,13 @@ impl Shard {
     }
 
     fn posting(&mut self) -> Posted {
-        let (pace, due) = (self.time.pace, self.play.game.next_due());
+        let (pace, due) = (self.decider.time.pace, self.decider.play.game.next_due());
         let live = Live {
             world: self.world().clone(),
             now: self.now(),
             speed: pace.speed,
             paused: pace.paused,
-            catching_up: self.time.is_catching_up(),
+            catching_up: self.decider.time.is_catching_up(),
             counters: self.counters(),
         };
         let quiet_until = due.map_or(u64::MAX, |due| due.millis().saturating_sub(1));
@@ -100,7 +100,8 @@ impl Runner {
             let sleep =
                 wait.map(|wait| if wait.is_zero() { wait } else { wait.max(SHORTEST_SLEEP) });
             let (requests, nothing) = (self.requests.clone(), never());
-            let requests = if self.shard.time.is_catching_up() { &nothing } else { &requests };
+            let requests =
+                if self.shard.decider.time.is_catching_up() { &nothing } else { &requests };
             let first = select_biased! {
                 recv(self.stops) -> _ => return self.wind_down(),
                 recv(requests) -> request => request.ok(),
@@ -112,7 +113,7 @@ impl Runner {
 
     /// Answers what was queued when the stop came, and brings the world up to its clock.
     fn wind_down(&mut self) -> Result<()> {
-        if self.shard.time.is_catching_up() {
+        if self.shard.decider.time.is_catching_up() {
             return Ok(());
         }
         let mut queued = Vec::from_iter(self.requests.try_iter().take(QUEUE)).into_iter();
@@ -134,7 +135,7 @@ impl Runner {
                 }
                 Request::Step(span, reply) => {
                     let by_span = span.map(|span| self.shard.goal() + span);
-                    let until = by_span.or_else(|| self.shard.play.game.next_due());
+                    let until = by_span.or_else(|| self.shard.decider.play.game.next_due());
                     self.shard.skip_to(until.unwrap_or_default());
                     self.stepping.push(reply);
                 }
@@ -151,13 +152,13 @@ impl Runner {
             let _ = reply.send(outcomes.by_ref().take(orders.len()).collect());
         }
         if !self.shard.is_leaping() {
-            self.shard.replays.start_writing();
+            self.shard.scribe.replays.start_writing();
             self.stepping.drain(..).for_each(|reply| _ = reply.send(self.shard.now()));
         }
         Ok(())
     }
 
-    fn publish(&mut self, records: Vec<Record>) {
+    fn publish(&mut self, records: Arc<[Record]>) {
         let mut posting = self.shard.posting();
         let mut posted = self.board.posted();
         posting.live.now = posting.live.now.max(posted.live.now);
@@ -165,7 +166,7 @@ impl Runner {
         std::mem::swap(&mut *posted, &mut posting);
         drop(posted);
         if !records.is_empty() {
-            let _ = self.commits.send(records.into());
+            let _ = self.commits.send(records);
         }
     }
 }

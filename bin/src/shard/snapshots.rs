@@ -7,7 +7,7 @@ use holdfast_persistence::{ChainHash, Snapshots};
 use holdfast_world::World;
 
 use crate::folder::{Archive, Spacing};
-use crate::history::History;
+use crate::history::{Chunk, History};
 
 #[derive(Debug)]
 pub(super) struct Snapshotter {
@@ -16,6 +16,8 @@ pub(super) struct Snapshotter {
     in_background: bool,
     /// The log, whose index is kept up with the snapshots.
     archive: Arc<Mutex<Archive>>,
+    /// The chunks of the index that have filled since the last snapshot.
+    chunks: Vec<Chunk>,
     /// The snapshot being written, which gives its size.
     writing: Option<JoinHandle<u64>>,
 }
@@ -32,13 +34,21 @@ impl Snapshotter {
             spacing,
             in_background,
             archive: Arc::new(archive.into()),
+            chunks: Vec::new(),
             writing: None,
         }
     }
 
     /// Takes a snapshot of `world` if a commit of `bytes` has made one due.
-    pub fn after_commit(&mut self, bytes: usize, world: &World, hash: ChainHash) {
+    pub fn after_commit(
+        &mut self,
+        bytes: usize,
+        world: &World,
+        hash: ChainHash,
+        chunks: Vec<Chunk>,
+    ) {
         self.spacing.pass(bytes as u64);
+        self.chunks.extend(chunks.into_iter().filter(|_| self.in_background));
         if self.writing.as_ref().is_some_and(|thread| !thread.is_finished()) {
             return;
         }
@@ -51,14 +61,10 @@ impl Snapshotter {
         if !self.in_background {
             return self.spacing.wrote(write());
         }
-        let archive = self.archive.clone();
+        let (archive, chunks) = (self.archive.clone(), std::mem::take(&mut self.chunks));
         let write_and_index = move || {
             let size = write();
-            if let Ok(mut archive) = archive.lock()
-                && archive.refresh().is_ok()
-            {
-                History::of(archive.clone()).write_index();
-            }
+            index(&archive, chunks);
             size
         };
         match thread::Builder::new().name("snapshot".into()).spawn(write_and_index) {
@@ -67,10 +73,26 @@ impl Snapshotter {
         }
     }
 
+    /// Waits for the snapshot in hand, and brings the index up to the log's end.
+    pub fn close(mut self) {
+        self.finish();
+        if !self.chunks.is_empty() {
+            index(&self.archive, std::mem::take(&mut self.chunks));
+        }
+    }
+
     fn finish(&mut self) {
         if let Some(Ok(size)) = self.writing.take().map(JoinHandle::join) {
             self.spacing.wrote(size);
         }
+    }
+}
+
+fn index(archive: &Mutex<Archive>, chunks: Vec<Chunk>) {
+    if let Ok(mut archive) = archive.lock()
+        && archive.refresh().is_ok()
+    {
+        History::of(archive.clone()).write_index(chunks);
     }
 }
 

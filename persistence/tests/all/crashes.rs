@@ -135,7 +135,7 @@ fn a_snapshot_is_whole_or_absent() {
         |folder, disk| found_on(folder, disk, 1).unwrap(),
         |folder, disk| {
             let hash = Reader::open(folder).unwrap().end().hash;
-            Snapshots::on(folder, disk.clone()).write(1, hash, |out| out.extend([9; 500])).is_ok()
+            Snapshots::on(folder, disk.clone()).write(1, hash, &[9; 500]).is_ok()
         },
         |folder, _, written| {
             let snapshots = Snapshots::of(folder);

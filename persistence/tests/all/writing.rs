@@ -126,7 +126,7 @@ fn a_snapshot_is_read_only_if_whole_and_of_this_history() {
     let (reader, snapshots) = (Reader::open(folder.path()).unwrap(), Snapshots::of(folder.path()));
     let hash = reader.position(3).unwrap().hash;
     for seq in [3, 4, 900] {
-        snapshots.write(seq, hash, |out| out.extend(b"state")).unwrap();
+        snapshots.write(seq, hash, b"state").unwrap();
     }
     assert_eq!(snapshots.list().unwrap(), [3, 4, 900]);
     let read = |seq| snapshots.read(seq, &reader).unwrap().map(|snapshot| snapshot.bytes);

@@ -83,10 +83,5 @@ fn found(folder: &Path, lords: u32) -> Shard {
 
 /// Plays `span` as `simulate` does, and returns the seconds taken.
 fn play(shard: &mut Shard, span: Span) -> f64 {
-    shard.skip_to(shard.now() + span);
-    seconds(|| {
-        while shard.is_leaping() {
-            shard.turn([]).unwrap();
-        }
-    })
+    seconds(|| shard.play_until(shard.now() + span, |_| true).unwrap())
 }

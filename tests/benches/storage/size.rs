@@ -22,8 +22,8 @@ pub fn measure(folder: &Path) {
     row("An event at 10,000 lords", measured, baseline, large / small, "At most 1.5x, in 1 GB");
 
     let (world, store) = (shard.world(), Snapshots::of(&folder.join("elsewhere")));
-    let write = |out: &mut Vec<u8>| out.extend(world.snapshot());
-    let writing = seconds(|| store.write(world.seq(), ChainHash::default(), write).unwrap());
+    let writing =
+        seconds(|| store.write(world.seq(), ChainHash::default(), &world.snapshot()).unwrap());
     let stall = longest_turn_through_a_snapshot(&mut shard);
     let (measured, baseline) = (format!("{stall:.3} s"), format!("Writing it: {writing:.3}"));
     row("Longest turn through a snapshot", measured, baseline, writing / stall, "5x");

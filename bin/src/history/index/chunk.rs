@@ -3,8 +3,7 @@
 use holdfast_world::text::Name;
 use holdfast_world::{Aspects, Path, Record};
 
-/// How many records a chunk covers. An entry has 16 bits for a record's place among them.
-pub(super) const RECORDS: u64 = 4096;
+use super::stretch::RECORDS;
 
 /// Something that records are looked up by: a hash of it, in the top 40 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +14,10 @@ impl Topic {
 
     /// Whatever has had `name`, and the orders that gave it.
     pub fn named(name: &str) -> Topic {
-        Topic::hashed(Name::fold(name).as_bytes())
+        match name.is_ascii() {
+            true => Topic::hashed(name.bytes().map(|byte| byte.to_ascii_lowercase())),
+            false => Topic::hashed(Name::fold(name).bytes()),
+        }
     }
 
     /// What the records that change the value at `path` are found under, if anything.
@@ -28,58 +30,82 @@ impl Topic {
     }
 
     pub fn rules() -> Topic {
-        Topic::hashed(b"/rules")
+        Topic::hashed("/rules".bytes())
     }
 
     pub(super) fn battle(number: u64) -> Topic {
-        Topic::hashed(format!("/{number}").as_bytes())
+        Topic::hashed(format!("/{number}").bytes())
     }
 
     /// FNV-1a, then spread so that the top bits depend on every byte.
-    fn hashed(bytes: &[u8]) -> Topic {
-        let mix = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-        let hash = bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix);
+    fn hashed(bytes: impl Iterator<Item = u8>) -> Topic {
+        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let hash = bytes.fold(0xcbf2_9ce4_8422_2325, mix);
         Topic(hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) & Topic::BITS)
     }
 }
 
 /// The index of a chunk's records up to `last`.
 #[derive(Debug)]
-pub(super) struct Chunk {
-    pub last: u64,
-    /// `u64::MAX` if it has no battle.
-    pub first_battle: u64,
+pub(crate) struct Chunk {
+    pub(super) last: u64,
     /// Each is a topic, a record's place in the chunk and that record's aspects.
-    pub entries: Vec<u64>,
+    pub(super) entries: Vec<u64>,
 }
 
 impl Chunk {
-    pub fn empty(number: u64) -> Chunk {
-        Chunk { last: number * RECORDS, first_battle: u64::MAX, entries: Vec::new() }
+    pub(super) fn after(last: u64) -> Chunk {
+        Chunk { last, entries: Vec::new() }
     }
 
     /// Takes in the next record.
-    pub fn add(&mut self, record: &Record) {
-        let mut topics: Vec<_> = record.subjects().map(|(_, name)| Topic::named(name)).collect();
-        topics.extend(record.names_given().iter().map(|name| Topic::named(name)));
-        for battle in record.battles() {
-            self.first_battle = self.first_battle.min(battle.number());
-            topics.push(Topic::battle(battle.number()));
-        }
-        if record.sets_rules() {
-            topics.push(Topic::rules());
-        }
-        topics.sort_unstable_by_key(|topic| topic.0);
-        topics.dedup();
+    pub(super) fn add(&mut self, record: &Record) {
         let rest = (self.last % RECORDS) << 8 | u64::from(record.aspects().0);
-        self.entries.extend(topics.iter().map(|topic| topic.0 | rest));
+        let mut enter = |topic: Topic| self.entries.push(topic.0 | rest);
+        record.subjects().for_each(|(_, name)| enter(Topic::named(name)));
+        record.names_given_in_vain().iter().for_each(|name| enter(Topic::named(name)));
+        record.battles().for_each(|battle| enter(Topic::battle(battle.number())));
+        if record.sets_rules() {
+            enter(Topic::rules());
+        }
         self.last += 1;
     }
 }
 
-/// The places of the records that `entries` list under `topic` with one of `aspects`.
+/// Indexes records as they are made, which spares decoding them again. It starts with the first
+/// chunk that it sees whole.
+#[derive(Debug, Default)]
+pub(crate) struct Indexer(Option<Chunk>);
+
+impl Indexer {
+    /// Takes in the next record, and returns the chunk that it fills.
+    pub fn add(&mut self, record: &Record) -> Option<Chunk> {
+        if record.seq() % RECORDS == 1 {
+            self.0 = Some(Chunk::after(record.seq() - 1));
+        }
+        self.0.as_mut()?.add(record);
+        self.0.take_if(|chunk| chunk.last % RECORDS == 0)
+    }
+}
+
+/// The entries of a summary: each topic of each part, with all the aspects that it has there.
+pub(super) fn summary(parts: Vec<Vec<u64>>) -> Vec<u64> {
+    let placed = |(part, place): (Vec<u64>, u64)| {
+        part.into_iter().map(move |entry| entry & (Topic::BITS | 0xff) | place << 8)
+    };
+    let mut entries: Vec<u64> = parts.into_iter().zip(0..).flat_map(placed).collect();
+    entries.sort_unstable();
+    let alike = entries.chunk_by(|a, b| a >> 8 == b >> 8);
+    alike.map(|run| run.iter().fold(0, |all, entry| all | entry)).collect()
+}
+
+/// The places of the records or parts that `entries` list under `topic` with one of `aspects`.
 pub(super) fn select(entries: &[u64], topic: Topic, aspects: Aspects) -> Vec<u64> {
     let fits =
         |entry: &&u64| **entry & Topic::BITS == topic.0 && aspects.meets(Aspects(**entry as u8));
-    entries.iter().filter(fits).map(|entry| (entry & !Topic::BITS) >> 8).collect()
+    let places = entries.iter().filter(fits).map(|entry| (entry & !Topic::BITS) >> 8);
+    let mut places: Vec<u64> = places.collect();
+    // Two subjects of one record may share a name.
+    places.dedup();
+    places
 }

@@ -48,8 +48,7 @@ fn stored() -> (TempDir, History) {
     let archive = new.finish(PLAYED.now).unwrap();
     for world in PLAYED.worlds.iter().step_by(SNAPSHOT_EVERY).skip(1) {
         let hash = archive.log().position(world.seq()).unwrap().hash;
-        let write = |out: &mut Vec<u8>| out.extend(world.snapshot());
-        Snapshots::of(folder.path()).write(world.seq(), hash, write).unwrap();
+        Snapshots::of(folder.path()).write(world.seq(), hash, &world.snapshot()).unwrap();
     }
     (folder, History::of(archive))
 }

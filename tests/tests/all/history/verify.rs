@@ -25,7 +25,7 @@ fn plant_snapshot(sandbox: &Sandbox, source: &str, seq: u64) {
     let open = |world| Archive::open(sandbox.path(world)).unwrap();
     let (hash, world) =
         (open("w").log().position(seq).unwrap().hash, open(source).world_at(seq).unwrap());
-    Snapshots::of(&sandbox.path("w")).write(seq, hash, |out| out.extend(world.snapshot())).unwrap();
+    Snapshots::of(&sandbox.path("w")).write(seq, hash, &world.snapshot()).unwrap();
 }
 
 #[test]
