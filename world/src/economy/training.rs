@@ -119,7 +119,8 @@ impl World {
         let trained: Counts = soldiers.map(|job| (job.kind.clone(), job.fresh(now))).collect();
         let mut garrison = Cow::Borrowed(self.troops_at(Post::Village(village)));
         for (unit, count) in trained.iter() {
-            garrison.to_mut().absorb(Troops::raw(unit, count));
+            let size = self.rules.field.company_size();
+            garrison.to_mut().absorb(Troops::raw(unit, count, size), size);
         }
         garrison
     }

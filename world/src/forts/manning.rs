@@ -56,7 +56,7 @@ pub(crate) fn man(d: &mut Decision, army: ArmyId, id: FortId) {
     if let Some((unit, men)) = able.max_by_key(|(_, men)| *men).filter(|_| room > 0) {
         let men = Counts::one(unit.clone(), men.min(room));
         let staying = d.troops_mut(Post::Army(army)).take(&men);
-        d.troops_mut(Post::Fort(id)).absorb(staying);
+        d.reinforce(Post::Fort(id), staying);
         d.emit([d.world.armies[army].lord, Some(fort.lord)], Event::Manned { fort: id, army, men });
     }
     d.send_home(army, false, "its_errand_is_done");

@@ -47,7 +47,7 @@ impl LordOrder for Sally {
             [post, Post::Army(besieger)],
             Attacker { bonuses, troops, ..Attacker::default() },
         );
-        d.troops_mut(post).absorb(staying);
+        d.reinforce(post, staying);
         Ok(())
     }
 }

@@ -2,10 +2,7 @@
 
 use crate::prelude::*;
 
-/// The most men in one company.
-pub(crate) const COMPANY: u32 = 100;
-
-/// Up to [`COMPANY`] men of one unit.
+/// Men of one unit: at least one, and at most the ruleset's `field.hierarchy.company`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Company {
     pub unit: Key,
@@ -39,13 +36,13 @@ pub(crate) struct Troops {
 }
 
 impl Troops {
-    /// New soldiers of one unit, in full companies and one of the rest.
-    pub fn raw(unit: &Key, count: u64) -> Troops {
+    /// New soldiers of one unit, in companies of `size` and one of the rest.
+    pub fn raw(unit: &Key, count: u64, size: u32) -> Troops {
         let company = |first: u64| {
-            let men = (count - first).min(COMPANY.into()) as u32;
+            let men = (count - first).min(size.into()) as u32;
             Company { unit: unit.clone(), men, ..Company::default() }
         };
-        let companies = (0..count).step_by(COMPANY as usize).map(company).collect();
+        let companies = (0..count).step_by(size as usize).map(company).collect();
         Troops { companies, leaders: Vec::new() }
     }
 
@@ -108,13 +105,15 @@ impl Troops {
         self.leaders.append(&mut others.leaders);
     }
 
-    /// Adds `others`, filling up companies that are under strength, so that years of losses do not
+    /// Adds `others`, filling up companies to `size`, so that years of losses do not
     /// leave a host of tiny ones. Men join only a company with their own promotions.
-    pub fn absorb(&mut self, mut others: Troops) {
+    pub fn absorb(&mut self, mut others: Troops, size: u32) {
         self.leaders.append(&mut others.leaders);
         for mut arriving in others.companies {
-            if arriving.men < COMPANY {
-                self.companies.iter_mut().for_each(|company| company.fill_from(&mut arriving));
+            if arriving.men < size {
+                self.companies
+                    .iter_mut()
+                    .for_each(|company| company.fill_from(&mut arriving, size));
             }
             if arriving.men > 0 {
                 self.companies.push(arriving);
@@ -124,8 +123,8 @@ impl Troops {
 }
 
 impl Company {
-    fn fill_from(&mut self, other: &mut Company) {
-        let joining = other.men.min(COMPANY.saturating_sub(self.men));
+    fn fill_from(&mut self, other: &mut Company, size: u32) {
+        let joining = other.men.min(size.saturating_sub(self.men));
         if joining == 0 || self.unit != other.unit || self.promotions != other.promotions {
             return;
         }
@@ -160,7 +159,7 @@ mod tests {
     #[test]
     fn recruits_dilute_the_company_they_fill() {
         let mut home = militia(&[(75, 20)]);
-        home.absorb(militia(&[(40, 0)]));
+        home.absorb(militia(&[(40, 0)]), 100);
         assert_eq!(home, militia(&[(100, 15), (15, 0)]));
     }
 }

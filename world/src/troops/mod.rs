@@ -4,7 +4,7 @@ mod body;
 
 use std::sync::Arc;
 
-pub(crate) use self::body::{COMPANY, Company, Leader, Troops};
+pub(crate) use self::body::{Company, Leader, Troops};
 use crate::economy::works;
 use crate::map::names::leader_name;
 use crate::prelude::*;
@@ -153,7 +153,13 @@ impl Decision<'_> {
     /// Moves everyone at `from` into the companies at `to`.
     pub fn transfer_troops(&mut self, from: Post, to: Post) {
         let moving = std::mem::take(self.troops_mut(from));
-        self.troops_mut(to).absorb(moving);
+        self.reinforce(to, moving);
+    }
+
+    /// Adds men who have been taken from elsewhere to the companies at `post`.
+    pub fn reinforce(&mut self, post: Post, men: Troops) {
+        let size = self.rules.field.company_size();
+        self.troops_mut(post).absorb(men, size);
     }
 
     /// Checks that `men` are of known units and that `post` may hold that many more.
@@ -177,10 +183,10 @@ impl Decision<'_> {
             if self.rules.is_commander(unit) {
                 fresh.leaders.extend(self.commission(post, unit, count));
             } else {
-                fresh.append(Troops::raw(unit, count));
+                fresh.append(Troops::raw(unit, count, self.rules.field.company_size()));
             }
         }
-        self.troops_mut(post).absorb(fresh);
+        self.reinforce(post, fresh);
         self.book(Event::Raised { post, men: men.clone() });
     }
 
@@ -247,12 +253,12 @@ pub(crate) fn describe(view: &View, post: Post, seen: &mut Value) {
 
 /// Every soldier ever raised is dead or at one post, and that post exists.
 pub(crate) fn check(world: &World) -> Result<(), String> {
-    let mut found = world.census.dead.clone();
+    let (mut found, size) = (world.census.dead.clone(), world.rules.field.company_size());
     for (post, troops) in world.troops.iter() {
         if world.name_of(post.subject()).is_none() {
             return Err(format!("there are troops at {post:?}, which does not exist"));
         }
-        if let Some(odd) = troops.companies.iter().find(|c| !(1..=COMPANY).contains(&c.men)) {
+        if let Some(odd) = troops.companies.iter().find(|c| !(1..=size).contains(&c.men)) {
             return Err(format!("a company at {post:?} has {} men", odd.men));
         }
         troops.bodies().for_each(|(unit, men)| found.add(unit, men));

@@ -62,7 +62,7 @@ impl Ruleset {
             xp: company.xp,
             morale_lost: self.morale_lost(company, now),
             promotions: company.promotions.iter().filter(suits).take(room).cloned().collect(),
-            ..field::Company::new(company.unit.clone(), company.men.min(self.field.company_size()))
+            ..field::Company::new(company.unit.clone(), company.men)
         }
     }
 

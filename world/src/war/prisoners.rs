@@ -50,7 +50,7 @@ impl Decision<'_> {
         let (counts, subject) = (men.counts(), from.subject());
         match captor.zip(self.world.owner_of(subject)).filter(|_| !men.is_empty()) {
             Some((captor, owner)) => {
-                self.troops_mut(Post::Prison { captor, owner }).absorb(men);
+                self.reinforce(Post::Prison { captor, owner }, men);
                 self.emit([captor, owner], Event::Captured { from: subject, captor, men: counts });
             }
             None => self.bury(from, counts, "no_quarter"),
@@ -75,7 +75,7 @@ impl Decision<'_> {
         };
         self.check_prisoners(captor, owner, men)?;
         let freed = self.troops_mut(Post::Prison { captor, owner }).take(men);
-        self.troops_mut(Post::Village(village)).absorb(freed);
+        self.reinforce(Post::Village(village), freed);
         self.emit([captor, owner], Event::Freed { captor, village, men: men.clone() });
         Ok(())
     }

@@ -109,8 +109,11 @@ impl LordOrder for Merge {
             return Err(Refusal::invalid(message));
         }
         d.check_raising(Post::Army(into), &joining.counts())?;
-        let join = if self.fill { Troops::absorb } else { Troops::append };
-        join(d.troops_mut(Post::Army(into)), joining);
+        if self.fill {
+            d.reinforce(Post::Army(into), joining);
+        } else {
+            d.troops_mut(Post::Army(into)).append(joining);
+        }
         d.transfer(Purse::Army(id), Purse::Army(into), d.contents(Purse::Army(id)), "merge");
 
         // The works are no better than those of the less dug in, and a forced pace needs both.

@@ -4,7 +4,7 @@ use holdfast_battle::field;
 
 use crate::founding::Stated;
 use crate::prelude::*;
-use crate::troops::{self, COMPANY, Company, Leader};
+use crate::troops::{self, Company, Leader};
 
 /// A company, or `count` like ones.
 #[derive(Debug, Deserialize)]
@@ -47,8 +47,9 @@ impl StatedCompany {
         if d.rules.is_commander(unit) {
             return Err(Invalid::new("unit", format!("{unit} is a commander: list it in leaders")));
         }
-        let (men, count) = (self.men.unwrap_or(COMPANY), self.count.unwrap_or(1));
-        within("men", men, 1..=COMPANY)?;
+        let size = d.rules.field.company_size();
+        let (men, count) = (self.men.unwrap_or(size), self.count.unwrap_or(1));
+        within("men", men, 1..=size)?;
         within("count", count, 1..=field::MOST_COMPANIES)?;
         within("morale_lost", self.morale_lost, 0..=10_000)?;
         let (unit, xp, promotions) = (unit.clone(), *xp, promotions.clone());
