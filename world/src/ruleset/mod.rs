@@ -2,6 +2,7 @@
 
 mod book;
 mod change;
+mod living;
 mod units;
 
 use std::fmt;

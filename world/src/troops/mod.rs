@@ -261,6 +261,7 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
         if let Some(odd) = troops.companies.iter().find(|c| !(1..=size).contains(&c.men)) {
             return Err(format!("a company at {post:?} has {} men", odd.men));
         }
+        check_roles(&world.rules, troops).map_err(|fault| format!("at {post:?}, {fault}"))?;
         troops.bodies().for_each(|(unit, men)| found.add(unit, men));
     }
     let raised = &world.census.raised;
@@ -269,4 +270,21 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
     }
     let (missing, extra) = (raised.less(&found), found.less(raised));
     Err(format!("the census is out: missing {missing}; never raised {extra}"))
+}
+
+/// Every leader is of a commander's unit, and every company of some other unit of the rules.
+fn check_roles(rules: &Ruleset, troops: &Troops) -> Result<(), String> {
+    let is_soldier = |unit: &Key| rules.units.contains_key(unit) && !rules.is_commander(unit);
+    if let Some(company) = troops.companies.iter().find(|company| !is_soldier(&company.unit)) {
+        return Err(format!(
+            "a company is of {:?}, which is no soldier's unit",
+            company.unit.as_str()
+        ));
+    }
+    match troops.leaders.iter().find(|leader| !rules.is_commander(&leader.unit)) {
+        Some(leader) => {
+            Err(format!("{} is a {:?}, which is no commander", leader.name, leader.unit.as_str()))
+        }
+        None => Ok(()),
+    }
 }
