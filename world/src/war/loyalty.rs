@@ -2,16 +2,19 @@
 //!
 //! An order only notes what it demands of a leader. The check is made once the order is accepted,
 //! and never in a preview, so that neither a refusal nor a preview can foretell it.
+//!
+//! A leader weighs only the foes that his lord knows of. If he weighed the true numbers, the lord
+//! could count a hidden garrison by offering him armies of different sizes.
 
 use super::Event;
-use crate::march::Errand;
+use crate::march::{Errand, Target};
 use crate::prelude::*;
 
 /// What an order asks of the leader of an army.
 #[derive(Clone, Copy)]
 pub(crate) struct Demand {
     army: ArmyId,
-    /// The men that he is to face, if any.
+    /// The men that he is known to face, if any.
     foe: Option<u64>,
 }
 
@@ -22,20 +25,21 @@ impl Decision<'_> {
 
     /// Notes that this order sends an army of `lord` on an errand to `province`.
     pub fn demand_errand(&mut self, army: ArmyId, lord: LordId, errand: Errand, to: ProvinceId) {
-        let garrison = match errand.target() {
-            Some(Subject::Village(_)) if errand.threatens().is_none() => None,
-            Some(Subject::Village(village)) => Some(Post::Village(village)),
-            Some(Subject::Site(site)) => Some(Post::Site(site)),
-            Some(Subject::Fort(fort)) => Some(Post::Fort(fort)),
+        let stormed = match errand {
+            Errand::Raid(target) => Some(target),
+            Errand::Siege { village, .. } => Some(Target::Village(village)),
             _ => None,
         };
-        let foe = garrison.map_or(0, |post| self.troops(post).men()) + self.enemy_men_in(to, lord);
+        let report = stormed.and_then(|target| self.world.scout_report(lord, target));
+        let foe = report.map_or(0, |report| report.troops.total()) + self.enemy_men_seen(to, lord);
         self.demand(army, Some(foe).filter(|foe| *foe > 0));
     }
 
-    pub(super) fn enemy_men_in(&self, province: ProvinceId, lord: LordId) -> u64 {
-        let enemies = self.enemies_in(province, Some(lord));
-        enemies.map(|army| self.troops(Post::Army(army)).men()).sum()
+    /// The men of the enemy's armies in `province` whose numbers `lord` can see.
+    pub(super) fn enemy_men_seen(&self, province: ProvinceId, lord: LordId) -> u64 {
+        let view = self.world.view(self.now).seen_by(Some(lord));
+        let seen = self.enemies_in(province, Some(lord)).filter(|army| view.sights(*army));
+        seen.map(|army| self.troops(Post::Army(army)).men()).sum()
     }
 }
 

@@ -148,7 +148,7 @@ impl LordOrder for DigIn {
         d.emit(lord, Event::DugIn { army: id, level: level + self.hasty });
         d.reply("fortification", u64::from(level + self.hasty));
         let around = world.map.nearby(army.province, 1);
-        let foes = around.iter().map(|(province, _)| d.enemy_men_in(*province, lord)).sum();
+        let foes = around.iter().map(|(province, _)| d.enemy_men_seen(*province, lord)).sum();
         d.demand(id, Some(foes).filter(|foes| *foes > d.troops(Post::Army(id)).men()));
         Ok(())
     }
