@@ -81,6 +81,10 @@ pub struct World {
 
 impl World {
     /// Folds in the next record.
+    ///
+    /// # Panics
+    ///
+    /// If it is a founding whose `[state]` table cannot be read, as after it has been edited.
     pub fn apply(&mut self, record: &Record) {
         self.seq = record.seq;
         self.time = record.time;

@@ -6,13 +6,16 @@ mod losses;
 mod report;
 mod witness;
 
+use std::collections::BTreeMap;
+
 pub(crate) use self::engines::Fight;
 pub use holdfast_battle::Side;
 
 pub use self::engines::{Engine, Outcome, Replay, Setup};
 use crate::prelude::*;
 
-/// How many of a lord's latest battles stay in their reports.
+/// How many of a lord's latest battles stay in their reports. Applying reads it, so it is part
+/// of the stored format.
 const REPORTS_KEPT: usize = 30;
 
 /// One battle as the log holds it: enough to tell it, and to fight it again.
@@ -102,16 +105,16 @@ impl Battle {
 }
 
 /// How many battles each engine has fought.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Tally([u64; Engine::ALL.len()]);
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Tally(BTreeMap<Engine, u64>);
 
 impl Tally {
     pub fn total(&self) -> u64 {
-        self.0.iter().sum()
+        self.0.values().sum()
     }
 
     pub fn by(&self, engine: Engine) -> u64 {
-        self.0[engine as usize]
+        self.0.get(&engine).copied().unwrap_or(0)
     }
 }
 
@@ -124,7 +127,7 @@ pub(crate) enum Event {
 impl Event {
     pub(crate) fn apply(&self, world: &mut World) {
         let Event::Fought(battle) = self;
-        world.battles.0[battle.engine() as usize] += 1;
+        *world.battles.0.entry(battle.engine()).or_default() += 1;
         for lord in battle.lords().into_iter().flatten() {
             world.lords.update(lord, |lord| {
                 lord.reports.push_front(battle.number);

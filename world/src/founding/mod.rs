@@ -159,9 +159,12 @@ impl Founding {
     }
 
     pub(crate) fn decide(&self) -> Result<Record, Invalid> {
-        let world =
-            World { seq: 1, seed: self.seed, rules: self.rules.clone(), ..World::default() };
-        let mut draft = Draft { world, events: Vec::new() };
+        let input = Input::Founding(Box::new(self.clone()));
+        let (events, cast) = Default::default();
+        let empty = Record { seq: 1, time: WorldTime::ZERO, input, cause: None, events, cast };
+        // The draft starts as a replay does, so that each stage sees what its events will meet.
+        let mut draft = Draft { world: World::default(), events: Vec::new() };
+        draft.world.apply(&empty);
         match &self.start {
             Start::Generated { lords } => {
                 generated::found(&mut draft, *lords)?;
@@ -175,8 +178,7 @@ impl Founding {
         }
         let Draft { world, events } = draft;
         let cast = Cast::gather(&world, &events, Vec::new(), |s| world.name_of(s).cloned());
-        let input = Input::Founding(Box::new(self.clone()));
-        Ok(Record { seq: 1, time: world.time, input, cause: None, events, cast })
+        Ok(Record { time: world.time, events, cast, ..empty })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Stored worlds of every released format still open, whole. See `docs/format.md`.
 
 mod shape;
+mod state;
 mod worlds;
 
 use std::collections::BTreeSet;

@@ -91,13 +91,15 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         deserialize_i16 "i16" visit_i16(1);
         deserialize_i32 "i32" visit_i32(1);
         deserialize_i64 "i64" visit_i64(1);
+        deserialize_i128 "i128" visit_i128(1);
+        deserialize_u128 "u128" visit_u128(1);
         deserialize_str "text" visit_str(ANY_TEXT);
         deserialize_string "text" visit_str(ANY_TEXT);
         deserialize_unit "nothing" visit_unit();
     }
 
     serde::forward_to_deserialize_any! {
-        i128 u128 f32 f64 char bytes byte_buf unit_struct identifier ignored_any
+        f32 f64 char bytes byte_buf unit_struct identifier ignored_any
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {

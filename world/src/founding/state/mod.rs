@@ -2,8 +2,11 @@
 //!
 //! The state is written out field by field as it is stored, so a new part of it can be stated
 //! without a line here. The table holds only the differences from the world that the rest of the
-//! scenario lists. Scenarios and founding records outlive releases, so a field or variant of the
-//! state keeps its name for good; one that a table does not mention reads as 0 or empty.
+//! scenario lists.
+//!
+//! Scenarios and founding records outlive releases, so every table that was once accepted must
+//! keep its meaning. `docs/format.md` says how the state may change within that promise, and
+//! `tests/golden/state.txt` lists the names that it covers.
 
 mod reader;
 mod writer;
@@ -23,13 +26,14 @@ use crate::{text, timers};
 const NOTHING: &str = "*";
 
 /// The fields of [`World`] that other keys of a scenario give, or that follow from the rest.
-const NOT_STATED: [&str; 12] = [
+const NOT_STATED: &[&str] = &[
     "seq",
     "time",
     "event_count",
     "last_id",
     "revision",
     "seed",
+    "sky_seed",
     "rules",
     "forces",
     "map",
@@ -41,8 +45,9 @@ const NOT_STATED: [&str; 12] = [
 /// Lays a scenario's `[state]` table over the world that it lists.
 pub(super) fn restate(draft: &mut Draft, changes: &Value) -> Result<(), Invalid> {
     draft.stage(|d| {
-        changed(d.world, changes)?;
-        d.book(Event::Restated { changes: changes.to_string() });
+        let changes = changes.to_string();
+        changed(d.world, &changes)?;
+        d.book(Event::Restated { changes });
         Ok(())
     })?;
     // Rates follow from buildings and troops, so part of a world need not state them.
@@ -53,12 +58,13 @@ pub(super) fn restate(draft: &mut Draft, changes: &Value) -> Result<(), Invalid>
     draft.world.check_invariants().map_err(|broken| Invalid::new("", broken))
 }
 
-/// Makes changes that were found sound when they were logged.
+/// Makes changes that were found sound when they were logged. If they no longer are, every later
+/// record would be folded into the wrong world, so this stops instead.
 pub(super) fn apply(world: &mut World, changes: &str) {
-    if let Ok(Ok(restated)) = serde_json::from_str(changes).map(|changes| changed(world, &changes))
-    {
-        *world = restated;
-    }
+    *world = changed(world, changes).unwrap_or_else(|fault| {
+        let fault = fault.under("state");
+        panic!("this build cannot apply the founding's {fault}; open the world with the release that made it")
+    });
 }
 
 /// The `[state]` table that turns `listed` into as much of `world` as `is_kept`.
@@ -131,12 +137,15 @@ fn lay_over(base: &mut Value, changes: Value) {
     }
 }
 
-fn changed(world: &World, changes: &Value) -> Result<World, Invalid> {
-    text::read::<Map<String, Value>>(changes)?;
-    if let Some(field) = NOT_STATED.iter().find(|field| text::get(changes, field).is_some()) {
+/// `world` with the table `changes`, which is JSON text, laid over it. Deciding and applying both
+/// come through here, so a build that reshapes a field translates its old key here, once.
+fn changed(world: &World, changes: &str) -> Result<World, Invalid> {
+    let mut changes: Value =
+        serde_json::from_str(changes).map_err(|error| Invalid::new("", error.to_string()))?;
+    text::read::<Map<String, Value>>(&changes)?;
+    if let Some(field) = NOT_STATED.iter().find(|field| text::get(&changes, field).is_some()) {
         return Err(Invalid::new(*field, "this follows from the rest of the scenario"));
     }
-    let mut changes = changes.clone();
     let timers = text::take(&mut changes, "timers");
     let mut state = write(&bare(world), &|subject| Some(label(world, subject)));
     lay_over(&mut state, changes);
@@ -206,7 +215,8 @@ impl Ids<'_> {
             self.new.borrow_mut().insert(subject_of(id), word.to_owned());
             return Ok(id);
         }
-        match word.strip_prefix('#').and_then(number).filter(|_| collection != "provinces") {
+        let can_be_gone = !matches!(collection, "provinces" | "lords" | "villages");
+        match word.strip_prefix('#').and_then(number).filter(|_| can_be_gone) {
             Some(gone) => Ok(u32::MAX - gone),
             None => Err(Invalid::unknown(
                 "",
