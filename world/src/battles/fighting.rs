@@ -3,7 +3,6 @@
 use holdfast_battle::castle;
 
 use super::{Battle, Event, Fight, Party};
-use crate::castles::losses;
 use crate::prelude::*;
 
 impl Decision<'_> {
@@ -74,7 +73,7 @@ impl Decision<'_> {
         let outcome = outcome.expect("castles and troops are checked as they enter the world");
         let mut parties = posts.map(|post| self.party(post));
         for side in Side::BOTH {
-            let dead = losses(&outcome, side);
+            let dead = outcome.losses(side).lost_by_unit.clone().into_iter().collect();
             parties[side.index()].lost = self.kill(posts[side.index()], &dead, "battle");
         }
         self.battle(occasion, place, parties, seed, (setup, outcome))

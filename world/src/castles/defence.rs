@@ -47,7 +47,7 @@ pub(crate) fn edge_facing(world: &World, here: ProvinceId, home: ProvinceId) -> 
 }
 
 /// An army drawn up to attack in the province it is in, on the edge that faces its home.
-pub(crate) fn attackers(d: &mut Decision, id: ArmyId) -> Attacker {
+pub(crate) fn attackers(d: &Decision, id: ArmyId) -> Attacker {
     let army = &d.world.armies[id];
     let home = army.home.and_then(|home| d.world.province_of(home.into())).or(army.came_from);
     let from = home.map_or(Edge::default(), |home| edge_facing(d.world, army.province, home));
@@ -56,8 +56,18 @@ pub(crate) fn attackers(d: &mut Decision, id: ArmyId) -> Attacker {
     Attacker { from, bonuses: bonuses(d, army.lord, Side::Attacker), troops }
 }
 
-pub(crate) fn losses(outcome: &Outcome, side: Side) -> Counts {
-    outcome.losses(side).lost_by_unit.iter().map(|(unit, dead)| (unit.clone(), *dead)).collect()
+/// An attack on `men` who stand at the posts of one of the ruleset's layouts, which must exist.
+pub(crate) fn attack_on_layout(
+    d: &Decision,
+    layout: &str,
+    holder: Option<LordId>,
+    men: &Counts,
+    attacker: Attacker,
+) -> Setup {
+    let layout = d.rules.castle.layout(layout).expect("the layout's name was checked");
+    let troops = layout.station(&d.rules.castle, men.pairs());
+    let defender = Defender { bonuses: bonuses(d, holder, Side::Defender), troops };
+    Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker }
 }
 
 /// Fights an army's attack on a village, and books the dead and the damage.

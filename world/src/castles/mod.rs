@@ -7,7 +7,9 @@ mod stations;
 
 use holdfast_battle::castle::{self, PieceKind, Placement, Tile};
 
-pub(crate) use self::defence::{attackers, bonuses, defend_village, edge_facing, groups, losses};
+pub(crate) use self::defence::{
+    attack_on_layout, attackers, bonuses, defend_village, edge_facing, groups,
+};
 pub(crate) use self::masonry::{Area, MasonryRules, Place, demolish, finish, state_job};
 pub(crate) use self::repair::Repair;
 pub(crate) use self::stations::{Station, at_posts};

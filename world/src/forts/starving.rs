@@ -105,7 +105,7 @@ pub(super) fn surrender(d: &mut Decision, place: Stronghold) {
     let Some(army) = besieger(d.world, place) else { return };
     let (lord, holder) = (d.world.armies[army].lord, d.world.owner_of(place.into()));
     match (place, d.world.armies[army].errand) {
-        _ if holder.is_none_or(|holder| d.check_may_attack(lord, holder).is_err()) => {
+        _ if holder.is_none_or(|holder| d.world.check_may_attack(lord, holder, d.now).is_err()) => {
             d.carry_on(army)
         }
         (Stronghold::Village(village), Errand::Siege { goal, .. }) => {
@@ -126,8 +126,10 @@ pub(super) fn surrender(d: &mut Decision, place: Stronghold) {
                 Setup { attacker: battle::force(d, army), fort: Some(walls), ..Setup::default() };
             let posts = [Post::Army(army), place.post()];
             let (given_up, _) = battle::fight(d, "surrender", village.into(), posts, setup);
-            feed(d, place);
-            siege::carry(d, army, village, goal, given_up);
+            let changed_hands = siege::carry(d, army, village, goal, given_up);
+            if !changed_hands {
+                feed(d, place);
+            }
         }
         (Stronghold::Fort(fort), _) => storming::storm(d, army, fort),
         (Stronghold::Village(_), _) => {}

@@ -42,7 +42,7 @@ fn invest(
     let marcher = d.gather(lord, by)?;
     d.check_can_fight(marcher.army)?;
     let fort = d.world.fort_named(name)?;
-    d.check_may_attack(Some(lord), d.world.forts[fort].lord)?;
+    d.world.check_may_attack(Some(lord), d.world.forts[fort].lord, d.now)?;
 
     d.set_out(marcher, Errand::Invest { fort, storm }, d.world.forts[fort].province)
 }

@@ -6,7 +6,7 @@ use crate::counts::MOST;
 use crate::founding::{self, Seat, Stated};
 use crate::goods::GOLD;
 use crate::map::Terrain;
-use crate::names::Space;
+use crate::names::{Space, suffixed};
 use crate::prelude::*;
 use crate::{operator, provinces, villages};
 
@@ -73,21 +73,24 @@ fn take_seat(d: &mut Decision) -> Result<Seat, Refusal> {
         d.book(founding::Event::SeatTaken);
         return Ok(seat.clone());
     }
-    let free = d
-        .world
-        .provinces
-        .iter()
-        .filter(|(_, province)| province.owner.is_none())
-        .find_map(|(id, _)| free_seat(d.world, id));
-    free.ok_or_else(|| Refusal::new("world_full", "there is no free land left for another lord"))
+    let mut unheld = empty_land(d.world).filter(|id| d.world.provinces[*id].owner.is_none());
+    let full = || Refusal::new("world_full", "there is no free land left for another lord");
+    unheld.next().map(|id| seat_in(d.world, id)).ok_or_else(full)
 }
 
-/// A place for a village in `id`, if it is dry land with no village or fort, and no seat is kept there.
-pub(super) fn free_seat(world: &World, id: ProvinceId) -> Option<Seat> {
-    let (land, province) = (world.map.land(id), &world.provinces[id]);
+/// Whether a province is dry land with no village or fort, and no seat is kept there.
+pub(super) fn is_empty_land(world: &World, id: ProvinceId) -> bool {
+    let province = &world.provinces[id];
     let empty = province.villages.is_empty() && province.fort.is_none() && !province.is_seat;
-    let village = || crate::names::suffixed(&land.name, "Keep");
-    (empty && land.terrain != Terrain::Sea).then(|| Seat { province: id, village: village() })
+    empty && world.map.land(id).terrain != Terrain::Sea
+}
+
+pub(super) fn empty_land(world: &World) -> impl Iterator<Item = ProvinceId> {
+    world.provinces.keys().filter(|id| is_empty_land(world, *id))
+}
+
+pub(super) fn seat_in(world: &World, province: ProvinceId) -> Seat {
+    Seat { province, village: suffixed(&world.map.land(province).name, "Keep") }
 }
 
 /// Gives `lord` a new village at `seat`, with all that a new lord starts with.

@@ -1,8 +1,7 @@
 //! An evicted lord starts again.
 
-use super::joining::{free_seat, settle};
+use super::joining::{empty_land, is_empty_land, seat_in, settle};
 use crate::bots::Bot;
-use crate::founding::Seat;
 use crate::march::{self, Errand};
 use crate::prelude::*;
 
@@ -19,7 +18,8 @@ impl LordOrder for Resettle {
             return Err(Refusal::invalid("only a lord with no village can start again"));
         }
         let full = || Refusal::new("world_full", "there is no free land to start again on");
-        let village = settle(d, lord, &find_seat(world, lord).ok_or_else(full)?);
+        let province = find_land(world, lord).ok_or_else(full)?;
+        let village = settle(d, lord, &seat_in(world, province));
         march::house_the_homeless(d, lord, village);
         let mut errands = world.lords[lord].armies.iter().map(|army| world.armies[*army].errand);
         if d.has(Force::Protection) && errands.any(Errand::is_an_attack_on_a_lord) {
@@ -31,22 +31,19 @@ impl LordOrder for Resettle {
 
 /// Empty land near where the lord was evicted: what nobody else holds if there is any, or else what
 /// somebody does. Failing both, any empty land. Seats are left for newcomers.
-fn find_seat(world: &World, lord: LordId) -> Option<Seat> {
+fn find_land(world: &World, lord: LordId) -> Option<ProvinceId> {
     let around = world.lords[lord].evicted_from;
     let nearby = around.map(|last| world.map.nearby(last, world.rules.lords.resettle_reach));
     // From the outside in, to put some distance between the lord and the conqueror.
     let nearby = nearby.into_iter().flatten().rev().map(|(province, _)| province);
-    let is_unheld = |id: &ProvinceId| world.provinces[*id].owner.is_none_or(|owner| owner == lord);
-    nearby
-        .clone()
-        .filter(is_unheld)
-        .chain(nearby)
-        .chain(world.provinces.keys())
-        .find_map(|province| free_seat(world, province))
+    let is_held = |id: &ProvinceId| world.provinces[*id].owner.is_some_and(|owner| owner != lord);
+    let best = nearby.filter(|id| is_empty_land(world, *id)).min_by_key(is_held);
+    best.or_else(|| empty_land(world).next())
 }
 
+/// Any empty land will do as a last resort, so a bot leaves the search for the best to its order.
 pub(crate) fn start_again(bot: &mut Bot) {
-    if bot.lord.villages.is_empty() && find_seat(bot.world, bot.id).is_some() {
+    if bot.lord.villages.is_empty() && empty_land(bot.world).next().is_some() {
         bot.order(json!({ "command": "resettle" }));
     }
 }

@@ -46,11 +46,6 @@ impl World {
 }
 
 impl Decision<'_> {
-    /// [`World::check_may_attack`], now.
-    pub fn check_may_attack(&self, by: Option<LordId>, victim: LordId) -> Result<(), Refusal> {
-        self.world.check_may_attack(by, victim, self.now)
-    }
-
     /// Starts a newcomer's protection.
     pub(super) fn protect(&mut self, lord: LordId, span: Span) {
         if self.has(Force::Protection) && span > Span::ZERO {

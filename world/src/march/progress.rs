@@ -114,9 +114,11 @@ fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
             fallen.then_some("the_fort_has_fallen")
         }
         Errand::Invest { fort, .. } => match world.forts.get(fort) {
-            Some(fort) => {
-                d.check_may_attack(army.lord, fort.lord).err().map(|_| "target_no_longer_an_enemy")
-            }
+            Some(fort) => d
+                .world
+                .check_may_attack(army.lord, fort.lord, d.now)
+                .err()
+                .map(|_| "target_no_longer_an_enemy"),
             None => Some("target_gone"),
         },
         Errand::Raid(Target::Site(site)) | Errand::Scout(Target::Site(site)) => {
@@ -125,7 +127,7 @@ fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
         Errand::Raid(Target::Village(village))
         | Errand::Scout(Target::Village(village))
         | Errand::Siege { village, .. } => {
-            let forbidden = d.check_may_attack(army.lord, holder(village)).is_err();
+            let forbidden = d.world.check_may_attack(army.lord, holder(village), d.now).is_err();
             forbidden.then_some("target_no_longer_an_enemy")
         }
     }

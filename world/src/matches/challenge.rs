@@ -23,7 +23,7 @@ pub(crate) struct Challenge {
 impl LordOrder for Challenge {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let (world, rival) = (d.world, d.world.lord_named(&self.lord)?);
-        d.check_may_attack(Some(lord), rival)?;
+        d.world.check_may_attack(Some(lord), rival, d.now)?;
         let most = d.rules.matches.at_once as usize;
         if let Some(busy) =
             [lord, rival].into_iter().find(|l| world.lords[*l].matches.len() >= most)

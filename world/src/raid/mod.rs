@@ -3,8 +3,6 @@
 mod raiders;
 mod spoils;
 
-use holdfast_battle::castle::{Defender, Setup};
-
 pub(crate) use self::raiders::{Timer, await_raiders};
 pub(crate) use self::spoils::{Spoils, carry_off, overload};
 use crate::march::{Errand, Home, Target, marching_order};
@@ -49,7 +47,9 @@ impl LordOrder for Raid {
         let world = d.world;
         let (target, province) = world.target_named(&self.target)?;
         match target {
-            Target::Village(id) => d.check_may_attack(Some(lord), world.villages[id].lord)?,
+            Target::Village(id) => {
+                d.world.check_may_attack(Some(lord), world.villages[id].lord, d.now)?
+            }
             Target::Site(id) if d.rules.sites[&world.sites[id].kind].layout.is_some() => {}
             Target::Site(_) => {
                 return Err(Refusal::invalid(format!("{} has nothing to storm", self.target)));
@@ -85,13 +85,9 @@ pub(crate) fn strike(d: &mut Decision, army: ArmyId, target: Target) {
 fn storm_site(d: &mut Decision, army: ArmyId, id: SiteId) -> Side {
     let (site, garrison) = (&d.world.sites[id], Post::Site(id));
     let kind = &d.rules.sites[&site.kind];
-    let layout = kind.layout.as_ref().and_then(|layout| d.rules.castle.layout(layout));
-    let layout = layout.expect("only a site with a layout is a target, and merging removes none");
-    let men = d.troops(garrison).counts();
-    let troops = layout.station(&d.rules.castle, men.pairs());
-    let defender = Defender { troops, ..Defender::default() };
-    let attacker = castles::attackers(d, army);
-    let setup = Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker };
+    let layout = kind.layout.as_ref().expect("only a site with a layout is a target");
+    let (men, attacker) = (d.troops(garrison).counts(), castles::attackers(d, army));
+    let setup = castles::attack_on_layout(d, layout, None, &men, attacker);
     let mut battle = d.fight_castle("raid", id.into(), [Post::Army(army), garrison], setup);
     let winner = battle.winner();
     if winner == Side::Attacker {

@@ -15,7 +15,7 @@ impl Timer {
         let Timer::Raiders(id) = *self;
         await_raiders(d, id);
         let (world, village) = (d.world, &d.world.villages[id]);
-        if d.check_may_attack(None, village.lord).is_err() {
+        if d.world.check_may_attack(None, village.lord, d.now).is_err() {
             return;
         }
         let nearby = world.map.nearby(village.province, d.rules.raid.reach);

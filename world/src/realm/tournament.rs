@@ -1,6 +1,6 @@
 //! A knock-out of bouts between single commanders, fought by the castle engine. Nobody dies.
 
-use holdfast_battle::castle::{self, Attacker, Defender, Setup};
+use holdfast_battle::castle::{self, Attacker};
 
 use super::{Event, Timer};
 use crate::bots::Bot;
@@ -109,18 +109,13 @@ pub(super) fn hold(d: &mut Decision) {
 
 fn bout(d: &mut Decision, [first, second]: [&Entrant; 2]) -> Side {
     let (rules, lords) = (&d.rules.realm.tournament, [first.0, second.0]);
-    let lists = d.rules.castle.layout(&rules.layout).expect("the ruleset is checked");
-
     let attacker = Attacker {
         bonuses: castles::bonuses(d, Some(first.0), Side::Attacker),
         troops: vec![castle::Troops::new(first.1.clone(), 1)],
         ..Attacker::default()
     };
-    let defender = Defender {
-        bonuses: castles::bonuses(d, Some(second.0), Side::Defender),
-        troops: lists.station(&d.rules.castle, [(second.1.clone(), 1)]),
-    };
-    let setup = Setup { size: lists.size, pieces: lists.pieces.clone(), defender, attacker };
+    let champion = Counts::one(second.1.clone(), 1);
+    let setup = castles::attack_on_layout(d, &rules.layout, Some(second.0), &champion, attacker);
     let seed = d.battle_seed("tournament", lords.map(Subject::Lord));
     let outcome = castle::fight(&d.rules.castle, &setup, seed).expect("champions are castle units");
     let (winner, parties) = (outcome.winner, lords.map(|lord| d.champion(lord)));

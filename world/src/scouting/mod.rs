@@ -61,7 +61,7 @@ impl LordOrder for Scout {
         }
         let (target, province) = d.world.target_named(&self.target)?;
         if let Target::Village(village) = target {
-            d.check_may_attack(Some(lord), d.world.villages[village].lord)?;
+            d.world.check_may_attack(Some(lord), d.world.villages[village].lord, d.now)?;
         }
         d.set_out(marcher, Errand::Scout(target), province)
     }

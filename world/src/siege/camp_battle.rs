@@ -1,6 +1,6 @@
 //! Breaking a siege: a sally from within or a relief from without, fought round the camp's tent.
 
-use holdfast_battle::castle::{Attacker, Defender, Setup};
+use holdfast_battle::castle::Attacker;
 
 use crate::castles;
 use crate::march;
@@ -40,13 +40,8 @@ impl LordOrder for Sally {
         let staying = std::mem::replace(d.troops_mut(post), sallying);
         let troops = castles::groups(d.rules, men, &[]);
         let bonuses = castles::bonuses(d, Some(lord), Side::Attacker);
-        storm_camp(
-            d,
-            "sally",
-            village,
-            [post, Post::Army(besieger)],
-            Attacker { bonuses, troops, ..Attacker::default() },
-        );
+        let attacker = Attacker { bonuses, troops, ..Attacker::default() };
+        storm_camp(d, "sally", village, (post, besieger), attacker);
         d.reinforce(post, staying);
         Ok(())
     }
@@ -66,7 +61,7 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
         |(_, other): &(_, ArmyId)| world.are_at_war(army.lord, world.armies[*other].lord, d.now);
     let Some((village, besieger)) = sieges.find(is_enemy) else { return false };
     let attacker = castles::attackers(d, id);
-    match storm_camp(d, "relief", village, [Post::Army(id), Post::Army(besieger)], attacker) {
+    match storm_camp(d, "relief", village, (Post::Army(id), besieger), attacker) {
         Side::Attacker => d.then(march::Timer::Arrives(id)),
         Side::Defender => d.send_home(id, true, "the_relief_has_failed"),
     }
@@ -78,17 +73,12 @@ fn storm_camp(
     d: &mut Decision,
     occasion: &str,
     village: VillageId,
-    posts: [Post; 2],
+    (from, besieger): (Post, ArmyId),
     attacker: Attacker,
 ) -> Side {
-    let Post::Army(besieger) = posts[1] else { unreachable!("a besieger is an army") };
-    let layout = d.rules.castle.layout(&d.rules.siege.camp).expect("the ruleset is checked");
-    let men = d.troops(posts[1]).counts();
-    let defender = Defender {
-        bonuses: castles::bonuses(d, d.world.armies[besieger].lord, Side::Defender),
-        troops: layout.station(&d.rules.castle, men.pairs()),
-    };
-    let setup = Setup { size: layout.size, pieces: layout.pieces.clone(), defender, attacker };
+    let posts = [from, Post::Army(besieger)];
+    let (holder, men) = (d.world.armies[besieger].lord, d.troops(posts[1]).counts());
+    let setup = castles::attack_on_layout(d, &d.rules.siege.camp, holder, &men, attacker);
     let battle = d.fight_castle(occasion, village.into(), posts, setup);
     let winner = battle.winner();
     d.record_for_kills(battle);

@@ -115,18 +115,16 @@ impl Timer {
         let Timer::Assault(id) = *self;
         let Some(army) = d.world.armies.get(id) else { return };
         let Errand::Siege { village, goal, .. } = army.errand else { return };
-        if d.check_may_attack(army.lord, d.world.villages[village].lord).is_err() {
+        if d.world.check_may_attack(army.lord, d.world.villages[village].lord, d.now).is_err() {
             return d.carry_on(id);
         }
         let battle = castles::defend_village(d, village, id, "siege");
         if battle.winner() == Side::Attacker {
-            if goal == Goal::Capture {
-                crate::forts::starve_afresh(d, crate::forts::Stronghold::Village(village));
-            }
-            return carry(d, id, village, goal, battle);
+            carry(d, id, village, goal, battle);
+        } else {
+            d.record_for_kills(battle);
+            d.send_home(id, true, "the_assault_has_failed");
         }
-        d.record_for_kills(battle);
-        d.send_home(id, true, "the_assault_has_failed");
     }
 
     pub fn tell(&self, cast: &Cast) -> String {
@@ -135,14 +133,14 @@ impl Timer {
     }
 }
 
-/// What follows a won assault, or a surrender.
+/// What follows a won assault, or a surrender. Returns whether the village has changed hands.
 pub(crate) fn carry(
     d: &mut Decision,
     army: ArmyId,
     village: VillageId,
     goal: Goal,
     mut battle: Battle,
-) {
+) -> bool {
     let renown_lost = d.rules.siege.spoils(goal).take(d, army, village, &mut battle);
     battle.credit_kills(d.rules, Side::Attacker, renown_lost);
     d.record_battle(battle);
@@ -151,8 +149,12 @@ pub(crate) fn carry(
         (Goal::Capture, Some(conqueror), Some(way_in)) => {
             d.send(&marcher, Errand::Enter(village), way_in, Some("the_village_is_taken"));
             villages::hand_over(d, village, conqueror);
+            true
         }
-        _ => d.send_home(army, false, "the_siege_is_done"),
+        _ => {
+            d.send_home(army, false, "the_siege_is_done");
+            false
+        }
     }
 }
 

@@ -27,7 +27,7 @@ impl LordOrder for Siege {
             return Err(Refusal::invalid(format!("{} is not a village", self.target)));
         };
         let village = &d.world.villages[id];
-        d.check_may_attack(Some(lord), village.lord)?;
+        d.world.check_may_attack(Some(lord), village.lord, d.now)?;
         let errand = Errand::Siege { village: id, goal: self.goal, hold: self.hold };
         d.set_out(marcher, errand, village.province)
     }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use self::stated::{StatedVillage, place_stated};
 use crate::castles::{self, Castle};
+use crate::forts::{self, Stronghold};
 use crate::goods::{self, GOLD};
 use crate::prelude::*;
 use crate::{economy, march, raid};
@@ -101,12 +102,13 @@ pub(crate) fn stock(d: &mut Decision, village: VillageId, lord: LordId, goods: &
 }
 
 /// Gives a village and its province to `conqueror`. What is left of its garrison makes for the
-/// loser's nearest village or, if there is none, is taken prisoner.
+/// loser's nearest village or, if there is none, is taken prisoner. Its hunger ends with it.
 pub(crate) fn hand_over(d: &mut Decision, id: VillageId, conqueror: LordId) {
     let world = d.world;
     let Village { lord: loser, province, threats, .. } = &world.villages[id];
     let (loser, province) = (*loser, *province);
     economy::hand_over(d, id, conqueror);
+    forts::starve_afresh(d, Stronghold::Village(id));
     d.emit(Audience::Everyone, Event::ChangedHands { village: id, from: loser, to: conqueror });
     d.conquer(province, conqueror);
     d.book(castles::Event::Stationed { village: id, stations: Vec::new() });
@@ -147,7 +149,7 @@ pub(crate) fn view(view: &View, id: VillageId) -> Value {
         seen["stores"] = json!(world.contents(Purse::Village(id), view.now));
         seen["threats"] = view.names(village.threats.iter().filter(|army| view.sees_army(**army)));
         crate::troops::describe(view, Post::Village(id), &mut seen);
-        crate::forts::describe_hunger(view, crate::forts::Stronghold::Village(id), &mut seen);
+        forts::describe_hunger(view, Stronghold::Village(id), &mut seen);
         castles::describe(view, id, &mut seen);
         economy::describe_village(view, id, &mut seen);
     } else {
