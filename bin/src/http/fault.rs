@@ -99,8 +99,10 @@ impl IntoResponse for Fault {
 
 impl From<Unavailable> for Fault {
     fn from(cause: Unavailable) -> Fault {
-        let code = if cause == Unavailable::Busy { "busy" } else { "stopped" };
-        Fault::new(StatusCode::SERVICE_UNAVAILABLE, code, cause)
+        match cause {
+            Unavailable::Busy => Fault::new(StatusCode::SERVICE_UNAVAILABLE, "busy", cause),
+            _ => Fault::new(StatusCode::SERVICE_UNAVAILABLE, "stopped", cause),
+        }
     }
 }
 

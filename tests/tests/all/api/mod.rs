@@ -1,5 +1,6 @@
 //! The HTTP API, through the binary on loopback.
 
+mod codes;
 mod document;
 mod events;
 mod limits;
