@@ -14,6 +14,7 @@ const CHECKS: &[Check] = &[
     crate::forts::check,
     crate::houses::check,
     crate::matches::check,
+    crate::provinces::check,
     crate::war::check,
 ];
 

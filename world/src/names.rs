@@ -186,3 +186,18 @@ impl World {
         Refusal::unknown(what, name, near.map(Name::as_str).filter(|near| *near != name))
     }
 }
+
+impl Decision<'_> {
+    /// The name that an order has `given` something new or, if it gave none, a free one like `usual`.
+    pub fn name_anew(
+        &mut self,
+        space: Space,
+        given: Option<&Name>,
+        usual: impl FnOnce() -> Name,
+    ) -> Result<Name, Refusal> {
+        match given {
+            Some(name) => self.world.check_free(space, name).map(|()| name.clone()),
+            None => Ok(self.made_up_name.insert(self.world.free_name(space, &usual())).clone()),
+        }
+    }
+}

@@ -55,6 +55,18 @@ impl Event {
 }
 
 impl World {
+    /// A province is listed by the lord who holds it.
+    pub(crate) fn set_owner(&mut self, id: ProvinceId, owner: Option<LordId>) {
+        let Some(province) = self.provinces.get_mut(id) else { return };
+        province.conquered_until = WorldTime::ZERO;
+        if let Some(loser) = std::mem::replace(&mut province.owner, owner) {
+            self.lords.update(loser, |lord| _ = lord.provinces.remove(&id));
+        }
+        if let Some(owner) = owner {
+            self.lords.update(owner, |lord| _ = lord.provinces.insert(id));
+        }
+    }
+
     /// How a province stands for an army of `lord`. Raiders have no enemy's land.
     pub(crate) fn ground(&self, id: ProvinceId, lord: Option<LordId>, now: WorldTime) -> Ground {
         let province = &self.provinces[id];
@@ -154,4 +166,16 @@ pub(crate) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Inva
         }
         Ok(())
     })
+}
+
+/// Each province is listed by the lord who holds it, and by no other.
+pub(crate) fn check(world: &World) -> Result<(), String> {
+    let owned = world.provinces.iter().filter_map(|(id, province)| Some((province.owner?, id)));
+    let listed: usize = world.lords.iter().map(|(_, lord)| lord.provinces.len()).sum();
+    let found: Vec<bool> =
+        owned.map(|(lord, id)| world.lords[lord].provinces.contains(&id)).collect();
+    if found.len() != listed || found.contains(&false) {
+        return Err("the lords' lists of provinces disagree with the provinces' owners".into());
+    }
+    Ok(())
 }

@@ -46,7 +46,7 @@ pub(crate) enum Status {
 }
 
 impl Piece {
-    fn placement(&self) -> Placement {
+    pub fn placement(&self) -> Placement {
         Placement { hp: self.hp, ..Placement::new(self.kind.clone(), self.at) }
     }
 }
@@ -105,7 +105,7 @@ impl Castle {
 }
 
 impl Ruleset {
-    fn full_hp(&self, piece: &str) -> u32 {
+    pub(crate) fn full_hp(&self, piece: &str) -> u32 {
         self.castle.piece(piece).map_or(0, |stats| stats.hp)
     }
 

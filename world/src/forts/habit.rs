@@ -79,9 +79,9 @@ fn improve(bot: &mut Bot, from: VillageId) -> Option<()> {
     if starving::besieger(world, Stronghold::Fort(id)).is_some() {
         return None;
     }
-    let toughness = |kind| rules.fort.tuning().kinds[kind].toughness;
+    let toughness = rules.fort_toughness(kind);
     let stronger =
-        rules.forts.kinds.iter().filter(|(other, _)| toughness(*other) > toughness(kind));
+        rules.forts.kinds.iter().filter(|(other, _)| rules.fort_toughness(other) > toughness);
     let pieces =
         rules.forts.artillery.iter().filter(|(p, price)| fort.artillery.get(p) < price.most.into());
     let jobs = stronger.map(|job| ("kind", job)).chain(pieces.map(|job| ("artillery", job)));

@@ -47,7 +47,7 @@ impl World {
         self.troops.contains(Post::Fort(fort)).then(|| (fort, self.forts[fort].lord))
     }
 
-    pub(crate) fn fort_named(&self, name: &str) -> Result<FortId, Refusal> {
+    fn fort_named(&self, name: &str) -> Result<FortId, Refusal> {
         match self.names.find(Space::Places, name) {
             Some(Subject::Fort(fort)) => Ok(fort),
             _ => Err(self.unknown(Space::Places, "fort", name)),
@@ -65,7 +65,7 @@ impl World {
 impl Fort {
     /// What is left of its Toughness. New rules can weaken its kind, but not bring it down.
     fn toughness(&self, rules: &Ruleset) -> Fixed {
-        let whole = self.kind.as_ref().map(|kind| rules.fort.tuning().kinds[kind].toughness);
+        let whole = self.kind.as_ref().map(|kind| rules.fort_toughness(kind));
         whole.map_or(Fixed::ZERO, |whole| (whole - self.damage).max(Fixed::from_millionths(1)))
     }
 }

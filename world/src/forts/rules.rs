@@ -51,6 +51,13 @@ impl FortRules {
     }
 }
 
+impl Ruleset {
+    /// The Toughness of an undamaged fort of a known kind.
+    pub(super) fn fort_toughness(&self, kind: &str) -> Fixed {
+        self.fort.tuning().kinds[kind].toughness
+    }
+}
+
 /// Whatever has a price must have its stats in the table of the same name in `[fort]`.
 fn check_prices<T>(
     rules: &Ruleset,

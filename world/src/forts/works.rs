@@ -72,13 +72,8 @@ impl LordOrder for BuildFort {
         let (world, province) = (d.world, d.world.province_named(&self.province)?);
         check_ground(world, lord, province)?;
         let price = d.rules.forts.price_of_kind(&self.kind)?;
-        let name = match &self.name {
-            Some(name) => world.check_free(Space::Places, name).map(|()| name.clone())?,
-            None => {
-                let name = suffixed(&world.map.land(province).name, "Fort");
-                d.made_up_name.insert(world.free_name(Space::Places, &name)).clone()
-            }
-        };
+        let usual = || suffixed(&world.map.land(province).name, "Fort");
+        let name = d.name_anew(Space::Places, self.name.as_ref(), usual)?;
         let fort = d.introduce(FortId, &name);
         d.reply("fort", &name);
         d.emit(Audience::Everyone, Event::Begun { fort, name, lord, province });
@@ -115,8 +110,8 @@ impl UpgradeFort {
         match (&self.kind, &self.artillery) {
             (Some(kind), None) => {
                 let price = rules.forts.price_of_kind(kind)?;
-                let toughness = |kind| rules.fort.tuning().kinds[kind].toughness;
-                if fort.kind.as_ref().is_some_and(|present| toughness(present) >= toughness(kind)) {
+                let present = fort.kind.as_ref().map(|present| rules.fort_toughness(present));
+                if present >= Some(rules.fort_toughness(kind)) {
                     return Err(Refusal::invalid(format!(
                         "a {kind} is no stronger than {name} is"
                     )));

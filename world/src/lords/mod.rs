@@ -1,14 +1,16 @@
 //! Lords: who they are, their Renown, and whom they may fight.
 
+mod bans;
 mod joining;
 mod resettling;
 mod standing;
 
 use std::collections::{BTreeSet, VecDeque};
 
+pub(crate) use self::bans::{Ban, Unban};
 pub(crate) use self::joining::{Join, StartRules, StatedLord, place_stated, welcome};
 pub(crate) use self::resettling::{Resettle, start_again};
-pub(crate) use self::standing::{Ban, LordRules, Unban, standings};
+pub(crate) use self::standing::{LordRules, standings};
 use crate::goods::{BOUNDLESS, GOLD};
 use crate::prelude::*;
 
@@ -31,7 +33,7 @@ pub(crate) struct Lord {
     pub invitations: BTreeSet<HouseId>,
     /// The skirmishes and challenges that they are in.
     pub matches: Vec<MatchId>,
-    pub protected_until: WorldTime,
+    protected_until: WorldTime,
     /// The reason, if they are banned.
     pub ban: Option<String>,
     pub evicted_from: Option<ProvinceId>,

@@ -1,16 +1,17 @@
-//! Where a lord stands in the realm: rank, beginner protection and bans.
+//! Where a lord stands in the realm: rank and beginner protection.
 
 use std::collections::BTreeMap;
 
 use super::Event;
 use crate::prelude::*;
+use crate::view::Standing;
 
 /// The `[lords]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LordRules {
     pub protection: Span,
-    pub resettle_reach: u32,
+    pub(super) resettle_reach: u32,
     ranks: BTreeMap<Key, Amount>,
 }
 
@@ -59,55 +60,10 @@ impl Decision<'_> {
             self.emit(Audience::Everyone, Event::ProtectionForfeited { lord });
         }
     }
-
-    pub fn check_not_banned(&self, lord: LordId) -> Result<(), Refusal> {
-        match &self.world.lords[lord].ban {
-            None => Ok(()),
-            Some(reason) if reason.is_empty() => Err(Refusal::new("banned", "you are banned")),
-            Some(reason) => Err(Refusal::new("banned", format!("you are banned: {reason}"))),
-        }
-    }
-}
-
-/// Refuses all of a lord's orders from now on. What they have under way carries on.
-#[derive(Debug, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Ban {
-    lord: Name,
-    /// Why. The lord is told with each refusal.
-    #[serde(default)]
-    reason: String,
-}
-
-impl OperatorOrder for Ban {
-    fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
-        let lord = d.world.lord_named(&self.lord)?;
-        crate::operator::check_reason(&self.reason)?;
-        d.emit(lord, Event::Banned { lord, reason: self.reason.clone() });
-        Ok(())
-    }
-}
-
-/// Lifts a ban.
-#[derive(Debug, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Unban {
-    lord: Name,
-}
-
-impl OperatorOrder for Unban {
-    fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
-        let lord = d.world.lord_named(&self.lord)?;
-        if d.world.lords[lord].ban.is_none() {
-            return Err(Refusal::invalid(format!("{} is not banned", self.lord)));
-        }
-        d.emit(lord, Event::Unbanned { lord });
-        Ok(())
-    }
 }
 
 /// Every lord, most Renown first; of equals, the one who joined first.
 pub(crate) fn standings(view: &View) -> Value {
-    let entry = |crate::Standing { name, renown, rank, villages, house, .. }| json!({ "lord": name, "renown": renown, "rank": rank, "villages": villages, "house": house });
+    let entry = |Standing { name, renown, rank, villages, house, .. }| json!({ "lord": name, "renown": renown, "rank": rank, "villages": villages, "house": house });
     view.standings().into_iter().map(entry).collect()
 }

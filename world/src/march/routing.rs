@@ -144,12 +144,8 @@ impl Decision<'_> {
         origin: &str,
         given: Option<&Name>,
     ) -> Result<Name, Refusal> {
-        if let Some(name) = given {
-            return self.world.check_free(Space::Armies, name).map(|()| name.clone());
-        }
-        let host = format!("host {}", self.world.lords[lord].armies_raised + 1);
-        let name = self.world.free_name(Space::Armies, &suffixed(origin, &host));
-        Ok(self.made_up_name.insert(name).clone())
+        let number = self.world.lords[lord].armies_raised + 1;
+        self.name_anew(Space::Armies, given, || suffixed(origin, &format!("host {number}")))
     }
 
     /// Makes `troops` an army that stands in `province`. Its name must be free.

@@ -44,8 +44,9 @@ impl LordOrder for Challenge {
             (false, stake) => [stake, stake],
         };
         d.pay(Purse::Treasury(lord), &Counts::one(GOLD, stakes[0]), "stake")?;
-        let terms =
-            Terms { name: self.name(d, [lord, rival])?, lords: [lord, rival], stakes, mine };
+        let lords = [lord, rival];
+        let name = d.name_anew(Space::Matches, self.name.as_ref(), || usual_name(world, lords))?;
+        let terms = Terms { name, lords, stakes, mine };
         let id = d.introduce(MatchId, &terms.name);
         d.reply("match", &terms.name);
         d.emit(terms.lords, Event::Offered { id, terms: terms.clone() });
@@ -59,16 +60,10 @@ impl LordOrder for Challenge {
     }
 }
 
-impl Challenge {
-    fn name(&self, d: &mut Decision, lords: [LordId; 2]) -> Result<Name, Refusal> {
-        if let Some(name) = &self.name {
-            return d.world.check_free(Space::Matches, name).map(|()| name.clone());
-        }
-        let [first, second] = lords.map(|lord| &d.world.lords[lord].name);
-        let versus = format!("v {}", second.chars().take(18).collect::<String>().trim_end());
-        let name = d.world.free_name(Space::Matches, &suffixed(first, &versus));
-        Ok(d.made_up_name.insert(name).clone())
-    }
+/// Such as `alice v bob`.
+fn usual_name(world: &World, lords: [LordId; 2]) -> Name {
+    let [first, second] = lords.map(|lord| &world.lords[lord].name);
+    suffixed(first, &format!("v {}", second.chars().take(18).collect::<String>().trim_end()))
 }
 
 fn offer<'w>(d: &Decision<'w>, lord: LordId, name: &Name) -> Result<(MatchId, &'w Terms), Refusal> {

@@ -59,19 +59,6 @@ impl LordOrder for Raid {
     }
 }
 
-impl Decision<'_> {
-    /// Scouts may march without a commander, but cannot attack without one.
-    pub fn check_can_fight(&self, army: ArmyId) -> Result<(), Refusal> {
-        if self.troops(Post::Army(army)).leaders.is_empty() {
-            return Err(Refusal::new(
-                "no_commander",
-                "an attack needs a commander, such as a captain",
-            ));
-        }
-        Ok(())
-    }
-}
-
 /// Fights the raid of an army that has reached its target, and sends it home.
 pub(crate) fn strike(d: &mut Decision, army: ArmyId, target: Target) {
     let winner = match target {

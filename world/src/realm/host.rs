@@ -27,11 +27,11 @@ impl Rules {
 /// Raises a host against `victim`, or against the most renowned lord who can be attacked.
 pub(super) fn rise(d: &mut Decision, victim: Option<LordId>) -> Result<(), Refusal> {
     let (world, rules) = (d.world, &d.rules.realm.host);
-    victim.map_or(Ok(()), |victim| d.world.check_may_attack(None, victim, d.now))?;
+    victim.map_or(Ok(()), |victim| world.check_may_attack(None, victim, d.now))?;
     let exposed = world.lords.iter().filter(|(id, lord)| {
         victim.is_none_or(|victim| victim == *id)
             && !lord.villages.is_empty()
-            && d.world.check_may_attack(None, *id, d.now).is_ok()
+            && world.check_may_attack(None, *id, d.now).is_ok()
     });
     let foremost = exposed.min_by_key(|(_, lord)| Reverse(lord.renown));
     let Some((_, lord)) = foremost.filter(|_| !rules.troops.is_empty()) else {

@@ -55,7 +55,7 @@ impl Report {
     pub(super) fn describe(&self, rules: &Ruleset) -> Value {
         let pieces = castle::lay_out(&rules.castle, self.size, &self.pieces).unwrap_or_default();
         let piece = |Placement { kind, at, hp, .. }| {
-            let full = rules.castle.piece(&kind).map_or(0, |stats| stats.hp);
+            let full = rules.full_hp(&kind);
             json!({ "kind": kind, "at": at, "hp": hp.unwrap_or(full), "max_hp": full })
         };
         json!({
@@ -85,8 +85,7 @@ fn in_runs<'a>(
         };
         match runs.last_mut().filter(continues) {
             Some(run) => run.to = Some(piece.at),
-            None => runs
-                .push(Placement { hp: piece.hp, ..Placement::new(piece.kind.clone(), piece.at) }),
+            None => runs.push(piece.placement()),
         }
     }
     runs

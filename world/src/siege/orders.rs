@@ -61,10 +61,8 @@ impl LordOrder for Deploy {
         within("troops (groups)", self.troops.len(), 0..=1000)?;
         castle::check_deployment(&d.rules.castle, d.world.castles[village].size, &self.troops)?;
         let placed: Counts = self.troops.iter().map(|g| (g.unit.clone(), g.count)).collect();
-        let lacking = placed.less(&d.troops(Post::Army(army)).counts());
-        if !lacking.is_empty() {
-            let message = format!("{} is short of {lacking}", self.army);
-            return Err(Refusal::new("not_enough_troops", message));
+        if !placed.is_empty() {
+            d.check_present(Post::Army(army), &placed)?;
         }
         d.emit(lord, Event::Deployed { army, groups: self.troops.clone() });
         Ok(())

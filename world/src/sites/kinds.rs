@@ -24,7 +24,7 @@ pub(crate) struct SiteKind {
     hoard: Bounds,
     /// For clearing it.
     pub renown: Amount,
-    pub regrows: Option<Span>,
+    pub(super) regrows: Option<Span>,
     /// The band that it sends against villages.
     pub raiders: Counts,
     pub spoils: Spoils,

@@ -10,18 +10,6 @@ impl World {
         now < self.provinces[province].conquered_until
     }
 
-    /// A province is listed by the lord who holds it.
-    pub(crate) fn set_owner(&mut self, id: ProvinceId, owner: Option<LordId>) {
-        let Some(province) = self.provinces.get_mut(id) else { return };
-        province.conquered_until = WorldTime::ZERO;
-        if let Some(loser) = std::mem::replace(&mut province.owner, owner) {
-            self.lords.update(loser, |lord| _ = lord.provinces.remove(&id));
-        }
-        if let Some(owner) = owner {
-            self.lords.update(owner, |lord| _ = lord.provinces.insert(id));
-        }
-    }
-
     /// Whether an army of `lord` would take `province` by standing in it unopposed.
     pub(crate) fn may_take(&self, province: ProvinceId, lord: LordId, now: WorldTime) -> bool {
         let owner = self.provinces[province].owner;
@@ -78,15 +66,4 @@ pub(super) fn occupy(d: &mut Decision, id: ArmyId) {
         d.conquer(province, lord);
         crate::forts::follow_the_province(d, province, lord);
     }
-}
-
-pub(super) fn check(world: &World) -> Result<(), String> {
-    let owned = world.provinces.iter().filter_map(|(id, province)| Some((province.owner?, id)));
-    let listed: usize = world.lords.iter().map(|(_, lord)| lord.provinces.len()).sum();
-    let found: Vec<bool> =
-        owned.map(|(lord, id)| world.lords[lord].provinces.contains(&id)).collect();
-    if found.len() != listed || found.contains(&false) {
-        return Err("the lords' lists of provinces disagree with the provinces' owners".into());
-    }
-    Ok(())
 }

@@ -8,7 +8,7 @@ use crate::troops::{Company, Leader};
 impl Ruleset {
     /// The places in `troops` of the companies that fight in the field. The rest, such as siege
     /// engines and scouts, are its train.
-    pub(crate) fn battle_line<'a>(&'a self, troops: &'a Troops) -> impl Iterator<Item = usize> {
+    pub(super) fn battle_line<'a>(&'a self, troops: &'a Troops) -> impl Iterator<Item = usize> {
         let fights = |place: &usize| {
             let company = &troops.companies[*place];
             company.men > 0 && self.field.unit(&company.unit).is_some()
@@ -16,7 +16,7 @@ impl Ruleset {
         (0..troops.companies.len()).filter(fights).take(MOST_COMPANIES as usize)
     }
 
-    pub(crate) fn can_give_battle(&self, troops: &Troops) -> bool {
+    pub(super) fn can_give_battle(&self, troops: &Troops) -> bool {
         self.battle_line(troops).next().is_some()
     }
 

@@ -32,9 +32,25 @@ impl Army {
     pub(crate) fn seeks_battle(&self) -> bool {
         self.errand != Errand::Home { beaten: true }
     }
+
+    /// The province that it left, if it has ended a leg this instant.
+    pub(super) fn just_came_from(&self, now: WorldTime) -> Option<ProvinceId> {
+        self.came_from.filter(|_| self.since == now)
+    }
 }
 
 impl Decision<'_> {
+    /// Scouts may march without a commander, but cannot attack without one.
+    pub fn check_can_fight(&self, army: ArmyId) -> Result<(), Refusal> {
+        if self.troops(Post::Army(army)).leaders.is_empty() {
+            return Err(Refusal::new(
+                "no_commander",
+                "an attack needs a commander, such as a captain",
+            ));
+        }
+        Ok(())
+    }
+
     /// Whether an army attacks a fort or a siege camp that it comes upon.
     pub fn gives_battle(&self, id: ArmyId) -> bool {
         let led = !self.troops(Post::Army(id)).leaders.is_empty();
@@ -90,11 +106,4 @@ fn besieges_a_friend(world: &World, army: &Army, other: &Army) -> bool {
     let besieged = other.camp.as_ref().and(other.errand.threatens());
     besieged
         .is_some_and(|village| !world.are_hostile(army.lord, Some(world.villages[village].lord)))
-}
-
-impl Army {
-    /// The province that it left, if it has ended a leg this instant.
-    pub(super) fn just_came_from(&self, now: WorldTime) -> Option<ProvinceId> {
-        self.came_from.filter(|_| self.since == now)
-    }
 }

@@ -66,9 +66,8 @@ impl Ruleset {
     }
 }
 
-/// The indexes of land, prisoners and offers agree with what they index.
+/// The indexes of prisoners and offers agree with what they index, and a retreat is on a leg.
 pub(crate) fn check(world: &World) -> Result<(), String> {
-    land::check(world)?;
     prisoners::check(world)?;
     match world.armies.iter().find(|(_, army)| army.stance.retreating && army.leg.is_none()) {
         Some((_, army)) => Err(format!("the army {} is retreating, but on no leg", army.name)),

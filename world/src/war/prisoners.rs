@@ -19,7 +19,7 @@ pub(crate) struct Captivity {
 
 impl World {
     /// The lords who hold men of `owner`.
-    pub(crate) fn captors(&self, owner: LordId) -> impl Iterator<Item = LordId> {
+    pub(super) fn captors(&self, owner: LordId) -> impl Iterator<Item = LordId> {
         self.lords[owner].captivity.captors.iter().copied()
     }
 

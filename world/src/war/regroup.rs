@@ -65,12 +65,10 @@ impl Split {
         let companies = roster::pull_companies(staying, &self.companies)?;
         let leaders = self.leaders.iter().map(|name| roster::pull_leader(staying, name));
         let mut leaving = Troops { companies, leaders: leaders.collect::<Result<_, _>>()? };
-        let lacking = self.troops.less(&staying.counts());
-        if !lacking.is_empty() {
-            let message = format!("{} is short of {lacking}", self.army);
-            return Err(Refusal::new("not_enough_troops", message));
+        if !self.troops.is_empty() {
+            d.check_present(post, &self.troops)?;
         }
-        leaving.append(staying.take_from_rear(&self.troops));
+        leaving.append(d.troops_mut(post).take_from_rear(&self.troops));
         Ok(leaving)
     }
 }
