@@ -2,7 +2,7 @@
 
 use holdfast_battle::skirmish::{self, Move, Step};
 
-use super::{Game, Holding, Match, Terms};
+use super::{Game, Match, Terms};
 use crate::names::Space;
 use crate::prelude::*;
 
@@ -13,7 +13,7 @@ pub(crate) enum Event {
     Begun { id: MatchId, seed: u64, position: Box<skirmish::Match> },
     Moved { id: MatchId, lord: LordId, by_computer: bool, steps: Vec<Step> },
     Closed { id: MatchId, reason: Key },
-    MineHeld { mine: SiteId, holding: Holding },
+    MineHeld { mine: SiteId, holder: LordId, truce_until: WorldTime },
 }
 
 impl Event {
@@ -47,7 +47,10 @@ impl Event {
                     world.mines.or_default(mine).contested = false;
                 }
             }
-            Event::MineHeld { mine, holding } => world.mines.insert(*mine, *holding),
+            Event::MineHeld { mine, holder, truce_until } => {
+                let holding = world.mines.or_default(*mine);
+                (holding.holder, holding.truce_until) = (Some(*holder), *truce_until);
+            }
         }
     }
 
@@ -74,8 +77,8 @@ impl Event {
             Event::Closed { id, reason } => {
                 format!("{} is {}", cast.name(id), reason.replace('_', " "))
             }
-            Event::MineHeld { mine, holding } => {
-                format!("{} holds {}", cast.name(holding.holder?), cast.name(mine))
+            Event::MineHeld { mine, holder, .. } => {
+                format!("{} holds {}", cast.name(holder), cast.name(mine))
             }
         })
     }

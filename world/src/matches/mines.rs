@@ -5,10 +5,10 @@ use crate::founding::Stated;
 use crate::goods::GOLD;
 use crate::prelude::*;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Holding {
     pub holder: Option<LordId>,
-    truce_until: WorldTime,
+    pub(super) truce_until: WorldTime,
     /// A match or a challenge for it is open.
     pub(super) contested: bool,
 }
@@ -58,8 +58,7 @@ pub(super) fn contestable(
 }
 
 pub(super) fn award(d: &mut Decision, mine: SiteId, lord: LordId, truce_until: WorldTime) {
-    let holding = Holding { holder: Some(lord), truce_until, contested: false };
-    d.emit(Audience::Everyone, Event::MineHeld { mine, holding });
+    d.emit(Audience::Everyone, Event::MineHeld { mine, holder: lord, truce_until });
     if d.has(Force::Production) && d.world.holding(mine).holder != Some(lord) {
         d.after(Span::DAY, Timer::MinePays(mine));
     }
