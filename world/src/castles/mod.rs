@@ -7,7 +7,9 @@ mod stations;
 
 use holdfast_battle::castle::{self, PieceKind, Placement, Tile};
 
-pub(crate) use self::defence::{attackers, bonuses, defend_village, edge_facing, groups, losses};
+pub(crate) use self::defence::{
+    attack_on_layout, attackers, bonuses, defend_village, edge_facing, groups,
+};
 pub(crate) use self::masonry::{Area, MasonryRules, Place, demolish, finish, state_job};
 pub(crate) use self::repair::Repair;
 pub(crate) use self::stations::{Station, at_posts};
@@ -44,7 +46,7 @@ pub(crate) enum Status {
 }
 
 impl Piece {
-    fn placement(&self) -> Placement {
+    pub fn placement(&self) -> Placement {
         Placement { hp: self.hp, ..Placement::new(self.kind.clone(), self.at) }
     }
 }
@@ -103,7 +105,7 @@ impl Castle {
 }
 
 impl Ruleset {
-    fn full_hp(&self, piece: &Key) -> u32 {
+    pub(crate) fn full_hp(&self, piece: &Key) -> u32 {
         self.castle.piece(piece).map_or(0, |stats| stats.hp)
     }
 

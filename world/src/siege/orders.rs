@@ -27,7 +27,7 @@ impl LordOrder for Siege {
             return Err(Refusal::invalid(format!("{} is not a village", self.target)));
         };
         let village = &d.world.villages[id];
-        d.check_may_attack(Some(lord), village.lord)?;
+        d.world.check_may_attack(Some(lord), village.lord, d.now)?;
         let errand = Errand::Siege { village: id, goal: self.goal, hold: self.hold };
         d.set_out(marcher, errand, village.province)
     }
@@ -61,10 +61,8 @@ impl LordOrder for Deploy {
         within("troops (groups)", self.troops.len(), 0..=1000)?;
         castle::check_deployment(&d.rules.castle, d.world.castles[village].size, &self.troops)?;
         let placed: Counts = self.troops.iter().map(|g| (g.unit.clone(), g.count)).collect();
-        let lacking = placed.less(&d.troops(Post::Army(army)).counts());
-        if !lacking.is_empty() {
-            let message = format!("{} is short of {lacking}", self.army);
-            return Err(Refusal::new("not_enough_troops", message));
+        if !placed.is_empty() {
+            d.check_present(Post::Army(army), &placed)?;
         }
         d.emit(lord, Event::Deployed { army, groups: self.troops.clone() });
         Ok(())

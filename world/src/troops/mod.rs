@@ -4,7 +4,7 @@ mod body;
 
 use std::sync::Arc;
 
-pub(crate) use self::body::{COMPANY, Company, Leader, Troops};
+pub(crate) use self::body::{Company, Leader, Troops};
 use crate::economy::works;
 use crate::map::names::leader_name;
 use crate::prelude::*;
@@ -167,7 +167,13 @@ impl Decision<'_> {
     /// Moves everyone at `from` into the companies at `to`.
     pub fn transfer_troops(&mut self, from: Post, to: Post) {
         let moving = std::mem::take(self.troops_mut(from));
-        self.troops_mut(to).absorb(moving);
+        self.reinforce(to, moving);
+    }
+
+    /// Adds men who have been taken from elsewhere to the companies at `post`.
+    pub fn reinforce(&mut self, post: Post, men: Troops) {
+        let size = self.rules.field.company_size();
+        self.troops_mut(post).absorb(men, size);
     }
 
     /// Checks that `men` are of known units and that `post` may hold that many more.
@@ -191,10 +197,10 @@ impl Decision<'_> {
             if self.rules.is_commander(unit) {
                 fresh.leaders.extend(self.commission(post, unit, count));
             } else {
-                fresh.append(Troops::raw(unit, count));
+                fresh.append(Troops::raw(unit, count, self.rules.field.company_size()));
             }
         }
-        self.troops_mut(post).absorb(fresh);
+        self.reinforce(post, fresh);
         self.book(Event::Raised { post, men: men.clone() });
     }
 
@@ -261,14 +267,15 @@ pub(crate) fn describe(view: &View, post: Post, seen: &mut Value) {
 
 /// Every soldier ever raised is dead or at one post, and that post exists.
 pub(crate) fn check(world: &World) -> Result<(), String> {
-    let mut found = world.census.dead.clone();
+    let (mut found, size) = (world.census.dead.clone(), world.rules.field.company_size());
     for (post, troops) in world.troops.iter() {
         if world.name_of(post.subject()).is_none() {
             return Err(format!("there are troops at {post:?}, which does not exist"));
         }
-        if let Some(odd) = troops.companies.iter().find(|c| !(1..=COMPANY).contains(&c.men)) {
+        if let Some(odd) = troops.companies.iter().find(|c| !(1..=size).contains(&c.men)) {
             return Err(format!("a company at {post:?} has {} men", odd.men));
         }
+        check_roles(&world.rules, troops).map_err(|fault| format!("at {post:?}, {fault}"))?;
         troops.bodies().for_each(|(unit, men)| found.add(unit, men));
     }
     let raised = &world.census.raised;
@@ -277,4 +284,21 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
     }
     let (missing, extra) = (raised.less(&found), found.less(raised));
     Err(format!("the census is out: missing {missing}; never raised {extra}"))
+}
+
+/// Every leader is of a commander's unit, and every company of some other unit of the rules.
+fn check_roles(rules: &Ruleset, troops: &Troops) -> Result<(), String> {
+    let is_soldier = |unit: &Key| rules.units.contains_key(unit) && !rules.is_commander(unit);
+    if let Some(company) = troops.companies.iter().find(|company| !is_soldier(&company.unit)) {
+        return Err(format!(
+            "a company is of {:?}, which is no soldier's unit",
+            company.unit.as_str()
+        ));
+    }
+    match troops.leaders.iter().find(|leader| !rules.is_commander(&leader.unit)) {
+        Some(leader) => {
+            Err(format!("{} is a {:?}, which is no commander", leader.name, leader.unit.as_str()))
+        }
+        None => Ok(()),
+    }
 }

@@ -65,12 +65,10 @@ impl Split {
         let companies = roster::pull_companies(staying, &self.companies)?;
         let leaders = self.leaders.iter().map(|name| roster::pull_leader(staying, name));
         let mut leaving = Troops { companies, leaders: leaders.collect::<Result<_, _>>()? };
-        let lacking = self.troops.less(&staying.counts());
-        if !lacking.is_empty() {
-            let message = format!("{} is short of {lacking}", self.army);
-            return Err(Refusal::new("not_enough_troops", message));
+        if !self.troops.is_empty() {
+            d.check_present(post, &self.troops)?;
         }
-        leaving.append(staying.take_from_rear(&self.troops));
+        leaving.append(d.troops_mut(post).take_from_rear(&self.troops));
         Ok(leaving)
     }
 }
@@ -109,8 +107,11 @@ impl LordOrder for Merge {
             return Err(Refusal::invalid(message));
         }
         d.check_raising(Post::Army(into), &joining.counts())?;
-        let join = if self.fill { Troops::absorb } else { Troops::append };
-        join(d.troops_mut(Post::Army(into)), joining);
+        if self.fill {
+            d.reinforce(Post::Army(into), joining);
+        } else {
+            d.troops_mut(Post::Army(into)).append(joining);
+        }
         d.transfer(Purse::Army(id), Purse::Army(into), d.contents(Purse::Army(id)), "merge");
 
         // The works are no better than those of the less dug in, and a forced pace needs both.
