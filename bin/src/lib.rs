@@ -9,6 +9,9 @@
 //! | Ask what happened, and why | [`history::History`] |
 //! | Fight one battle | [`world::battles::Setup`] |
 //!
+//! Set `overflow-checks = true` in your release profile, as the binary does. Should a sum in the
+//! rules overflow, a shard then refuses the order and does not log a wrapped amount.
+//!
 //! Items hidden from this documentation are public only so that Holdfast's own crates and tests can
 //! reach them. They are not part of the promise of compatibility, and may change in any release.
 
