@@ -43,7 +43,7 @@ impl Harness {
     /// The world of a scenario file, after any steps that it has.
     #[track_caller]
     pub fn load(path: impl AsRef<Path>) -> Harness {
-        Harness::start(Scenario::load(path.as_ref()))
+        Harness::start(Scenario::load(path))
     }
 
     /// The world of `scenario` under another seed, after any steps that it has.

@@ -25,6 +25,7 @@ pub enum Error {
         "{} is in format {found}, newer than this holdfast reads ({}); upgrade holdfast",
         .folder.display(), crate::FORMAT
     )]
+    #[non_exhaustive]
     NewerFormat {
         /// The world's folder.
         folder: PathBuf,
@@ -37,6 +38,7 @@ pub enum Error {
          restore a backup, or salvage with `holdfast recover {0} NEW`",
         .folder.display()
     )]
+    #[non_exhaustive]
     Lost {
         /// The world's folder.
         folder: PathBuf,
@@ -52,6 +54,7 @@ pub enum Error {
          and the folder is writable",
         .file.display()
     )]
+    #[non_exhaustive]
     MirrorDamaged {
         /// The segment.
         file: PathBuf,
@@ -74,6 +77,7 @@ pub enum Error {
     Stopped,
     /// The operating system refused.
     #[error("cannot {action} {}: {cause}", .path.display())]
+    #[non_exhaustive]
     Io {
         /// What was being done, as a verb.
         action: &'static str,

@@ -28,7 +28,7 @@
 //! ```
 //!
 //! A program that embeds Holdfast reaches the log through `holdfast::folder`, and meets only this
-//! crate's errors and reports.
+//! crate's [`Error`] and [`Salvaged`].
 //!
 //! Items hidden from this documentation are public only so that Holdfast's own crates and tests can
 //! reach them. They are not part of the promise of compatibility, and may change in any release.
@@ -57,7 +57,6 @@ mod volume;
 mod witness;
 
 pub use error::Error;
-pub use mend::{Mend, Part};
 pub use salvage::Salvaged;
 
 #[doc(hidden)]
@@ -70,7 +69,7 @@ pub use self::{
     layout::holds_log,
     lock::has_writer,
     log::{Log, Options},
-    mend::scrub,
+    mend::{Mend, Part, scrub},
     position::{ChainHash, Position},
     reader::Reader,
     salvage::salvage,

@@ -16,8 +16,8 @@ const COMMIT_BYTES: usize = 256 << 10;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Salvaged {
-    /// The end of the new log.
-    pub kept: Position,
+    /// The last record of the new log.
+    pub kept: u64,
     /// The last record that the old log is known to have had.
     pub known: u64,
 }
@@ -43,7 +43,7 @@ pub fn salvage(from: &Path, to: &Path, options: Options) -> Result<Salvaged> {
     let stamped = Stamp::read(&layout, last).map(|stamp| stamp.end);
     let witnesses = [head, stamped, start_of_segment(&layout.segment(last))];
     let known = witnesses.iter().flatten().map(|place| place.seq).fold(end.seq, u64::max);
-    Ok(Salvaged { kept: draft.publish()?, known })
+    Ok(Salvaged { kept: draft.publish()?.seq, known })
 }
 
 fn copy_blocks(mut blocks: &[u8], draft: &mut Draft) -> Result<()> {

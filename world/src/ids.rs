@@ -88,9 +88,6 @@ macro_rules! subjects {
         }
 
         impl Subject {
-            /// Every [`collection`](Self::collection).
-            pub const COLLECTIONS: &[&str] = &[$($collection),*];
-
             /// The first part of this subject's path, such as `armies`.
             pub fn collection(self) -> &'static str {
                 match self { $(Subject::$variant(_) => $collection,)* }

@@ -28,7 +28,8 @@ pub const STATE_LAYOUT: u8 = 1;
 
 /// The state of a world just after some record. A clone takes constant time.
 ///
-/// The default is the empty world that the founding record is applied to.
+/// The default is the empty world that the founding record is applied to. Its serialized form is
+/// a cache that any release may change: store the records, and read it through a [`View`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct World {
     pub(crate) seq: u64,

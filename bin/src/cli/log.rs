@@ -1,6 +1,6 @@
 //! `holdfast log`
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use holdfast_world::{Path, Record};
 
@@ -83,7 +83,7 @@ fn is_to_come(history: &History, moment: Moment) -> Result<bool> {
     Ok(match moment {
         Moment::Record(seq) => seq > 0,
         Moment::Time(time) => time > history.end()?.time,
-        Moment::Real(real) => real > chrono::Utc::now(),
+        Moment::Real(real) => real > SystemTime::now(),
         Moment::Now => false,
     })
 }

@@ -1,14 +1,12 @@
 //! A running world's news, in the terminal.
 
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use holdfast_world::{Record, Span, WorldTime};
-use tokio::sync::broadcast::{Receiver, error::RecvError};
 
 use super::{Output, Result, note};
-use crate::shard::Handle;
+use crate::shard::{Commits, Gap, Handle};
 
 /// How long a stopping shard waits for its last news to be read.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -37,15 +35,15 @@ impl News {
     }
 }
 
-fn print(mut commits: Receiver<Arc<[Record]>>, editor: Editor, wants_json: bool) -> Result {
+fn print(mut commits: Commits, editor: Editor, wants_json: bool) -> Result {
     let mut out = Output::new(wants_json);
     while !out.is_closed() {
         match commits.blocking_recv() {
             Ok(records) => records
                 .iter()
                 .try_for_each(|record| tell(record, &editor(record), wants_json, &mut out))?,
-            Err(RecvError::Lagged(_)) => note("Some news was skipped; `holdfast log` has it all."),
-            Err(RecvError::Closed) => break,
+            Err(Gap::Lagged) => note("Some news was skipped; `holdfast log` has it all."),
+            Err(Gap::Stopped) => break,
         }
         out.flush()?;
     }

@@ -24,7 +24,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let (archive, salvaged) = folder::recover(&args.dir, &args.new)?;
     let mut summary = Summary::of_copy(&archive.using_snapshots(!global.no_snapshots))?;
-    let (kept, known) = (salvaged.kept.seq, salvaged.known);
+    let (kept, known) = (salvaged.kept, salvaged.known);
     summary.json["lost"] = (known - kept).into();
     let loss = match known - kept {
         0 => "No record is known to be lost.".into(),

@@ -10,7 +10,7 @@ use super::news::News;
 use super::opening::{self, Bots};
 use super::serving::{self, Serving};
 use super::{Global, Output, Result, init, note};
-use crate::shard::{Downtime, Live};
+use crate::shard::{self, Live};
 
 /// A world that `run` founds is there to be watched: half an hour of it passes each second.
 const DEMO_SPEED: f64 = 1800.0;
@@ -32,7 +32,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "X", value_parser = speed, allow_negative_numbers = true)]
     speed: Option<f64>,
     /// What becomes of the time for which the shard was stopped
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_enum, default_value_t, value_name = "POLICY", ignore_case = true)]
     downtime: Downtime,
     /// Print the address, but no news and no sign-in link
     #[arg(long, short)]
@@ -46,10 +46,27 @@ pub(super) struct Args {
     serving: Serving,
 }
 
-/// Reads a speed, within the limits of the `set_speed` order.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Downtime {
+    /// The world resumes where it stopped
+    #[default]
+    Pause,
+    /// The world first plays the time that it missed
+    CatchUp,
+}
+
+impl From<Downtime> for shard::Downtime {
+    fn from(downtime: Downtime) -> shard::Downtime {
+        match downtime {
+            Downtime::Pause => shard::Downtime::Pause,
+            Downtime::CatchUp => shard::Downtime::CatchUp,
+        }
+    }
+}
+
 fn speed(text: &str) -> std::result::Result<f64, String> {
     let speed = text.trim().trim_end_matches(['x', 'X']).parse().ok();
-    speed.filter(|speed| (0.001..=1e9).contains(speed)).ok_or_else(|| {
+    speed.filter(|speed| shard::SPEEDS.contains(speed)).ok_or_else(|| {
         "give a number from 0.001 to 1000000000; to stop the clock, send the pause order".into()
     })
 }
@@ -61,7 +78,7 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
         init::found_demo(&args.dir, args.speed.unwrap_or(DEMO_SPEED))?;
     }
     let mut shard = opening::open(&args.dir, global, args.bots)?;
-    shard.start(args.speed, args.downtime);
+    shard.start(args.speed, args.downtime.into());
     let (now, goal) = (shard.now(), shard.goal());
     let running = shard.spawn()?;
     let handle = running.handle();

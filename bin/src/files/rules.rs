@@ -28,8 +28,8 @@ struct Layer {
 
 impl RuleFiles {
     /// Reads a ruleset file, or the `[rules]` table of any file that has one.
-    pub fn load(path: &Path) -> Result<RuleFiles, FileError> {
-        let mut files = RuleFiles::default();
+    pub fn load(path: impl AsRef<Path>) -> Result<RuleFiles, FileError> {
+        let (path, mut files) = (path.as_ref(), RuleFiles::default());
         files.add(super::read(path)?, path, &mut Vec::new())?;
         Ok(files)
     }

@@ -19,6 +19,7 @@ pub enum Error {
         "record {seq} in {} cannot be read ({cause}); a newer holdfast may have written it",
         .folder.display()
     )]
+    #[non_exhaustive]
     Unreadable {
         /// The world's folder.
         folder: PathBuf,
@@ -29,6 +30,7 @@ pub enum Error {
     },
     /// A record does not fit the world that those before it make.
     #[error("record {seq} does not follow from those before it: {cause}")]
+    #[non_exhaustive]
     Misfit {
         /// The record.
         seq: u64,
@@ -40,6 +42,7 @@ pub enum Error {
     Tokens(std::io::Error),
     /// An export cannot be imported.
     #[error("line {line} of the export: {cause}")]
+    #[non_exhaustive]
     Export {
         /// The line, from 1.
         line: u64,

@@ -47,8 +47,8 @@ const KINDS: [MarkKind; 5] =
 
 impl Mark {
     /// A world that stands at `time` as of `real`, and will run at real speed once started.
-    pub fn stopped(time: WorldTime, real: DateTime<Utc>) -> Mark {
-        let real = real.trunc_subsecs(3);
+    pub fn stopped(time: WorldTime, real: impl Into<DateTime<Utc>>) -> Mark {
+        let real = real.into().trunc_subsecs(3);
         Mark { kind: MarkKind::Stopped, time, real, speed: 1.0, paused: false }
     }
 
@@ -95,18 +95,13 @@ impl Mark {
 
 /// The marks that set a world's clock, oldest first.
 #[derive(Clone, Debug)]
-pub struct Marks {
+pub(crate) struct Marks {
     pub(super) marks: Vec<Mark>,
     /// The latest world time that the log shows.
     pub(super) now: WorldTime,
 }
 
 impl Marks {
-    /// The marks themselves.
-    pub fn all(&self) -> &[Mark] {
-        &self.marks
-    }
-
     /// The world time at a real time, across pauses, downtime and changes of speed; none if that
     /// is before the founding. A real time that the system clock passed twice means the later.
     pub fn time_at(&self, real: DateTime<Utc>) -> Option<WorldTime> {

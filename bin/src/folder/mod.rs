@@ -16,8 +16,11 @@ mod transfer;
 pub use archive::{Archive, Records};
 pub use copies::recover;
 pub use error::{Error, Result};
+#[doc(inline)]
+pub use holdfast_persistence::{Error as LogError, Salvaged};
+pub(crate) use marks::Marks;
 #[doc(hidden)]
-pub use marks::{Mark, MarkKind, Marks};
+pub use marks::{Mark, MarkKind};
 pub use new_world::NewWorld;
 pub(crate) use replays::{REPLAYS_KEPT, Replays};
 pub(crate) use snapshots::Spacing;

@@ -55,6 +55,7 @@ impl Replays {
 impl Archive {
     /// The stored replay of `battle` as JSON, unless it is missing, damaged or of another history.
     /// It was made by the build that fought the battle.
+    #[doc(hidden)]
     pub fn stored_replay(&self, battle: &Battle) -> Option<String> {
         let file = fs::read_to_string(Replays::of(self.folder()).path(battle.number())).ok()?;
         let (stated, json) = file.split_once('\n')?;

@@ -43,7 +43,7 @@ impl History {
     }
 
     /// The replay of battle `number` as JSON: the stored one, or else [`PastBattle::replay_json`].
-    pub fn replay_json(&self, number: u64) -> Result<String> {
+    pub(crate) fn replay_json(&self, number: u64) -> Result<String> {
         let (_, battle) = self.battle_numbered(&number.to_string())?;
         match self.archive().and_then(|archive| archive.stored_replay(&battle)) {
             Some(stored) => Ok(stored),

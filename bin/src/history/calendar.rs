@@ -1,6 +1,9 @@
 //! The real dates of a log's records.
 
-use chrono::{DateTime, Local, Utc};
+use std::time::SystemTime;
+
+use chrono::{DateTime, Local, SecondsFormat, Utc};
+use serde::{Serialize, Serializer};
 
 use super::{History, Point, Result};
 use crate::folder::{Mark, Marks};
@@ -30,13 +33,20 @@ impl Calendar {
 
     /// When the world came to `point`. An order given while the clock stood still is later than
     /// its world time alone would say.
-    pub fn real_at(&self, point: Point) -> Option<DateTime<Utc>> {
+    pub fn real_at(&self, point: Point) -> Option<SystemTime> {
         let earlier = &self.placed[..self.placed.partition_point(|(after, _)| *after < point.seq)];
-        self.clock.as_ref()?.real_at(point.time).max(earlier.last().map(|(_, mark)| mark.real))
+        let paced = self.clock.as_ref()?.real_at(point.time);
+        paced.max(earlier.last().map(|(_, mark)| mark.real)).map(SystemTime::from)
     }
 }
 
 /// A real time in the local zone, as a moment that commands take.
-pub(super) fn local(real: DateTime<Utc>) -> String {
-    real.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S").to_string()
+pub(super) fn local(real: impl Into<DateTime<Utc>>) -> String {
+    real.into().with_timezone(&Local).format("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+/// Serializes a real time in UTC, to the millisecond.
+pub(super) fn rfc3339<S: Serializer>(real: &Option<SystemTime>, to: S) -> Result<S::Ok, S::Error> {
+    let written = |real| DateTime::<Utc>::from(real).to_rfc3339_opts(SecondsFormat::Millis, true);
+    real.map(written).serialize(to)
 }

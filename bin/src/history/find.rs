@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::time::SystemTime;
 
-use chrono::{DateTime, Utc};
 use holdfast_world::{Path, WorldTime};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -34,7 +34,8 @@ pub struct Found {
     /// The world time. A stock can cross a line between records.
     pub time: WorldTime,
     /// The real time, if the log has clock marks.
-    pub real: Option<DateTime<Utc>>,
+    #[serde(serialize_with = "super::calendar::rfc3339")]
+    pub real: Option<SystemTime>,
     /// The path for which it held, with a name for each `*`.
     pub path: String,
     /// The value there and then.

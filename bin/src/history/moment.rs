@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::SystemTime;
 
 use chrono::{
     DateTime, Datelike, Days, Local, NaiveDate, NaiveTime, SubsecRound, TimeZone, Utc, Weekday,
@@ -25,7 +26,7 @@ pub enum Moment {
     /// A world time, with all that happened at it.
     Time(WorldTime),
     /// A real date and time.
-    Real(DateTime<Utc>),
+    Real(SystemTime),
 }
 
 /// A place in one log: after record `seq` and before the next, at `time`.
@@ -53,7 +54,7 @@ impl FromStr for Moment {
         }
         let record = text.strip_prefix('#').unwrap_or(text).parse().map(Moment::Record).ok();
         let time = || text.parse().map(Moment::Time).ok();
-        let real = || real_time(text, &Local::now()).map(Moment::Real);
+        let real = || real_time(text, &Local::now()).map(|real| Moment::Real(real.into()));
         record.or_else(time).or_else(real).ok_or_else(|| {
             Error::Invalid(format!(
                 "{} is no moment: give a record number (1200), a world time (3d4h) or a real \
@@ -104,6 +105,7 @@ impl History {
                 _ => Err(self.outside(format!("{time} is out of range"))),
             },
             Moment::Real(real) => {
+                let real = DateTime::<Utc>::from(real);
                 // Dates are shown to the second, and that of the founding must be in range.
                 let began = self.calendar()?.began().filter(|began| began.trunc_subsecs(0) == real);
                 let real = began.unwrap_or(real);
@@ -125,7 +127,11 @@ impl History {
                 Some(earlier) => self.seq_at(WorldTime::from_millis(earlier))?,
                 None => 0,
             },
-            Moment::Real(real) if self.calendar()?.began().is_some_and(|began| real <= began) => 0,
+            Moment::Real(real)
+                if self.calendar()?.began().is_some_and(|began| real <= began.into()) =>
+            {
+                0
+            }
             _ => self.locate(moment)?.seq,
         };
         Ok(just_before + 1)

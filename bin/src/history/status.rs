@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::time::SystemTime;
 
-use chrono::{DateTime, Utc};
 use holdfast_world::WorldTime;
 use holdfast_world::battles::Engine;
 use serde::Serialize;
@@ -20,7 +20,8 @@ pub struct Status {
     /// The world time.
     pub time: WorldTime,
     /// The real time at which the world got there.
-    pub real: Option<DateTime<Utc>>,
+    #[serde(serialize_with = "super::calendar::rfc3339")]
+    pub real: Option<SystemTime>,
     /// A hash of the state.
     pub digest: String,
     /// How many events there have been.

@@ -204,7 +204,7 @@ impl History {
 
 /// Whether the things under `top` are subjects, which the records about them name.
 pub(super) fn is_collection(top: &str) -> bool {
-    Subject::COLLECTIONS.iter().any(|collection| collection.eq_ignore_ascii_case(top))
+    Subject::is_collection(top)
 }
 
 fn holder_in(record: &Record, collection: &str, name: &str) -> Option<Subject> {

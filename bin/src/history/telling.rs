@@ -1,8 +1,8 @@
 //! Records and values in words.
 
 use std::fmt::{self, Write};
+use std::time::SystemTime;
 
-use chrono::{DateTime, Utc};
 use holdfast_world::battles::Battle;
 use holdfast_world::{LordId, Record, Span, WorldTime};
 use serde::Serialize;
@@ -23,7 +23,8 @@ pub struct Told {
     /// Its world time.
     pub time: WorldTime,
     /// Its real time, if the log has clock marks.
-    pub real: Option<DateTime<Utc>>,
+    #[serde(serialize_with = "super::calendar::rfc3339")]
+    pub real: Option<SystemTime>,
     /// The order, or what fell due.
     pub text: String,
     /// What came of that.

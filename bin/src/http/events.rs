@@ -15,7 +15,6 @@ use axum::response::{IntoResponse, Response};
 use holdfast_world::{LordId, Record};
 use serde::Deserialize;
 use tokio::sync::OwnedSemaphorePermit;
-use tokio::sync::broadcast::{Receiver, error::RecvError};
 use tokio::time::{Instant, sleep_until, timeout_at};
 use utoipa::IntoParams;
 
@@ -26,6 +25,7 @@ use super::input::Params;
 use super::limits::STREAMS;
 use super::metrics::Entered;
 use super::openapi::ToldRecord;
+use crate::shard::{Commits, Gap};
 
 /// A quiet stream sends a comment this often, which keeps proxies from closing it.
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
@@ -120,7 +120,7 @@ struct Stream {
     api: Arc<Api>,
     caller: Caller,
     telling: Telling,
-    commits: Receiver<Arc<[Record]>>,
+    commits: Commits,
     /// The last record that has been sent or passed over.
     done: u64,
     /// The last record known to be committed.
@@ -140,8 +140,8 @@ impl Stream {
                 self.rest().await;
                 match timeout_at(quiet_until, self.commits.recv()).await {
                     Ok(Ok(records)) => self.tell(&records),
-                    Ok(Err(RecvError::Lagged(_))) => self.start_afresh(),
-                    Ok(Err(RecvError::Closed)) => return Ok(None),
+                    Ok(Err(Gap::Lagged)) => self.start_afresh(),
+                    Ok(Err(Gap::Stopped)) => return Ok(None),
                     Err(_) => String::new(),
                 }
             };
@@ -180,7 +180,7 @@ impl Stream {
     }
 
     fn start_afresh(&mut self) -> String {
-        self.commits = self.commits.resubscribe();
+        self.commits = self.api.shard.subscribe();
         self.committed = self.api.shard.peek(|world| world.seq());
         String::new()
     }

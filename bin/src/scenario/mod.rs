@@ -36,7 +36,8 @@ pub struct Scenario {
 
 impl Scenario {
     /// Reads the scenario file at `path`.
-    pub fn load(path: &Path) -> Result<Scenario, FileError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Scenario, FileError> {
+        let path = path.as_ref();
         Scenario::read(files::read(path)?, path, &RuleFiles::default())
     }
 

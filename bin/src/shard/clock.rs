@@ -2,9 +2,7 @@
 
 use std::fmt::Debug;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
-
-use chrono::{DateTime, TimeDelta, Utc};
+use std::time::{Duration, Instant, SystemTime};
 
 /// Where a shard gets real time from.
 pub trait Clock: Debug + Send + Sync {
@@ -12,7 +10,7 @@ pub trait Clock: Debug + Send + Sync {
     fn steady(&self) -> Duration;
 
     /// The date and time, which may jump either way. It dates marks and measures downtime.
-    fn wall(&self) -> DateTime<Utc>;
+    fn wall(&self) -> SystemTime;
 }
 
 /// The operating system's clocks.
@@ -30,18 +28,18 @@ impl Clock for SystemClock {
         self.0.elapsed()
     }
 
-    fn wall(&self) -> DateTime<Utc> {
-        Utc::now()
+    fn wall(&self) -> SystemTime {
+        SystemTime::now()
     }
 }
 
 /// A clock that moves only when told to.
 #[derive(Debug)]
-pub struct ManualClock(Mutex<(Duration, DateTime<Utc>)>);
+pub struct ManualClock(Mutex<(Duration, SystemTime)>);
 
 impl ManualClock {
     /// A clock that shows `wall`.
-    pub fn at(wall: DateTime<Utc>) -> ManualClock {
+    pub fn at(wall: SystemTime) -> ManualClock {
         ManualClock(Mutex::new((Duration::ZERO, wall)))
     }
 
@@ -54,10 +52,11 @@ impl ManualClock {
 
     /// Sets the date forwards or back, while no time passes.
     pub fn jump(&self, millis: i64) {
-        self.hands().1 += TimeDelta::milliseconds(millis);
+        let (wall, by) = (&mut self.hands().1, Duration::from_millis(millis.unsigned_abs()));
+        *wall = if millis < 0 { *wall - by } else { *wall + by };
     }
 
-    fn hands(&self) -> MutexGuard<'_, (Duration, DateTime<Utc>)> {
+    fn hands(&self) -> MutexGuard<'_, (Duration, SystemTime)> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -67,7 +66,7 @@ impl Clock for ManualClock {
         self.hands().0
     }
 
-    fn wall(&self) -> DateTime<Utc> {
+    fn wall(&self) -> SystemTime {
         self.hands().1
     }
 }

@@ -18,6 +18,7 @@ pub enum Error {
         "{cause}; the shard has stopped, and every order that it answered is safe (records 1 to \
          {last_good}); mend the disk or make room, then start it again"
     )]
+    #[non_exhaustive]
     Write {
         /// What the log said.
         cause: holdfast_persistence::Error,
@@ -31,6 +32,7 @@ pub enum Error {
          order and start again: {}",
         json!({ "command": "skip_timer", "timer": .timer })
     )]
+    #[non_exhaustive]
     BadTimer {
         /// The timer, as `skip_timer` takes it.
         timer: Value,
@@ -44,6 +46,7 @@ pub enum Error {
         "a bot's turn at {due} cannot be played: {cause}. This is a fault in holdfast, and nothing \
          of that instant was committed. To get past it, use --no-bots until after that time"
     )]
+    #[non_exhaustive]
     BadBot {
         /// When the bot woke.
         due: WorldTime,

@@ -7,7 +7,7 @@ use holdfast_world::{Order, Record, Span, World, WorldTime};
 use tokio::sync::{broadcast, oneshot, watch};
 
 use super::pace::Pace;
-use super::{Clock, Counters, Outcome};
+use super::{Clock, Commits, Counters, Outcome};
 
 /// A way to a running shard, for any number of threads and tasks. Nothing here blocks, and
 /// nothing done here can hold the shard up. Speed and pause are changed by sending orders.
@@ -110,10 +110,10 @@ impl Handle {
     }
 
     /// The records of each commit from now on; by then [`live`](Handle::live) and the mirror have
-    /// them too. A subscriber that falls behind is told so, and can read what it missed from an
-    /// [`Archive`](crate::folder::Archive). The channel closes when the shard stops.
-    pub fn subscribe(&self) -> broadcast::Receiver<Arc<[Record]>> {
-        self.board.commits.upgrade().map_or_else(|| broadcast::channel(1).1, |to| to.subscribe())
+    /// them too.
+    pub fn subscribe(&self) -> Commits {
+        let sender = self.board.commits.upgrade();
+        Commits(sender.map_or_else(|| broadcast::channel(1).1, |to| to.subscribe()))
     }
 
     /// Asks the shard to answer the orders that it has queued, and stop.

@@ -6,6 +6,7 @@
 //! behind a [`Handle`].
 
 mod clock;
+mod commits;
 mod counters;
 mod error;
 mod feed;
@@ -20,11 +21,13 @@ mod timekeeper;
 mod turns;
 
 pub use clock::{Clock, ManualClock, SystemClock};
+pub use commits::{Commits, Gap};
 #[doc(hidden)]
 pub use counters::Counters;
 pub use error::{Error, Result};
 pub(crate) use feed::{Fed, LONGEST_ORDER, order_on, read_ahead};
 pub use handle::{Handle, Live, Unavailable};
+pub(crate) use options::SPEEDS;
 pub use options::{Downtime, Options};
 pub use runner::Running;
 pub use turns::{Outcome, Shard, Turn};

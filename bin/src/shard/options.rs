@@ -1,11 +1,15 @@
 //! How a shard is opened and started.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use holdfast_persistence::Disk;
 
 use super::{Clock, SystemClock};
 use crate::folder::Spacing;
+
+/// The speeds that a shard may start at, which are those of the `set_speed` order.
+pub(crate) const SPEEDS: RangeInclusive<f64> = 0.001..=1e9;
 
 /// How a shard is opened.
 #[derive(Clone, Debug)]
@@ -47,12 +51,12 @@ impl Options {
 }
 
 /// What becomes of the real time during which no shard ran.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Downtime {
-    /// The world resumes where it stopped
+    /// The world resumes where it stopped.
     #[default]
     Pause,
-    /// The world first plays the time that it missed
+    /// The world first plays the time that it missed.
     CatchUp,
 }

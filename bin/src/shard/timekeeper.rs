@@ -48,7 +48,9 @@ impl Timekeeper {
     pub fn start(&mut self, now: WorldTime, speed: Option<f64>, downtime: Downtime) {
         let (kind, time) = match downtime {
             Downtime::Pause => (MarkKind::Started, now),
-            Downtime::CatchUp => (MarkKind::CaughtUp, self.last.run_on(self.clock.wall()).max(now)),
+            Downtime::CatchUp => {
+                (MarkKind::CaughtUp, self.last.run_on(self.clock.wall().into()).max(now))
+            }
         };
         let (at, speed) = (self.clock.steady(), speed.unwrap_or(self.pace.speed));
         self.pace = Pace { time, at, speed, started: true, ..self.pace };

@@ -10,7 +10,7 @@ use super::play::Play;
 use super::replays::Replayer;
 use super::snapshots::Snapshotter;
 use super::timekeeper::Timekeeper;
-use super::{Counters, Downtime, Error, Options, Result};
+use super::{Counters, Downtime, Error, Options, Result, SPEEDS};
 use crate::folder::{Archive, Mark, Replays, Spacing};
 
 /// A turn plays no further instant once it has made this many records, or taken this long.
@@ -84,7 +84,12 @@ impl Shard {
     }
 
     /// Starts the clock, at `speed` or else at the speed that it last had.
+    ///
+    /// # Panics
+    ///
+    /// If `speed` is not from 0.001 to 1,000,000,000.
     pub fn start(&mut self, speed: Option<f64>, downtime: Downtime) {
+        assert!(speed.is_none_or(|speed| SPEEDS.contains(&speed)), "a speed must be in {SPEEDS:?}");
         self.time.start(self.now(), speed, downtime);
     }
 

@@ -148,7 +148,7 @@ fn assert_refused_and_salvaged(folder: &TempDir, commits: u64) {
     }
     let new = tempfile::tempdir().unwrap();
     let salvaged = salvage(folder.path(), new.path(), small()).unwrap();
-    assert_eq!((salvaged.kept.seq, salvaged.known), (good, records_in(&first(COMMITS))));
+    assert_eq!((salvaged.kept, salvaged.known), (good, records_in(&first(COMMITS))));
     assert!(contents(&open(&new).reader().unwrap()) == first(commits));
     assert!(all_bytes() == before, "the damaged log was changed");
 }

@@ -31,6 +31,7 @@ impl World {
     }
 
     /// What lies next to `subject`: a lord's holdings, or a province's borders, owner and contents.
+    #[doc(hidden)]
     pub fn neighbours(&self, subject: Subject) -> Vec<Subject> {
         let mut near = Vec::new();
         match subject {

@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 pub enum Unreadable {
     /// They were written in a version of the format that this build does not read.
     #[error("it is in format {found}, and this build reads format {known}")]
+    #[non_exhaustive]
     Version {
         /// The version of the bytes.
         found: u8,

@@ -152,6 +152,7 @@ impl Visitor<'_> for Spelling {
     }
 }
 
+#[doc(hidden)]
 impl utoipa::PartialSchema for Name {
     fn schema() -> RefOr<Schema> {
         ObjectBuilder::new()
@@ -163,6 +164,7 @@ impl utoipa::PartialSchema for Name {
     }
 }
 
+#[doc(hidden)]
 impl utoipa::ToSchema for Name {}
 
 #[cfg(test)]

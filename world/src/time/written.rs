@@ -158,6 +158,7 @@ impl Visitor<'_> for Written {
     }
 }
 
+#[doc(hidden)]
 impl utoipa::PartialSchema for Span {
     fn schema() -> RefOr<Schema> {
         let either = OneOfBuilder::new()
@@ -168,14 +169,17 @@ impl utoipa::PartialSchema for Span {
     }
 }
 
+#[doc(hidden)]
 impl utoipa::PartialSchema for WorldTime {
     fn schema() -> RefOr<Schema> {
         Span::schema()
     }
 }
 
+#[doc(hidden)]
 impl utoipa::ToSchema for Span {}
 
+#[doc(hidden)]
 impl utoipa::ToSchema for WorldTime {}
 
 #[cfg(test)]

@@ -5,9 +5,8 @@ mod faults;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
-use chrono::DateTime;
 use holdfast_battle::Dice;
 use holdfast_persistence::SimulatedDisk;
 use holdfast_world::{Order, Path, Record, Ruleset, Span, Subject, WorldTime};
@@ -43,8 +42,7 @@ impl Trial {
     pub fn new(seed: u64) -> io::Result<Trial> {
         let root = tempfile::Builder::new().prefix("holdfast-soak-").tempdir()?;
         let mut dice = Dice::new(seed);
-        let clock =
-            Arc::new(ManualClock::at(DateTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000)));
+        let clock = Arc::new(ManualClock::at(UNIX_EPOCH + Duration::from_secs(1_800_000_000)));
         let disk = Arc::new(SimulatedDisk::new(root.path())?);
         let mut options = Options::on(clock.clone(), disk.clone());
         // Small, so that a short life sees several volumes and snapshots.

@@ -169,7 +169,7 @@ fn a_record_that_changes_a_value_has_its_aspects() {
     for folder in ["siege", "war"] {
         for file in std::fs::read_dir(in_repository(&format!("tests/cases/{folder}"))).unwrap() {
             // A file of rules for the others is no scenario.
-            if let Ok(scenario) = Scenario::load(&file.unwrap().path()) {
+            if let Ok(scenario) = Scenario::load(file.unwrap().path()) {
                 check_aspects(&scenario.play(None).unwrap().records);
             }
         }

@@ -58,5 +58,5 @@ fn a_real_date_is_found_across_a_pause_and_a_change_of_speed() {
         sandbox.command(&["state", "dated", "armies/first/province", "--at", "2020-03-04 01:15"]);
     assert_eq!(state.env("TZ", "EET-2").output().unwrap().stdout, b"Birch\n");
     let why = ask(&sandbox, &["why", "dated", "armies/first/lord", "--at", "1d"]);
-    assert_eq!(why["chain"][0]["real"], "2020-03-03T23:00:00Z");
+    assert_eq!(why["chain"][0]["real"], "2020-03-03T23:00:00.000Z");
 }

@@ -133,6 +133,6 @@ fn a_real_date_tells_apart_orders_given_while_the_clock_stood_still() {
         dates.push((rig.clock.wall() + Duration::from_secs(5), seq));
     }
     for (date, seq) in dates {
-        assert_eq!(rig.archive().at_real_time(date).unwrap(), Some((seq, time("0s"))));
+        assert_eq!(rig.archive().at_real_time(date.into()).unwrap(), Some((seq, time("0s"))));
     }
 }

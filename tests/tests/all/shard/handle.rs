@@ -4,9 +4,8 @@ use std::pin::pin;
 use std::task::{Context, Waker};
 use std::time::Duration;
 
-use holdfast::shard::{Downtime, Running, Unavailable};
+use holdfast::shard::{Downtime, Gap, Running, Unavailable};
 use serde_json::json;
-use tokio::sync::broadcast::error::RecvError;
 
 use super::rig::*;
 
@@ -21,13 +20,14 @@ async fn a_reply_follows_its_commit_and_its_publishing() {
     let (handle, mut commits) = (running.handle(), running.handle().subscribe());
     let seq = handle.send(order(grant(1))).await.unwrap().reply.seq().unwrap();
     assert_eq!((handle.live().world.seq(), rig.archive().last_seq()), (seq, seq));
-    assert_eq!(commits.try_recv().unwrap()[0].seq(), seq);
+    assert!(!commits.is_empty());
+    assert_eq!(commits.recv().await.unwrap()[0].seq(), seq);
 
     // The write goes through, and the sync fails.
     rig.disk.fail_after(2);
     assert_eq!(handle.send(order(grant(2))).await.unwrap_err(), Unavailable::Stopped);
     assert_eq!(rig.disk.failed_at(), Some(holdfast_persistence::Step::SyncFile));
-    assert_eq!(commits.recv().await.unwrap_err(), RecvError::Closed);
+    assert_eq!(commits.recv().await.unwrap_err(), Gap::Stopped);
     assert_eq!(handle.live().world.seq(), seq);
     assert!(running.join().unwrap_err().to_string().contains(&format!("records 1 to {seq}")));
 }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::DateTime;
 use holdfast::folder::{Archive, Mark, NewWorld};
 use holdfast::shard::{Clock, Downtime, ManualClock, Options, Shard};
 use holdfast_persistence::SimulatedDisk;
@@ -48,7 +47,9 @@ impl Rig {
 
     fn of(founding: &Founding) -> Rig {
         let (root, mut records) = (TempDir::new().unwrap(), Vec::new());
-        let clock = Arc::new(ManualClock::at(DateTime::from_timestamp(1_800_000_000, 0).unwrap()));
+        let clock = Arc::new(ManualClock::at(
+            std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_800_000_000),
+        ));
         Game::found(founding, &mut records).unwrap();
         let mut new = NewWorld::begin(root.path().join("world")).unwrap();
         new.add(&records).unwrap();
