@@ -40,10 +40,11 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let history = args.world.open(global)?;
     let extract =
         history.extract(&args.path.or(args.about).unwrap_or_default(), args.from, args.to)?;
-    let Extract { scenario, orders: [orders, all_orders], lords: [lords, all_lords], .. } =
-        &extract;
-    let kept =
-        format!("It keeps {lords} of {all_lords} lords and {orders} of {all_orders} orders.");
+    let Extract { scenario, orders, lords } = &extract;
+    let kept = format!(
+        "It keeps {} of {} lords and {} of {} orders.",
+        lords.kept, lords.total, orders.kept, orders.total
+    );
     let Some(file) = &args.out else {
         note(kept);
         return out.result(&extract, || scenario.clone());

@@ -37,10 +37,19 @@ pub struct Stretch {
 pub struct Extract {
     /// The scenario, as TOML.
     pub scenario: String,
-    /// How many of the stretch's orders it kept, and how many there were.
-    pub orders: [usize; 2],
-    /// How many of the world's lords it kept, and how many there were.
-    pub lords: [usize; 2],
+    /// The stretch's orders.
+    pub orders: Share,
+    /// The world's lords.
+    pub lords: Share,
+}
+
+/// How much of something a scenario kept.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Share {
+    /// How many it has.
+    pub kept: usize,
+    /// How many there were.
+    pub total: usize,
 }
 
 /// Why no scenario could be made.
@@ -111,6 +120,10 @@ impl Stretch {
         let orders = self.records.iter().filter(|record| record.reply().is_some()).count();
         let lords = self.world.subjects().filter(|s| matches!(s, Subject::Lord(_))).count();
         let kept = draft.keys["lords"].as_object().map_or(0, serde_json::Map::len);
-        Extract { scenario, orders: [draft.orders.len(), orders], lords: [kept, lords] }
+        Extract {
+            scenario,
+            orders: Share { kept: draft.orders.len(), total: orders },
+            lords: Share { kept, total: lords },
+        }
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::telling::{brief, count};
-use super::{Error, Point, Result, Scene};
+use super::{Error, Point, Result, Scene, Shift};
 
 /// What differs between two moments, or between two worlds.
 #[derive(Clone, Debug, Serialize)]
@@ -18,7 +18,7 @@ pub struct Diff {
     /// Where the second does.
     pub to: Point,
     /// How many battles each has behind it.
-    pub battles: [u64; 2],
+    pub battles: Shift,
     /// Each changed path. A thing that only one has is one change.
     pub changes: Vec<Difference>,
 }
@@ -61,7 +61,8 @@ impl Scene {
             self.fill_in_count(&change.path, &mut change.before, change.after.as_ref());
             other.fill_in_count(&change.path, &mut change.after, change.before.as_ref());
         }
-        let battles = [self, other].map(|scene| scene.world().battle_count());
+        let battles =
+            Shift { before: self.world().battle_count(), after: other.world().battle_count() };
         Ok(Diff { from: self.point(), to: other.point(), battles, changes })
     }
 
@@ -130,8 +131,8 @@ impl fmt::Display for Diff {
             self.to
         )?;
         match self.battles {
-            [before, after] if before == after => Ok(()),
-            [before, after] => write!(f, "; battles fought: {before} -> {after}"),
+            Shift { before, after } if before == after => Ok(()),
+            Shift { before, after } => write!(f, "; battles fought: {before} -> {after}"),
         }
     }
 }

@@ -41,13 +41,13 @@ pub struct Rebalance {
     pub unfought: Vec<Unfought>,
 }
 
-/// A count under the old rules and under the new.
+/// A count on either side of a change: of rules, of moment or of world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Shift {
-    /// Under the old.
+    /// Before the change.
     pub before: u64,
-    /// Under the new.
+    /// After it.
     pub after: u64,
 }
 

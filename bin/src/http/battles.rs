@@ -6,6 +6,9 @@ use axum::extract::State;
 use axum::response::Response;
 use holdfast_world::Path;
 use holdfast_world::text::quoted;
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
 
 use super::api::Api;
 use super::caller::Caller;
@@ -13,12 +16,23 @@ use super::fault::{Fault, Result};
 use super::feed::{Page, Paging};
 use super::input::{Params, Tail};
 use super::past::Vantage;
+use crate::history;
+
+/// A page of battle reports.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Reports {
+    /// Newest first.
+    #[schema(value_type = Vec<Object>)]
+    reports: Vec<Value>,
+    /// The `before` of the next page, or null if this is the last.
+    before: Option<u64>,
+}
 
 /// Read battle reports
 ///
 /// A lord's latest, or for the operator any. `/v1/state/battles/N` is one of them.
 #[utoipa::path(get, path = "/v1/reports", params(Paging), responses(
-    (status = 200, description = "Newest first", body = Vec<Object>),
+    (status = 200, description = "Those that the caller may see", body = Reports),
 ))]
 pub(super) async fn reports(
     State(api): State<Arc<Api>>,
@@ -29,12 +43,12 @@ pub(super) async fn reports(
         let Page { scene, limit, last } = paging.open(api, caller)?;
         let numbers = match scene.viewer() {
             Some(lord) => scene.world().reports_of(lord),
-            None => (1..=last.min(scene.world().battle_count())).rev().take(limit).collect(),
+            None => (1..=last.min(scene.world().battle_count())).rev().take(limit + 1).collect(),
         };
-        let wanted = numbers.into_iter().filter(|number| *number <= last).take(limit);
-        let report =
-            |number: u64| Ok(scene.get(&Path::from_iter(["battles", &number.to_string()]))?);
-        wanted.map(report).collect::<Result<Vec<_>>>()
+        let mut wanted = numbers.into_iter().filter(|number| *number <= last);
+        let report = |number: u64| scene.get(&Path::from_iter(["battles", &number.to_string()]));
+        let reports = wanted.by_ref().take(limit).map(report).collect::<history::Result<_>>()?;
+        Ok(Reports { reports, before: wanted.next().map(|next| next + 1) })
     })
     .await
 }

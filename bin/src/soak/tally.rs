@@ -8,12 +8,17 @@ use serde::Serialize;
 
 /// Counts of what was done and what came of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Tally {
     /// Seeds, records, battles, restarts and each kind of fault.
     pub done: BTreeMap<&'static str, u64>,
-    /// For each command, how many orders were accepted and how many refused.
-    pub orders: BTreeMap<&'static str, [u64; 2]>,
+    /// What came of each command's orders.
+    pub orders: BTreeMap<&'static str, Replies>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Replies {
+    accepted: u64,
+    refused: u64,
 }
 
 impl Tally {
@@ -25,8 +30,9 @@ impl Tally {
         self.count("records");
         record.battles().for_each(|_| self.count("battles"));
         if let (Some(Ok(order)), Some(reply)) = (record.order(), record.reply()) {
-            self.orders.entry(order.command().name()).or_default()[usize::from(!reply.is_ok())] +=
-                1;
+            let replies = self.orders.entry(order.command().name()).or_default();
+            replies.accepted += u64::from(reply.is_ok());
+            replies.refused += u64::from(!reply.is_ok());
         }
     }
 
@@ -35,9 +41,10 @@ impl Tally {
         for (what, count) in &other.done {
             *self.done.entry(what).or_default() += count;
         }
-        for (command, [accepted, refused]) in &other.orders {
-            let counts = self.orders.entry(command).or_default();
-            *counts = [counts[0] + accepted, counts[1] + refused];
+        for (command, more) in &other.orders {
+            let replies = self.orders.entry(command).or_default();
+            replies.accepted += more.accepted;
+            replies.refused += more.refused;
         }
     }
 }
@@ -49,7 +56,8 @@ impl fmt::Display for Tally {
         }
         writeln!(f, "\n  accepted    refused")?;
         Command::all().iter().map(Command::name).try_for_each(|command| {
-            let [accepted, refused] = self.orders.get(command).copied().unwrap_or_default();
+            let Replies { accepted, refused } =
+                self.orders.get(command).copied().unwrap_or_default();
             writeln!(f, "{accepted:>10} {refused:>10}  {command}")
         })
     }

@@ -62,7 +62,7 @@ fn a_battle_of_an_army_under_way_becomes_a_scenario_of_its_own_lords() {
     let path: Path = format!("armies/{army}/troops").parse().unwrap();
     let extract = Stretch::new(world, start, records, fought.time()).extract(&path).unwrap();
     let text = &extract.scenario;
-    assert!(extract.lords[0] <= 2 && text.lines().count() < 120, "{text}");
+    assert!(extract.lords.kept <= 2 && text.lines().count() < 120, "{text}");
     let scenario = Scenario::parse(text).unwrap();
     let ends_as = Harness::seeded(&scenario, scenario.seed()).get(&path.to_string());
     assert_eq!(ends_as, last.view(fought.time()).get(&path).unwrap_or_default());
@@ -103,7 +103,8 @@ fn an_extract_passes_ends_the_same_and_drops_what_does_not_matter() {
         ["extract", "w", "lords/alice/gold", "--from", "5m", "--out", "s.toml", "--json"];
     let extract = sandbox.run(&question).json();
     // Bob's grant swells the loot. Carol's does not, and the siege was ordered before the stretch.
-    assert_eq!((&extract["lords"], &extract["orders"]), (&json!([2, 3]), &json!([1, 2])));
+    assert_eq!(extract["lords"], json!({ "kept": 2, "total": 3 }));
+    assert_eq!(extract["orders"], json!({ "kept": 1, "total": 2 }));
     sandbox.run(&["test", "s.toml"]).ok();
     sandbox.run(&["init", "again", "--from", "s.toml"]).ok();
     let gold = |world| sandbox.run(&["state", world, "lords/alice/gold", "--json"]).json();

@@ -6,6 +6,7 @@ use crate::binary::Sandbox;
 fn shards_come_through_orders_faults_and_restarts() {
     let soaked = Sandbox::new().run(&["soak", "--seeds", "1..5", "--json"]).json();
     assert_eq!(soaked["done"]["seeds"], 5);
+    assert!(soaked["orders"]["recruit"]["accepted"].as_u64() > Some(0), "{soaked}");
     for doing in ["battles", "power_cuts", "kills", "failed_commits", "clock_jumps"] {
         assert!(soaked["done"][doing].as_u64() > Some(0), "{doing} is not in {soaked}");
     }

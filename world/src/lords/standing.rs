@@ -113,6 +113,5 @@ impl OperatorOrder for Unban {
 
 /// Every lord, most Renown first; of equals, the one who joined first.
 pub(crate) fn standings(view: &View) -> Value {
-    let entry = |crate::Standing { name, renown, rank, villages, house, .. }| json!({ "lord": name, "renown": renown, "rank": rank, "villages": villages, "house": house });
-    view.standings().into_iter().map(entry).collect()
+    json!(view.standings())
 }

@@ -105,7 +105,6 @@ pub struct Standing {
     /// The lord.
     pub name: Name,
     /// Their Renown.
-    #[doc(hidden)]
     pub renown: u64,
     /// The rank that it earns.
     pub rank: Option<String>,

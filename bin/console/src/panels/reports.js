@@ -30,12 +30,12 @@ export function reportsPanel(session) {
     refresh(true);
   };
   const refresh = live(element, async () => {
-    /** @type {Report[]} */
-    const reports = await session.read("reports", { limit: PAGE, before });
+    /** @type {{ reports: Report[], before: number | null }} */
+    const { reports, before: earlier } = await session.read("reports", { limit: PAGE, before });
     return [
       before !== null && button("Back to the latest", () => turn(null), { class: "more" }),
       reports.length ? reports.map((report) => summary(session, report)) : nothing("No battles have been fought."),
-      reports.length === PAGE && button("Earlier", () => turn(reports[PAGE - 1].number), { class: "more" }),
+      earlier !== null && button("Earlier", () => turn(earlier), { class: "more" }),
     ];
   });
   session.on("lens", () => (before = null));

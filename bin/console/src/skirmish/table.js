@@ -209,8 +209,8 @@ class Table {
 
   async ending() {
     const { session, seen } = this;
-    /** @type {any[]} */
-    const reports = await session.read("reports", { limit: 10 });
+    /** @type {{ reports: any[] }} */
+    const { reports } = await session.read("reports", { limit: 10 });
     const report = reports.find(
       (report) => report.engine === "skirmish" && SIDES.every((side) => report[side].lord === seen[side]),
     );

@@ -64,6 +64,7 @@ fn the_past_is_the_operators_alone() {
     let first = |query: &str| {
         operator.get(&format!("/v1/standings?limit=1&{query}")).ok()["lords"][0]["name"].clone()
     };
+    assert_eq!(operator.get("/v1/standings").ok()["lords"], operator.state("standings"));
     assert_eq!([first("at=1h"), first(""), first("offset=2")], ["bob", "alice", "carol"]);
     let chart = alice.get("/v1/renown?lords=alice/carol").ok();
     let times = chart["times"].as_array().unwrap();
@@ -108,9 +109,9 @@ fn a_battle_is_for_those_who_fought_it_and_a_trap_for_whoever_dug_it() {
     shard.step("1d");
     let report = shard.operator.state("battles/1");
     for client in [&alice, &bob, &shard.operator] {
-        assert_eq!(client.get("/v1/reports").ok(), json!([report]));
+        assert_eq!(client.get("/v1/reports").ok(), json!({ "reports": [report], "before": null }));
     }
-    assert_eq!(carol.get("/v1/reports").ok(), json!([]));
+    assert_eq!(carol.get("/v1/reports").ok()["reports"], json!([]));
     carol.get("/v1/state/battles/1").fails(404, "not_found");
     for number in ["1", "0", "2", "x"] {
         carol.get(&format!("/v1/battles/{number}/replay")).fails(404, "not_found");
