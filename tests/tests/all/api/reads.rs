@@ -100,6 +100,27 @@ fn the_map_and_the_realm_are_enough_to_draw_from() {
 }
 
 #[test]
+fn reports_come_a_page_at_a_time() {
+    let sandbox = found(BORDERLANDS);
+    let shard = Served::start(&sandbox, &[]);
+    let alice = shard.lord("alice");
+    for target in ["Den", "Bobton"] {
+        let mut raid = raid();
+        raid["target"] = target.into();
+        raid["troops"]["swordsman"] = 20.into();
+        alice.order(raid);
+        shard.step("1d");
+    }
+    for client in [&alice, &shard.operator] {
+        let page = |query: &str| {
+            let page = client.get(&format!("/v1/reports?limit=1{query}")).ok();
+            json!([page["reports"][0]["number"], page["before"]])
+        };
+        assert_eq!([page(""), page("&before=2")], [json!([2, 2]), json!([1, null])]);
+    }
+}
+
+#[test]
 fn a_battle_is_for_those_who_fought_it_and_a_trap_for_whoever_dug_it() {
     let stations = r#"stations = [{ unit = "archer", count = 4, at = [14, 14] }]"#;
     let sandbox = found(&format!("{BORDERLANDS}{stations}"));

@@ -20,6 +20,12 @@ fn set_out(shard: &mut holdfast::shard::Shard) -> f64 {
 }
 
 #[test]
+#[should_panic(expected = "a speed must be in")]
+fn a_shard_cannot_start_at_no_speed() {
+    Rig::valley().open().start(Some(0.0), Downtime::Pause);
+}
+
+#[test]
 fn a_change_of_speed_rescales_a_march_under_way() {
     let rig = Rig::valley();
     let mut shard = rig.open();

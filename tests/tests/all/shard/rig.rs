@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use holdfast::folder::{Archive, Mark, NewWorld};
 use holdfast::shard::{Clock, Downtime, ManualClock, Options, Shard};
@@ -47,9 +47,7 @@ impl Rig {
 
     fn of(founding: &Founding) -> Rig {
         let (root, mut records) = (TempDir::new().unwrap(), Vec::new());
-        let clock = Arc::new(ManualClock::at(
-            std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_800_000_000),
-        ));
+        let clock = Arc::new(ManualClock::at(UNIX_EPOCH + Duration::from_secs(1_800_000_000)));
         Game::found(founding, &mut records).unwrap();
         let mut new = NewWorld::begin(root.path().join("world")).unwrap();
         new.add(&records).unwrap();
