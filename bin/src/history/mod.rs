@@ -70,7 +70,7 @@ pub use self::status::Status;
 #[doc(hidden)]
 pub use self::story::Story;
 pub use self::telling::Told;
-pub(crate) use self::telling::{Detail, count, outline, passage};
+pub(crate) use self::telling::{Detail, brief, count, outline, passage};
 pub use self::verification::{OtherRevision, Verdict, Verification};
 pub use self::why::Why;
 use crate::folder::Archive;

@@ -102,7 +102,7 @@ fn stamped(seq: u64, time: WorldTime, lines: impl Iterator<Item = String>) -> St
 }
 
 /// A value on one line, cut short if it is long.
-pub(super) fn brief(value: Option<&Value>) -> String {
+pub(crate) fn brief(value: Option<&Value>) -> String {
     let text = value.map_or("(nothing)".into(), inline);
     match text.char_indices().nth(LINE) {
         Some((cut, _)) => format!("{}...", &text[..cut]),

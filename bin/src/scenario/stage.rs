@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Audit, Problem};
 use crate::expect::Expectation;
-use crate::history::History;
+use crate::history::{History, brief};
 
 /// The most records that one scenario may make. All are kept in memory.
 pub const MAX_RECORDS: usize = 1_000_000;
@@ -110,7 +110,8 @@ impl Stage {
         if found.is_err() && expectation.needs_a_value() {
             self.refuse_slip(path).map_err(|invalid| invalid.under(path))?;
         }
-        let why = self.why(path).or(found.clone().err());
+        let hidden = viewer.and_then(|lord| self.kept_from(lord, path, found.as_ref().ok()));
+        let why = hidden.or_else(|| self.why(path)).or(found.clone().err());
         Ok(Some(Problem { why, ..Problem::unmet(expectation, found.ok()) }))
     }
 
@@ -129,6 +130,18 @@ impl Stage {
             }
             _ => Ok(()),
         }
+    }
+
+    /// What `lord` is not shown of `path`, if that is why they have `seen` what they have. The
+    /// history of the whole value would not explain it.
+    fn kept_from(&self, lord: &Name, path: &str, seen: Option<&Value>) -> Option<String> {
+        let whole = self.look(path, None).ok()?.ok()?;
+        let part = match seen {
+            Some(seen) if *seen == whole => return None,
+            None | Some(Value::Null) => "it",
+            Some(_) => "part of it",
+        };
+        Some(format!("{part} is hidden from {lord}; the operator sees {}", brief(Some(&whole))))
     }
 
     fn why(&self, path: &str) -> Option<String> {

@@ -73,6 +73,16 @@ fn a_step_can_look_through_a_lords_eyes() {
 }
 
 #[test]
+fn a_failure_in_a_lords_view_says_what_is_hidden_from_them() {
+    let as_bob = |expect: &str| test(&format!("as = \"bob\"\nexpect = {{ {expect} }}"), &[]);
+    let hidden = as_bob("'lords/alice/gold' = 5");
+    assert!(!hidden.stdout.contains("Record 1"), "{hidden:?}");
+    hidden.fails(1, &["actual:   nothing", "it is hidden from bob; the operator sees 5"]);
+    as_bob("'lords/alice' = { contains = 'gold' }").fails(1, &["part of it is hidden from bob"]);
+    as_bob("'lords/bob/gold' = 8").fails(1, &["lords/bob/gold is 7", "Record 1"]);
+}
+
+#[test]
 fn many_seeds_say_how_many_failed_and_the_first() {
     let steps = "expect = { \"lords/bob/gold\" = 8 }";
     test(steps, &["--seed", "4", "--seeds", "3"]).fails(1, &["3 of 3 seeds, first seed 4"]);
