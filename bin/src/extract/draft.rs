@@ -6,6 +6,7 @@ use holdfast_world::{Founding, Record, Reply, Ruleset, Subject, WorldTime, text}
 use serde_json::{Value, json};
 
 use super::Stretch;
+use crate::panics;
 use crate::scenario::Stage;
 
 #[derive(Clone, Debug)]
@@ -13,7 +14,7 @@ pub(super) struct Draft {
     pub rules: Ruleset,
     /// What it keeps of the world at the start.
     pub subjects: BTreeSet<Subject>,
-    /// The keys that state its world; or else a text that says why there are none.
+    /// The keys that state its world.
     pub keys: Value,
     pub orders: Vec<(WorldTime, Value)>,
     pub start: WorldTime,
@@ -32,7 +33,7 @@ impl Draft {
         stretch: &Stretch,
         subjects: BTreeSet<Subject>,
         records: impl Iterator<Item = &'a Record>,
-    ) -> Draft {
+    ) -> Result<Draft, String> {
         let orders = records.filter_map(|record| {
             let mut order = record.order()?.ok()?.to_json();
             text::take(&mut order, "id");
@@ -50,11 +51,14 @@ impl Draft {
         draft.keeping(stretch, subjects)
     }
 
-    /// The same orders, in a world of `subjects`.
-    pub fn keeping(&self, stretch: &Stretch, subjects: BTreeSet<Subject>) -> Draft {
-        let excerpt = crate::panics::catch(|| stretch.world.excerpt(self.start, &subjects));
-        let keys = excerpt.and_then(|keys| keys.map_err(|invalid| invalid.to_string()));
-        Draft { subjects, keys: keys.unwrap_or_else(Value::from), ..self.clone() }
+    /// A world of `subjects`, with the orders of all but the lords whom that leaves out.
+    pub fn keeping(&self, stretch: &Stretch, subjects: BTreeSet<Subject>) -> Result<Draft, String> {
+        let excerpt = panics::catch(|| stretch.world.excerpt(self.start, &subjects))?;
+        let keys = excerpt.map_err(|invalid| invalid.to_string())?;
+        let sender = |order: &Value| stretch.world.subject("lords", order["by"].as_str()?);
+        let is_left_out = |order| sender(order).is_some_and(|lord| !subjects.contains(&lord));
+        let orders = self.orders.iter().filter(|(_, order)| !is_left_out(order)).cloned().collect();
+        Ok(Draft { rules: self.rules.clone(), subjects, keys, orders, ..*self })
     }
 
     pub fn add_orders(&mut self, orders: &[Value]) {
@@ -70,14 +74,12 @@ impl Draft {
         &self,
         mut watch: impl FnMut(&Stage) -> Result<(), String>,
     ) -> Result<Played, String> {
-        if let Value::String(why_not) = &self.keys {
-            return Err(why_not.clone());
-        }
         let mut world = self.keys.clone();
         let seed = text::take(&mut world, "seed").and_then(|seed| seed.as_u64()).unwrap_or(1);
         let founding = Founding::stated(seed, self.rules.clone(), &world);
-        let founded = crate::panics::catch(|| Stage::found(&founding))?;
+        let founded = panics::catch(|| Stage::found(&founding))?;
         let mut stage = founded.map_err(|invalid| invalid.to_string())?;
+        watch(&stage)?;
         let mut wait_until = |stage: &mut Stage, time| {
             while let Some(due) = stage.game.next_due().filter(|due| *due < time) {
                 stage.wait_until(due).map_err(|invalid| invalid.to_string())?;

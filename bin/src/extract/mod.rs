@@ -10,16 +10,16 @@ mod shrink;
 mod story;
 mod writing;
 
-use std::collections::BTreeSet;
-
 use holdfast_world::{Path, Record, Subject, World, WorldTime};
 
 use self::draft::Draft;
-pub use self::past::MAX_STRETCH;
 use self::shrink::Shrinker;
 use self::story::Story;
 use crate::panics;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Stage};
+
+/// A check that a played draft has kept the invariants.
+type Soundness = fn(&Stage) -> Result<(), String>;
 
 /// A stretch of a world's history.
 #[derive(Clone, Debug)]
@@ -80,9 +80,16 @@ impl Stretch {
     /// reasons. It has been run as a test, and passed.
     pub fn extract(&self, path: &Path) -> Result<Extract, Error> {
         let story = Story::of(self, path)?;
-        let seeds = story.records().collect();
-        let draft = self.reduce(seeds, story.subject(self), &|draft| story.is_told_by(draft))?;
-        let scenario = writing::with_story(&draft, &story).map_err(Error::NotRepeatable)?;
+        // Checking a draft after every record takes as long as playing it, and is seldom needed.
+        let at_the_end: Soundness = |stage| stage.game.world().check_invariants();
+        self.retell(&story, at_the_end).or_else(|_| self.retell(&story, Stage::keeps_invariants))
+    }
+
+    fn retell(&self, story: &Story, is_sound: Soundness) -> Result<Extract, Error> {
+        let holds = |draft: &Draft| panics::catch(|| is_sound(&story.retold_by(draft)?))?;
+        let drafts = reach::widening(self, story.records().collect(), story.subject(self));
+        let draft = Shrinker::new(self, &holds).first_of(drafts).map_err(Error::NotRepeatable)?;
+        let scenario = writing::with_story(&draft, story).map_err(Error::NotRepeatable)?;
         let tested = Scenario::parse(&scenario).and_then(|scenario| scenario.test(scenario.seed()));
         match tested.map_err(|error| Error::NotRepeatable(error.to_string()))?.first() {
             Some(problem) => Err(Error::NotRepeatable(problem.to_string())),
@@ -100,20 +107,12 @@ impl Stretch {
             Ok(Err(unusable)) => Err(unusable),
             Ok(Ok(Err(_))) | Err(_) => Ok(()),
         };
-        let mut whole = Draft::of(self, self.world.subjects().collect(), self.records.iter());
+        let whole = Draft::of(self, self.world.subjects().collect(), self.records.iter());
+        let mut whole = whole.map_err(Error::NotRepeatable)?;
         whole.add_orders(orders);
-        let draft = Shrinker::new(self, &fails).first_of([whole]).map_err(Error::NotRepeatable)?;
+        let draft =
+            Shrinker::new(self, &fails).first_of([Ok(whole)]).map_err(Error::NotRepeatable)?;
         Ok(self.summed_up(writing::plain(&draft), &draft))
-    }
-
-    fn reduce(
-        &self,
-        seeds: BTreeSet<u64>,
-        subject: Option<Subject>,
-        holds: &dyn Fn(&Draft) -> Result<(), String>,
-    ) -> Result<Draft, Error> {
-        let drafts = reach::widening(self, seeds, subject);
-        Shrinker::new(self, holds).first_of(drafts).map_err(Error::NotRepeatable)
     }
 
     fn summed_up(&self, scenario: String, draft: &Draft) -> Extract {

@@ -7,7 +7,7 @@ use super::{Error, Extract, Stretch};
 use crate::history::{History, Moment, Point};
 
 /// The most records in one stretch. All are kept in memory.
-pub const MAX_STRETCH: u64 = 500_000;
+const MAX_STRETCH: u64 = 500_000;
 
 /// How far back a stretch goes unless it is told.
 const USUAL_LENGTH: Span = Span::DAY;
@@ -17,8 +17,7 @@ impl History {
     ///
     /// Without `to`, it ends now, or when the path's subject did. Without `from`, it goes back a
     /// day, or to when that subject began. A battle's stretch is its own instant.
-    #[doc(hidden)]
-    pub fn extract(
+    pub(crate) fn extract(
         &self,
         path: &Path,
         from: Option<Moment>,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use holdfast_world::text::Name;
 use holdfast_world::{Record, Subject};
 
 use super::{Draft, Stretch};
@@ -14,7 +15,7 @@ pub(super) fn widening(
     stretch: &Stretch,
     seeds: BTreeSet<u64>,
     subject: Option<Subject>,
-) -> impl Iterator<Item = Draft> {
+) -> impl Iterator<Item = Result<Draft, String>> {
     let mut watched = BTreeSet::from_iter(subject);
     let near = (0..NEAR_DRAFTS).map(move |_| {
         let (mut subjects, records) = leading_to(stretch, &seeds, &watched);
@@ -57,9 +58,8 @@ fn leading_to<'a>(
 fn named_by_orders(stretch: &Stretch, records: &[&Record]) -> Vec<Subject> {
     let orders = records.iter().filter_map(|record| record.order()?.ok());
     let fields = orders.filter_map(|order| order.to_json().as_object().cloned()).flatten();
-    let words: BTreeSet<_> = fields
-        .filter_map(|(_, value)| value.as_str().map(holdfast_world::text::Name::fold))
-        .collect();
+    let words: BTreeSet<_> =
+        fields.filter_map(|(_, value)| value.as_str().map(Name::fold)).collect();
     let is_named =
         |s: &Subject| stretch.world.name_of(*s).is_some_and(|name| words.contains(&name.folded()));
     stretch.world.subjects().filter(is_named).collect()

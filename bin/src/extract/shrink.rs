@@ -1,5 +1,6 @@
 //! Taking out of a draft whatever does not matter, in the manner of delta debugging.
 
+use holdfast_world::Subject;
 use serde_json::Value;
 
 use super::{Draft, Stretch, reach};
@@ -35,32 +36,28 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Shrinks the first of `drafts` that will do, or says why the last would not.
-    pub fn first_of(mut self, drafts: impl IntoIterator<Item = Draft>) -> Result<Draft, String> {
+    pub fn first_of(
+        mut self,
+        drafts: impl IntoIterator<Item = Result<Draft, String>>,
+    ) -> Result<Draft, String> {
         let mut why_not = String::new();
         for draft in drafts {
-            match (self.holds)(&draft) {
-                Ok(()) => return Ok(self.shrink(draft)),
+            match draft.and_then(|draft| (self.holds)(&draft).map(|()| draft)) {
+                Ok(draft) => return Ok(self.shrink(draft)),
                 Err(fault) => why_not = fault,
             }
-            tracing::debug!(subjects = draft.subjects.len(), "a draft will not do: {why_not}");
+            tracing::debug!("a draft will not do: {why_not}");
         }
         Err(why_not)
     }
 
     fn shrink(&mut self, mut draft: Draft) -> Draft {
-        let stretch = self.stretch;
+        // Lords go first, since each takes holdings and orders along and makes later trials quicker.
+        self.drop_subjects(&mut draft, |subject| matches!(subject, Subject::Lord(_)));
         // An order may keep a subject in, and a subject an order.
         for _ in 0..2 {
-            let orders = draft.orders.clone();
-            self.drop_any(&mut draft, &orders, |draft, dropped| {
-                let orders = draft.orders.iter().filter(|order| !dropped.contains(order));
-                Some(Draft { orders: orders.cloned().collect(), ..draft.clone() })
-            });
-            let subjects = Vec::from_iter(draft.subjects.iter().copied());
-            self.drop_any(&mut draft, &subjects, |draft, dropped| {
-                let left = reach::without(stretch, &draft.subjects, dropped);
-                (left != draft.subjects).then(|| draft.keeping(stretch, left))
-            });
+            self.drop_orders(&mut draft);
+            self.drop_subjects(&mut draft, |_| true);
         }
         for depth in [1, 2, 1].into_iter().chain(2..=DEEPEST).chain([2]) {
             let places = places(&draft.keys, depth);
@@ -70,6 +67,30 @@ impl<'a> Shrinker<'a> {
             |draft: &Draft, _: &[()]| without_places(draft, &coordinates(&draft.keys));
         self.drop_any(&mut draft, &[()], all_at_once);
         draft
+    }
+
+    fn drop_orders(&mut self, draft: &mut Draft) {
+        let orders = draft.orders.clone();
+        self.drop_any(draft, &orders, |draft, dropped| {
+            let orders = draft.orders.iter().filter(|order| !dropped.contains(order));
+            Some(Draft { orders: orders.cloned().collect(), ..draft.clone() })
+        });
+        self.trace("orders", draft);
+    }
+
+    fn drop_subjects(&mut self, draft: &mut Draft, may_go: fn(&Subject) -> bool) {
+        let (stretch, subjects) =
+            (self.stretch, Vec::from_iter(draft.subjects.iter().copied().filter(may_go)));
+        self.drop_any(draft, &subjects, |draft, dropped| {
+            let left = reach::without(stretch, &draft.subjects, dropped);
+            (left != draft.subjects).then(|| draft.keeping(stretch, left).ok())?
+        });
+        self.trace("subjects", draft);
+    }
+
+    fn trace(&self, dropped: &str, draft: &Draft) {
+        let (subjects, orders) = (draft.subjects.len(), draft.orders.len());
+        tracing::debug!(subjects, orders, effort_left = self.effort_left, "dropped {dropped}");
     }
 
     /// Tries to do without all of `parts`, and failing that without each half, and so on.

@@ -7,8 +7,8 @@ use holdfast_world::text::{self, Name};
 use holdfast_world::{Path, PathError, Record, Subject, World, WorldTime};
 use serde_json::Value;
 
+use super::draft::Played;
 use super::{Draft, Error, Stretch};
-use crate::panics;
 use crate::scenario::{Stage, battle_in};
 
 /// Keys that hold the numbers of battles, which change when other battles are left out.
@@ -72,22 +72,18 @@ impl Story {
         stretch.world.subject(collection, name)
     }
 
-    /// Whether `draft` plays out the same, and soundly; or else how it does not.
-    pub fn is_told_by(&self, draft: &Draft) -> Result<(), String> {
-        panics::catch(|| {
-            let mut follower = Follower { path: &self.path, world: World::default() };
-            let mut awaited = self.turns.iter().peekable();
-            let played = draft
-                .play_watched(|stage| self.keep_up(&mut follower, &mut awaited, stage, draft))?;
-            let last = follower
-                .value(draft.end, &played.stage.records)
-                .map_err(|error| error.to_string())?;
-            match awaited.next() {
-                Some(turn) => Err(turn.missed()),
-                None if last != self.last => Err(format!("{} ends as {last}", self.path)),
-                None => played.stage.keeps_invariants(),
-            }
-        })?
+    /// The stage on which `draft` has played out the same; or else how it does not.
+    pub fn retold_by(&self, draft: &Draft) -> Result<Stage, String> {
+        let mut follower = Follower { path: &self.path, world: World::default() };
+        let mut awaited = self.turns.iter().peekable();
+        let Played { stage, .. } =
+            draft.play_watched(|stage| self.keep_up(&mut follower, &mut awaited, stage, draft))?;
+        let last = follower.value(draft.end, &stage.records).map_err(|error| error.to_string())?;
+        match awaited.next() {
+            Some(turn) => Err(turn.missed()),
+            None if last != self.last => Err(format!("{} ends as {last}", self.path)),
+            None => Ok(stage),
+        }
     }
 
     /// Follows the new records on `stage`, and objects as soon as they leave the story. Most
@@ -101,7 +97,11 @@ impl Story {
     ) -> Result<(), String> {
         let log = &stage.records;
         if follower.world.seq() == 0 {
-            follower.world.apply(&log[0]);
+            // A founding is slow to fold, and a world quick to clone.
+            match log.len() {
+                1 => follower.world = stage.game.world().clone(),
+                _ => follower.world.apply(&log[0]),
+            }
             if follower.value(draft.start, log).as_ref() != Ok(&self.first) {
                 return Err(format!("{} begins otherwise", self.path));
             }
