@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::past::{self, Dir};
-use super::{Failure, Global, Output, Result, note};
+use super::{Global, Output, Result, note, saving};
 use crate::{console, files};
 
 /// Show any battle ever with its set-up, modifiers and seed, and fight it again
@@ -31,7 +31,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let past = args.world.open(global)?.refight(args.number)?;
     if let Some(path) = &args.setup {
-        let text = match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+        let text = match saving::is_json(path) {
             true => format!("{:#}\n", past.setup_file()),
             false => format!("# {}\n{}", past.battle, files::to_toml(&past.setup_file())),
         };
@@ -50,8 +50,7 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
 }
 
 fn write(path: &Path, text: &str) -> Result {
-    let unwritten = |error| Failure::unusable(format!("cannot write {}: {error}", path.display()));
-    std::fs::write(path, text).map_err(unwritten)?;
+    saving::replace(path, text)?;
     note(format!("Wrote {}.", path.display()));
     Ok(())
 }

@@ -1,12 +1,12 @@
 //! `holdfast extract`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use holdfast_world::Path;
+use holdfast_world::text::Document;
 
 use super::past::Dir;
-use super::{Failure, Global, Output, Result, note};
+use super::{Global, Output, Result, note, saving};
 use crate::extract::Extract;
 use crate::history::Moment;
 
@@ -26,17 +26,21 @@ pub(super) struct Args {
     #[arg(long, value_name = "PATH", conflicts_with = "path")]
     about: Option<Path>,
     /// Where it begins [default: a day before its end, or when its subject began]
-    #[arg(long, value_name = "MOMENT")]
+    #[arg(long, value_name = "MOMENT", allow_hyphen_values = true)]
     from: Option<Moment>,
     /// Where it ends [default: now, or when its subject ended]
-    #[arg(long, value_name = "MOMENT")]
+    #[arg(long, value_name = "MOMENT", allow_hyphen_values = true)]
     to: Option<Moment>,
-    /// Write it to this new file, and not to stdout
+    /// Write it to this new file, and not to stdout: TOML, or JSON by extension
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
+    // The search can be long, so this is not left until its end.
+    if let Some(file) = args.out.as_ref().filter(|file| file.exists()) {
+        return Err(saving::unwritable(file, "it exists; give --out another name"));
+    }
     let history = args.world.open(global)?;
     let extract =
         history.extract(&args.path.or(args.about).unwrap_or_default(), args.from, args.to)?;
@@ -49,9 +53,11 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
         note(kept);
         return out.result(&extract, || scenario.clone());
     };
-    let written =
-        std::fs::File::create_new(file).and_then(|mut new| new.write_all(scenario.as_bytes()));
-    written
-        .map_err(|error| Failure::unusable(format!("cannot write {}: {error}", file.display())))?;
+    if saving::is_json(file) {
+        let document = Document::parse(scenario.as_bytes(), "the scenario")?;
+        saving::create(file, &format!("{:#}\n", document.value()))?;
+    } else {
+        saving::create(file, scenario)?;
+    }
     out.result(&extract, || format!("Wrote {}. {kept}", file.display()))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use holdfast_world::battles::Replay;
 use serde_json::json;
 
-use super::{Failure, Global, Output, Result, note, play};
+use super::{Global, Output, Result, note, play, saving};
 use crate::console;
 use crate::fight::{self, MAX_RUNS, SetupFile};
 use crate::files::{self, RuleFiles};
@@ -72,14 +72,11 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
 }
 
 fn write_page(page: &Path, setup: &Path, replay: &Replay) -> Result {
-    let failure = |why: &dyn std::fmt::Display| {
-        Failure::unusable(format!("cannot write {}: {why}", page.display()))
-    };
     if page.canonicalize().is_ok_and(|page| setup.canonicalize().is_ok_and(|setup| page == setup)) {
-        return Err(failure(&"it is the set-up file; give --html another name"));
+        return Err(saving::unwritable(page, "it is the set-up file; give --html another name"));
     }
     let title = setup.file_stem().unwrap_or_default().to_string_lossy();
-    std::fs::write(page, console::replay_page(&title, replay)).map_err(|error| failure(&error))?;
+    saving::replace(page, &console::replay_page(&title, replay))?;
     note(format!("Wrote {}: open it in a browser.", page.display()));
     Ok(())
 }

@@ -27,6 +27,7 @@ mod rebalance;
 mod recover;
 mod rules;
 mod run;
+mod saving;
 mod send;
 mod serving;
 mod simulate;

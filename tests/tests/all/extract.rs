@@ -117,6 +117,13 @@ fn an_extract_passes_ends_the_same_and_drops_what_does_not_matter() {
 }
 
 #[test]
+fn an_extract_is_json_if_its_name_says_so() {
+    let sandbox = incident();
+    sandbox.run(&["extract", "w", "armies/first", "--out", "s.json"]).ok();
+    assert_eq!(sandbox.run(&["test", "s.json", "--json"]).json()["passed"], 1);
+}
+
+#[test]
 fn an_army_that_is_gone_and_a_battle_need_no_moments() {
     let sandbox = incident();
     for (path, phrase) in [("armies/first", "exists = false"), ("battles/1", "battles/1/winner")] {
