@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::past::{self, Between, Dir};
 use super::{Failure, Global, Output, Result};
-use crate::history::{Condition, Direction, Moment};
+use crate::history::{Condition, Direction};
 
 /// Find the first moment at which a condition held
 #[derive(clap::Args)]
@@ -28,11 +28,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let history = args.world.open(global)?;
-    let from = history.locate(&args.range.from.unwrap_or(Moment::Record(1)))?;
-    let to = history.locate(&args.range.to)?;
-    if from > to {
-        return Err(Failure::unusable(format!("--from is {from}, which is after --to, {to}")));
-    }
+    let (from, to) = args.range.points(&history)?;
     let direction = if args.last { Direction::Backward } else { Direction::Forward };
     if let Some(found) = history.find(&args.condition, direction, from, to)? {
         return past::answer(out, &found);

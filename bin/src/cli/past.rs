@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{Global, Output, Result};
+use super::{Failure, Global, Output, Result};
 use crate::folder::Archive;
-use crate::history::{History, Moment, Scene};
+use crate::history::{History, Moment, Point, Scene};
 
 /// The world asked about.
 #[derive(clap::Args)]
@@ -55,17 +55,35 @@ impl Viewer {
 pub(super) struct Between {
     /// Start at this moment: a record, a world time or a real date [default: the founding]
     #[arg(long, value_name = "MOMENT", allow_hyphen_values = true)]
-    pub from: Option<Moment>,
+    from: Option<Moment>,
     /// End with this moment
     #[arg(long, value_name = "MOMENT", default_value = "now", allow_hyphen_values = true)]
     pub to: Moment,
 }
 
 impl Between {
-    /// Its first record.
+    /// Its first record, once it is known not to run backwards.
     pub fn first(&self, history: &History) -> Result<u64> {
-        Ok(history.first_record_from(&self.from.unwrap_or(Moment::Record(1)))?)
+        let from = self.from.unwrap_or(Moment::Record(1));
+        if let (Ok(start), Ok(end)) = (history.locate(&from), history.locate(&self.to)) {
+            // A time takes in all of its records, so it may be paired with any one of them.
+            if start.time > end.time || matches!(from, Moment::Record(seq) if seq > end.seq) {
+                return Err(backwards(start, end));
+            }
+        }
+        Ok(history.first_record_from(&from)?)
     }
+
+    /// The points at which it begins and ends.
+    pub fn points(&self, history: &History) -> Result<(Point, Point)> {
+        let start = history.locate(&self.from.unwrap_or(Moment::Record(1)))?;
+        let end = history.locate(&self.to)?;
+        if start > end { Err(backwards(start, end)) } else { Ok((start, end)) }
+    }
+}
+
+fn backwards(from: Point, to: Point) -> Failure {
+    Failure::unusable(format!("--from is {from}, which is after --to, {to}"))
 }
 
 /// Prints an answer as JSON or as its own text.

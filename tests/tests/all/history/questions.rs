@@ -34,6 +34,18 @@ fn state_and_status_are_of_any_moment_and_any_eyes() {
 }
 
 #[test]
+fn a_stretch_that_runs_backwards_is_refused() {
+    let sandbox = tuesday();
+    sandbox.write("none.toml", "");
+    for command in [&["log", "w"][..], &["rebalance", "w", "--rules", "none.toml"]] {
+        let between = |from, to| sandbox.run(&[command, &["--from", from, "--to", to]].concat());
+        between("3d", "1d").fails(2, &["after --to"]);
+        between("3", "2").fails(2, &["after --to"]);
+        between("1d", "2").ok();
+    }
+}
+
+#[test]
 fn the_log_is_cut_at_moments_and_keeps_a_lords_secrets() {
     let sandbox = tuesday();
     let log = |args: &[&str]| lines(sandbox.run(&[&["log", "w", "--json"], args].concat()));
