@@ -39,7 +39,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
-    let changes = args.rules.as_deref().map(RuleFiles::load).transpose()?.unwrap_or_default();
+    let changes = RuleFiles::given(args.rules.as_deref())?;
     let (records, now) = match &args.from {
         Some(path) => {
             let played = Scenario::read(files::read(path)?, path, &changes)?.play(args.seed)?;

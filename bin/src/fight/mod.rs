@@ -1,8 +1,8 @@
 //! Battles from set-up files: one at a time, or the odds over many.
 
 mod odds;
-mod result;
 mod sums;
+mod table;
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ use crate::expect::Expectation;
 use crate::files::{self, RuleFiles, suggest, take_as};
 
 pub use odds::{MAX_RUNS, Odds};
-pub(crate) use result::{look_up, table};
+pub(crate) use table::table;
 
 /// A battle as a set-up file gives it.
 #[derive(Clone, Debug)]

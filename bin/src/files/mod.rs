@@ -13,7 +13,8 @@ use holdfast_world::text::MAX_FILE_BYTES;
 pub use holdfast_world::text::{Document, FileError};
 
 pub(crate) use keys::{suggest, take_as};
-pub use rules::{MAX_RULE_FILES, RuleFiles, changes};
+pub use rules::RuleFiles;
+pub(crate) use rules::changes;
 pub use writing::to_toml;
 
 /// Reads and parses the TOML or JSON file at `path`.

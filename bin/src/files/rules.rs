@@ -8,7 +8,7 @@ use holdfast_world::text::{self, Document, FileError};
 use serde_json::{Value, json};
 
 /// The most files that one ruleset may be merged from.
-pub const MAX_RULE_FILES: usize = 64;
+const MAX_RULE_FILES: usize = 64;
 
 /// The changes that a `--rules` file or a `[rules]` table makes, with those of every file that it
 /// extends. The default makes none.
@@ -161,7 +161,7 @@ fn cycle(naming: &[PathBuf], next: &PathBuf) -> Option<String> {
 }
 
 /// The least that must be merged over the table `base` to give `table`.
-pub fn changes(base: &Value, table: &Value) -> Value {
+pub(crate) fn changes(base: &Value, table: &Value) -> Value {
     let entries = table.as_object().into_iter().flatten();
     let changed =
         entries.filter(|(key, value)| base[key.as_str()] != **value).filter_map(|(key, value)| {

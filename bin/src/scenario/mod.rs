@@ -18,8 +18,6 @@ use crate::files::{self, RuleFiles, suggest, take_as};
 pub(crate) use audit::Audit;
 pub use play::Played;
 pub use problem::Problem;
-#[doc(hidden)]
-pub use stage::MAX_RECORDS;
 pub(crate) use stage::{Stage, battle_in};
 use step::Step;
 

@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::step::{Answer, Step};
 use super::{Problem, Scenario, Stage};
-use crate::fight::look_up;
 
 /// What came of a scenario.
 #[derive(Clone, Debug)]
@@ -71,13 +70,10 @@ impl Scenario {
                 return Ok(vec![self.place(problem, number, "send", stage)]);
             }
             for expectation in &step.reply {
-                let path = &expectation.path;
-                let actual = look_up(&json!(reply), path, &self.rules);
-                let actual = actual.map_err(|invalid| bad("reply")(invalid.under(path)))?;
-                if !expectation.is_met_by(actual.as_ref()).map_err(bad("reply"))? {
-                    let problem = Problem::unmet(expectation, actual);
-                    problems.push(self.place(problem, number, &format!("reply.{path}"), stage));
-                }
+                let problem =
+                    expectation.check(&json!(reply), &self.rules).map_err(bad("reply"))?;
+                let key = format!("reply.{}", expectation.path);
+                problems.extend(problem.map(|problem| self.place(problem, number, &key, stage)));
             }
         }
         stage.wait(step.wait).map_err(bad("wait"))?;

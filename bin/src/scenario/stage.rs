@@ -11,7 +11,7 @@ use crate::expect::Expectation;
 use crate::history::{History, brief};
 
 /// The most records that one scenario may make. All are kept in memory.
-pub const MAX_RECORDS: usize = 1_000_000;
+const MAX_RECORDS: usize = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Stage {

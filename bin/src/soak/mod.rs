@@ -24,7 +24,6 @@ pub const DEFAULT_ROUNDS: u32 = 40;
 
 /// What one seed found wrong.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Finding {
     /// The seed that finds it.
     pub seed: u64,

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::fight::{SetupFile, look_up};
+use crate::fight::SetupFile;
 use crate::files::{self, RuleFiles};
 use crate::panics;
 use crate::scenario::{Problem, Scenario};
@@ -19,12 +19,11 @@ use crate::scenario::{Problem, Scenario};
 pub use search::find_files;
 
 /// The most seeds that one test may be run over.
-pub const MAX_SEEDS: u64 = 1_000_000;
+pub(crate) const MAX_SEEDS: u64 = 1_000_000;
 
 /// How to run tests.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Suite {
+pub(crate) struct Suite {
     /// The first seed, in place of each file's own.
     pub seed: Option<u64>,
     /// Over how many seeds each test must pass; one if not given.
@@ -36,8 +35,7 @@ pub struct Suite {
 /// What came of one file.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Verdict {
+pub(crate) enum Verdict {
     /// It passed with every seed.
     Passed,
     /// It ran, and something was not as expected.
@@ -119,13 +117,9 @@ fn test_setup(file: &SetupFile, seed: u64) -> Result<Vec<Problem>, FileError> {
     let bad = |invalid: Invalid| file.locate(invalid.under("expect"));
     let mut problems = Vec::new();
     for expectation in &file.expectations {
-        let path = &expectation.path;
-        let actual =
-            look_up(&result, path, &file.rules).map_err(|invalid| bad(invalid.under(path)))?;
-        if !expectation.is_met_by(actual.as_ref()).map_err(bad)? {
-            let problem = Problem::unmet(expectation, actual);
-            problems.push(problem.at(&file.document, &format!("expect.{path}")));
-        }
+        let problem = expectation.check(&result, &file.rules).map_err(bad)?;
+        let key = format!("expect.{}", expectation.path);
+        problems.extend(problem.map(|problem| problem.at(&file.document, &key)));
     }
     if let Some(last) = problems.last_mut() {
         last.why =

@@ -1,16 +1,23 @@
-//! Paths into a battle's result.
+//! Paths into a battle's result, or an order's reply.
 
 use holdfast_battle::Invalid;
 use holdfast_world::Ruleset;
 use holdfast_world::text::{self, Name};
 use serde_json::{Value, json};
 
+use super::Expectation;
+use crate::scenario::Problem;
+
+impl Expectation {
+    /// What is wrong, if `result` does not meet it.
+    pub fn check(&self, result: &Value, rules: &Ruleset) -> Result<Option<Problem>, Invalid> {
+        let actual = look_up(result, &self.path, rules).map_err(|fault| fault.under(&self.path))?;
+        Ok((!self.is_met_by(actual.as_ref())?).then(|| Problem::unmet(self, actual)))
+    }
+}
+
 /// The value at `path` in `result`, or nothing if a list is too short or a part is absent.
-pub(crate) fn look_up(
-    result: &Value,
-    path: &str,
-    rules: &Ruleset,
-) -> Result<Option<Value>, Invalid> {
+fn look_up(result: &Value, path: &str, rules: &Ruleset) -> Result<Option<Value>, Invalid> {
     let (mut value, mut parent) = (result, "");
     let mut parts = path.split('/').map(str::trim).filter(|part| !part.is_empty()).peekable();
     while let Some(part) = parts.next() {
@@ -63,30 +70,4 @@ fn unknown<'a>(part: &str, present: impl Iterator<Item = &'a String>) -> Invalid
         None => format!("there it has {}", present.join(", ")),
     };
     Invalid::new("", format!("the result has no {part:?}; {hint}"))
-}
-
-/// The values of `result` outside its lists, a line each, under the paths that a test would use.
-pub(crate) fn table(result: &Value) -> String {
-    let mut rows = Vec::new();
-    gather("", result, &mut rows);
-    let width = rows.iter().map(|(path, _)| path.chars().count()).max().unwrap_or(0);
-    rows.iter().map(|(path, value)| format!("  {path:width$}  {value:>9}\n")).collect()
-}
-
-fn gather(path: &str, value: &Value, rows: &mut Vec<(String, String)>) {
-    let shown = match value {
-        Value::Object(table) => {
-            let slash = if path.is_empty() { "" } else { "/" };
-            return table
-                .iter()
-                .for_each(|(key, v)| gather(&format!("{path}{slash}{key}"), v, rows));
-        }
-        Value::Null | Value::Array(_) => return,
-        Value::Number(number) if number.is_f64() => {
-            format!("{:.2}", number.as_f64().unwrap_or(0.0))
-        }
-        Value::String(word) => word.clone(),
-        plain => plain.to_string(),
-    };
-    rows.push((path.to_owned(), shown));
 }

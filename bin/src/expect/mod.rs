@@ -1,5 +1,7 @@
 //! What a test expects to find at a path.
 
+mod result;
+
 use std::fmt;
 
 use holdfast_battle::Invalid;
