@@ -94,11 +94,18 @@ impl fmt::Display for Why {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Why { path, at, seq, time, .. } = self;
         match &self.value {
+            // A battle has a sentence that says more than the start of its report would.
+            Some(value) if path.starts_with("battles/") && value["text"].is_string() => {
+                writeln!(f, "{}.", value["text"].as_str().unwrap_or_default())?
+            }
             Some(value) => writeln!(f, "{path} is {} at {at}.", brief(Some(value)))?,
             None => writeln!(f, "{path} no longer exists at {at}.")?,
         }
         write!(f, "Record {seq}, at {time}, ")?;
         match (&self.before, &self.after) {
+            (None, Some(Value::Object(_))) if self.after == self.value => {
+                writeln!(f, "brought it into being:")?
+            }
             (None, after) => writeln!(f, "brought it into being as {}:", brief(after.as_ref()))?,
             (Some(Value::Object(_)), None) => writeln!(f, "ended it:")?,
             (before, None) => writeln!(f, "ended it; it was {}:", brief(before.as_ref()))?,

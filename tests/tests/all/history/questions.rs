@@ -34,6 +34,12 @@ fn state_and_status_are_of_any_moment_and_any_eyes() {
 }
 
 #[test]
+fn why_tells_a_battle_in_words() {
+    let told = tuesday().run(&["why", "w", "battles/1"]).ok();
+    assert!(told.starts_with("Battle 1 (raid): first") && !told.contains('{'), "{told}");
+}
+
+#[test]
 fn a_stretch_that_runs_backwards_is_refused() {
     let sandbox = tuesday();
     sandbox.write("none.toml", "");
