@@ -6,11 +6,11 @@ use std::fmt;
 pub struct ChainHash(pub [u8; 32]);
 
 impl ChainHash {
-    /// The hash after one more record.
+    /// The hash after one more record: BLAKE3 of its time and its bytes, keyed by the hash before.
     #[must_use]
     pub fn then(self, time: u64, record: &[u8]) -> Self {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(&self.0).update(&time.to_le_bytes()).update(record);
+        let mut hasher = blake3::Hasher::new_keyed(&self.0);
+        hasher.update(&time.to_le_bytes()).update(record);
         Self(hasher.finalize().into())
     }
 }

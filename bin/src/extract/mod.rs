@@ -10,16 +10,16 @@ mod shrink;
 mod story;
 mod writing;
 
-use std::collections::BTreeSet;
-
 use holdfast_world::{Path, Record, Subject, World, WorldTime};
 
 use self::draft::Draft;
-pub use self::past::MAX_STRETCH;
 use self::shrink::Shrinker;
 use self::story::Story;
 use crate::panics;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Stage};
+
+/// A check that a played draft has kept the invariants.
+type Soundness = fn(&Stage) -> Result<(), String>;
 
 /// A stretch of a world's history.
 #[derive(Clone, Debug)]
@@ -37,10 +37,19 @@ pub struct Stretch {
 pub struct Extract {
     /// The scenario, as TOML.
     pub scenario: String,
-    /// How many of the stretch's orders it kept, and how many there were.
-    pub orders: [usize; 2],
-    /// How many of the world's lords it kept, and how many there were.
-    pub lords: [usize; 2],
+    /// The stretch's orders.
+    pub orders: Share,
+    /// The world's lords.
+    pub lords: Share,
+}
+
+/// How much of something a scenario kept.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Share {
+    /// How many it has.
+    pub kept: usize,
+    /// How many there were.
+    pub total: usize,
 }
 
 /// Why no scenario could be made.
@@ -71,9 +80,16 @@ impl Stretch {
     /// reasons. It has been run as a test, and passed.
     pub fn extract(&self, path: &Path) -> Result<Extract, Error> {
         let story = Story::of(self, path)?;
-        let seeds = story.records().collect();
-        let draft = self.reduce(seeds, story.subject(self), &|draft| story.is_told_by(draft))?;
-        let scenario = writing::with_story(&draft, &story).map_err(Error::NotRepeatable)?;
+        // Checking a draft after every record takes as long as playing it, and is seldom needed.
+        let at_the_end: Soundness = |stage| stage.game.world().check_invariants();
+        self.retell(&story, at_the_end).or_else(|_| self.retell(&story, Stage::keeps_invariants))
+    }
+
+    fn retell(&self, story: &Story, is_sound: Soundness) -> Result<Extract, Error> {
+        let holds = |draft: &Draft| panics::catch(|| is_sound(&story.retold_by(draft)?))?;
+        let drafts = reach::widening(self, story.records().collect(), story.subject(self));
+        let draft = Shrinker::new(self, &holds).first_of(drafts).map_err(Error::NotRepeatable)?;
+        let scenario = writing::with_story(&draft, story).map_err(Error::NotRepeatable)?;
         let tested = Scenario::parse(&scenario).and_then(|scenario| scenario.test(scenario.seed()));
         match tested.map_err(|error| Error::NotRepeatable(error.to_string()))?.first() {
             Some(problem) => Err(Error::NotRepeatable(problem.to_string())),
@@ -91,26 +107,22 @@ impl Stretch {
             Ok(Err(unusable)) => Err(unusable),
             Ok(Ok(Err(_))) | Err(_) => Ok(()),
         };
-        let mut whole = Draft::of(self, self.world.subjects().collect(), self.records.iter());
+        let whole = Draft::of(self, self.world.subjects().collect(), self.records.iter());
+        let mut whole = whole.map_err(Error::NotRepeatable)?;
         whole.add_orders(orders);
-        let draft = Shrinker::new(self, &fails).first_of([whole]).map_err(Error::NotRepeatable)?;
+        let draft =
+            Shrinker::new(self, &fails).first_of([Ok(whole)]).map_err(Error::NotRepeatable)?;
         Ok(self.summed_up(writing::plain(&draft), &draft))
-    }
-
-    fn reduce(
-        &self,
-        seeds: BTreeSet<u64>,
-        subject: Option<Subject>,
-        holds: &dyn Fn(&Draft) -> Result<(), String>,
-    ) -> Result<Draft, Error> {
-        let drafts = reach::widening(self, seeds, subject);
-        Shrinker::new(self, holds).first_of(drafts).map_err(Error::NotRepeatable)
     }
 
     fn summed_up(&self, scenario: String, draft: &Draft) -> Extract {
         let orders = self.records.iter().filter(|record| record.reply().is_some()).count();
         let lords = self.world.subjects().filter(|s| matches!(s, Subject::Lord(_))).count();
         let kept = draft.keys["lords"].as_object().map_or(0, serde_json::Map::len);
-        Extract { scenario, orders: [draft.orders.len(), orders], lords: [kept, lords] }
+        Extract {
+            scenario,
+            orders: Share { kept: draft.orders.len(), total: orders },
+            lords: Share { kept, total: lords },
+        }
     }
 }

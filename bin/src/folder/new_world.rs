@@ -96,7 +96,8 @@ impl NewWorld {
         if archive.log().end().bytes >= Spacing::LEAST {
             let store = Snapshots::on(&self.folder, self.disk);
             Spacing::at_least(Spacing::LEAST).rebuild(&archive, &store)?;
-            crate::history::History::of(archive.clone()).write_index(Vec::new());
+            crate::history::History::of(archive.clone())
+                .write_index(Vec::new(), archive.last_seq());
         }
         Ok(archive)
     }

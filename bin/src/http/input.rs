@@ -8,7 +8,7 @@ use futures_util::StreamExt;
 use holdfast_world::Refusal;
 use holdfast_world::text::{self, parse_json};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::api::{Api, locked};
 use super::caller::Caller;
@@ -74,18 +74,25 @@ pub(super) async fn bytes(api: &Api, body: Body, most: usize) -> Result<Bytes> {
     })
 }
 
-/// A body as JSON, whatever its stated type. An empty one is an empty object.
+/// A body as JSON, whatever its stated type.
 pub(super) async fn json(api: &Api, caller: &Caller, body: Body) -> Result<Value> {
+    parsed(api, caller, body, |text| Ok(parse_json(text)?)).await
+}
+
+/// What `parse` makes of a body's text. An empty one is an empty object.
+pub(super) async fn parsed<T>(
+    api: &Api,
+    caller: &Caller,
+    body: Body,
+    parse: fn(&str) -> std::result::Result<T, Refusal>,
+) -> Result<T> {
     let most = if caller.lord.is_some() { LORDS_BODY } else { OPERATORS_BODY };
     let bytes = bytes(api, body, most).await?;
     if bytes.len() >= BYTES_A_REQUEST {
         locked(&caller.account.allowance).surcharge(bytes.len() / BYTES_A_REQUEST);
     }
     let text = text::decode(&bytes).map_err(|_| Fault::invalid("the body is not UTF-8"))?;
-    if text.trim().is_empty() {
-        return Ok(json!({}));
-    }
-    Ok(parse_json(&text).map_err(Refusal::from)?)
+    Ok(parse(if text.trim().is_empty() { "{}" } else { &text })?)
 }
 
 /// A body as a `T`.

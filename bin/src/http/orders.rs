@@ -38,11 +38,7 @@ pub(super) async fn command(
     body: Body,
 ) -> Result<Response> {
     let order = read(&api, &caller, body).await?;
-    let answer = if order.command().is_for_operator() && order.by().is_none() {
-        give(api, vec![order]).await?.remove(0)
-    } else {
-        api.shard.send(order).await?.reply.into()
-    };
+    let answer = give(api, vec![order]).await?.remove(0);
     let status = answer.reply.refusal().map_or(StatusCode::OK, status_of);
     Ok((status, Json(answer)).into_response())
 }
@@ -130,10 +126,10 @@ fn parse(body: Bytes, first_line: u64) -> Result<(Vec<Order>, Vec<Option<Refusal
     Ok((orders, malformed))
 }
 
-/// Gives orders that may issue tokens. It has a task of its own, so that an operator who hangs up
-/// on `new_operator_token` still finds the new one in their file.
+/// Gives orders, and issues the tokens that they ask for.
 async fn give(api: Arc<Api>, orders: Vec<Order>) -> Result<Vec<Answer>> {
-    let given = tokio::spawn(async move {
+    let replaces_token = orders.iter().any(|order| order.command().name() == "new_operator_token");
+    let giving = async move {
         let outcomes = api.shard.send_all(orders).await?;
         if outcomes.iter().all(|outcome| tokens::wanted(outcome).is_none()) {
             return Ok(outcomes.into_iter().map(|outcome| outcome.reply.into()).collect());
@@ -141,13 +137,14 @@ async fn give(api: Arc<Api>, orders: Vec<Order>) -> Result<Vec<Answer>> {
         tokio::task::spawn_blocking(move || api.tokens.answer(outcomes))
             .await
             .map_err(Fault::internal)
-    });
-    given.await.map_err(Fault::internal)?
+    };
+    // With a task of its own, an operator who hangs up still finds the new token in their file.
+    if replaces_token { tokio::spawn(giving).await.map_err(Fault::internal)? } else { giving.await }
 }
 
 /// The order in a body, as its caller may give it.
 async fn read(api: &Api, caller: &Caller, body: Body) -> Result<Order> {
-    let order = Order::from_json(input::json(api, caller, body).await?)?;
+    let order = input::parsed(api, caller, body, str::parse::<Order>).await?;
     match (caller.name(), order.by()) {
         (None, _) => Ok(order),
         (Some(own), Some(by)) if !Name::same(own, by) => {

@@ -18,8 +18,6 @@ use crate::files::{self, RuleFiles, suggest, take_as};
 pub(crate) use audit::Audit;
 pub use play::Played;
 pub use problem::Problem;
-#[doc(hidden)]
-pub use stage::MAX_RECORDS;
 pub(crate) use stage::{Stage, battle_in};
 use step::Step;
 
@@ -36,7 +34,8 @@ pub struct Scenario {
 
 impl Scenario {
     /// Reads the scenario file at `path`.
-    pub fn load(path: &Path) -> Result<Scenario, FileError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Scenario, FileError> {
+        let path = path.as_ref();
         Scenario::read(files::read(path)?, path, &RuleFiles::default())
     }
 

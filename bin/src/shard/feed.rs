@@ -6,7 +6,6 @@ use std::io::{self, Read};
 use std::thread;
 
 use crossbeam_channel::{Receiver, bounded, select_biased};
-use holdfast_world::text::parse_json;
 use holdfast_world::{Order, Refusal};
 
 use super::{Error, Outcome, Shard};
@@ -31,8 +30,7 @@ pub(crate) enum Fed {
 
 /// The order on a line.
 pub(crate) fn order_on(line: Line) -> Result<Order, Refusal> {
-    let json = line.text.map_err(Refusal::invalid).and_then(|text| Ok(parse_json(&text)?));
-    json.and_then(Order::from_json)
+    (line.text.map_err(Refusal::invalid).and_then(|text| text.parse()))
         .map_err(|refusal| Refusal::invalid(format!("line {}: {}", line.number, refusal.message())))
 }
 

@@ -7,6 +7,7 @@
 
 mod batch;
 mod clock;
+mod commits;
 mod counters;
 mod decider;
 mod error;
@@ -24,11 +25,13 @@ mod timekeeper;
 mod turns;
 
 pub use clock::{Clock, ManualClock, SystemClock};
+pub use commits::{Commits, Gap};
 #[doc(hidden)]
 pub use counters::Counters;
 pub use error::{Error, Result};
 pub(crate) use feed::{Fed, LONGEST_ORDER, order_on, read_ahead};
 pub use handle::{Handle, Live, Unavailable};
+pub(crate) use options::SPEEDS;
 pub use options::{Downtime, Options};
 pub use runner::Running;
 pub use turns::{Outcome, Shard, Turn};

@@ -70,7 +70,7 @@ impl Scribe {
     /// Finishes the chores, so that the next opening has nothing to check.
     pub fn close(self) -> Result<()> {
         self.replays.finish();
-        self.snapshots.close();
+        self.snapshots.close(self.world.seq());
         Ok(self.log.close()?)
     }
 }

@@ -56,7 +56,7 @@ impl Snapshotter {
         if !self.spacing.take_turn() {
             return;
         }
-        let (store, world) = (self.store.clone(), world.clone());
+        let (store, world, last) = (self.store.clone(), world.clone(), world.seq());
         let write = move || Spacing::write(&store, &world, hash);
         if !self.in_background {
             return self.spacing.wrote(write());
@@ -64,7 +64,7 @@ impl Snapshotter {
         let (archive, chunks) = (self.archive.clone(), std::mem::take(&mut self.chunks));
         let write_and_index = move || {
             let size = write();
-            index(&archive, chunks);
+            index(&archive, chunks, last);
             size
         };
         match thread::Builder::new().name("snapshot".into()).spawn(write_and_index) {
@@ -73,11 +73,11 @@ impl Snapshotter {
         }
     }
 
-    /// Waits for the snapshot in hand, and brings the index up to the log's end.
-    pub fn close(mut self) {
+    /// Waits for the snapshot in hand, and brings the index up to record `last`.
+    pub fn close(mut self, last: u64) {
         self.finish();
         if !self.chunks.is_empty() {
-            index(&self.archive, std::mem::take(&mut self.chunks));
+            index(&self.archive, std::mem::take(&mut self.chunks), last);
         }
     }
 
@@ -88,11 +88,11 @@ impl Snapshotter {
     }
 }
 
-fn index(archive: &Mutex<Archive>, chunks: Vec<Chunk>) {
+fn index(archive: &Mutex<Archive>, chunks: Vec<Chunk>, last: u64) {
     if let Ok(mut archive) = archive.lock()
         && archive.refresh().is_ok()
     {
-        History::of(archive.clone()).write_index(chunks);
+        History::of(archive.clone()).write_index(chunks, last);
     }
 }
 

@@ -12,7 +12,7 @@ use super::play::Play;
 use super::scribe::Scribe;
 use super::snapshots::Snapshotter;
 use super::timekeeper::Timekeeper;
-use super::{Counters, Downtime, Options, Result};
+use super::{Counters, Downtime, Options, Result, SPEEDS};
 use crate::folder::{Archive, Spacing};
 
 /// The one writer of a world.
@@ -69,7 +69,12 @@ impl Shard {
     }
 
     /// Starts the clock, at `speed` or else at the speed that it last had.
+    ///
+    /// # Panics
+    ///
+    /// If `speed` is not from 0.001 to 1,000,000,000.
     pub fn start(&mut self, speed: Option<f64>, downtime: Downtime) {
+        assert!(speed.is_none_or(|speed| SPEEDS.contains(&speed)), "a speed must be in {SPEEDS:?}");
         self.decider.time.start(self.now(), speed, downtime);
     }
 

@@ -59,7 +59,7 @@ pub(crate) fn attackers(d: &Decision, id: ArmyId) -> Attacker {
 /// An attack on `men` who stand at the posts of one of the ruleset's layouts, which must exist.
 pub(crate) fn attack_on_layout(
     d: &Decision,
-    layout: &str,
+    layout: &Key,
     holder: Option<LordId>,
     men: &Counts,
     attacker: Attacker,

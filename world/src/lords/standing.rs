@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::Event;
 use crate::prelude::*;
-use crate::view::Standing;
 
 /// The `[lords]` table.
 #[derive(Clone, Debug, Deserialize)]
@@ -64,6 +63,5 @@ impl Decision<'_> {
 
 /// Every lord, most Renown first; of equals, the one who joined first.
 pub(crate) fn standings(view: &View) -> Value {
-    let entry = |Standing { name, renown, rank, villages, house, .. }| json!({ "lord": name, "renown": renown, "rank": rank, "villages": villages, "house": house });
-    view.standings().into_iter().map(entry).collect()
+    json!(view.standings())
 }

@@ -1,14 +1,15 @@
 //! The table of commands. A new order is a type that implements one of the two traits here, and
 //! one line in [`COMMANDS`].
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::de::DeserializeOwned;
 use utoipa::openapi::{RefOr, Schema};
 
 use crate::prelude::*;
-use crate::text;
+use crate::text::Fields;
 
 /// Every command, by the name that orders give.
 pub(crate) const COMMANDS: &[Command] = &[
@@ -105,7 +106,7 @@ type Components = Vec<(String, RefOr<Schema>)>;
 pub struct Command {
     name: &'static str,
     for_operator: bool,
-    pub(super) parse: fn(&Value) -> Result<Parsed, Invalid>,
+    pub(super) parse: fn(&Fields) -> Result<Parsed, Invalid>,
     schema: fn(&mut Components) -> RefOr<Schema>,
 }
 
@@ -113,6 +114,15 @@ impl Command {
     /// Every kind of order.
     pub fn all() -> &'static [Command] {
         COMMANDS
+    }
+
+    /// The one that `name` names, in any letter case.
+    pub(super) fn named(name: &str) -> Option<(&'static Key, &'static Command)> {
+        static BY_NAME: LazyLock<BTreeMap<Key, &Command>> =
+            LazyLock::new(|| COMMANDS.iter().map(|one| (Key::new(one.name), one)).collect());
+        let found =
+            BY_NAME.get_key_value(&Key::new(name.trim())).filter(|_| name.trim().is_ascii());
+        found.map(|(key, command)| (key, *command))
     }
 
     /// What an order gives as its `command`.
@@ -138,7 +148,7 @@ const fn lord<T>(name: &'static str) -> Command
 where
     T: LordOrder + DeserializeOwned + ToSchema + 'static,
 {
-    let parse = |fields: &Value| Ok(Parsed::Lord(Arc::new(text::read::<T>(fields)?)));
+    let parse = |fields: &Fields| Ok(Parsed::Lord(Arc::new(fields.read::<T>()?)));
     Command { name, for_operator: false, parse, schema: schema_of::<T> }
 }
 
@@ -146,7 +156,7 @@ const fn operator<T>(name: &'static str) -> Command
 where
     T: OperatorOrder + DeserializeOwned + ToSchema + 'static,
 {
-    let parse = |fields: &Value| Ok(Parsed::Operator(Arc::new(text::read::<T>(fields)?)));
+    let parse = |fields: &Fields| Ok(Parsed::Operator(Arc::new(fields.read::<T>()?)));
     Command { name, for_operator: true, parse, schema: schema_of::<T> }
 }
 

@@ -5,12 +5,14 @@ pub(crate) mod receipts;
 pub(crate) mod refusal;
 pub(crate) mod reply;
 
+use std::str::FromStr;
+
 use serde_json::Map;
 use smol_str::{SmolStr, ToSmolStr};
 
 use self::commands::{COMMANDS, Command, Parsed};
 use crate::prelude::*;
-use crate::text;
+use crate::text::{self, Fields};
 
 const LONGEST_ID: usize = 128;
 
@@ -19,7 +21,7 @@ const LONGEST_ID: usize = 128;
 pub struct Order {
     pub(crate) by: Option<Name>,
     pub(crate) ticket: Option<Ticket>,
-    command: &'static Command,
+    command: (&'static Key, &'static Command),
     /// The command's own fields, as they were sent, in JSON.
     fields: String,
     pub(crate) parsed: Parsed,
@@ -35,16 +37,19 @@ pub(crate) struct Ticket {
 impl Order {
     /// Reads an order from its JSON, such as `{"by":"alice","command":"recall","army":"first"}`.
     pub fn from_json(order: Value) -> Result<Order, Refusal> {
-        let Value::Object(mut fields) = order else {
-            return Err(Refusal::invalid("an order is a JSON object with a \"command\""));
-        };
-        let command = find_command(take(&mut fields, "command"))?;
-        let by = take(&mut fields, "by").map(|by| text::read::<Name>(&by)).transpose();
+        match order {
+            Value::Object(fields) => Order::from_fields(fields.into()),
+            _ => Err(Refusal::invalid("an order is a JSON object with a \"command\"")),
+        }
+    }
+
+    fn from_fields(mut fields: Fields) -> Result<Order, Refusal> {
+        let command = find_command(fields.take("command"))?;
+        let by = fields.take("by").map(|by| text::read::<Name>(&by)).transpose();
         let by = by.map_err(|invalid| Invalid::new("by", invalid.message))?;
-        let id = take(&mut fields, "id").map(read_id).transpose()?;
-        let fields = Value::Object(fields);
-        let parsed = (command.parse)(&fields)?;
-        let ticket = id.map(|id| Ticket { id, fingerprint: fingerprint(command, &fields) });
+        let id = fields.take("id").map(read_id).transpose()?;
+        let parsed = (command.1.parse)(&fields)?;
+        let ticket = id.map(|id| Ticket { id, fingerprint: fingerprint(command.1, &fields) });
         Ok(Order { by, ticket, command, fields: printed(&fields), parsed })
     }
 
@@ -61,12 +66,12 @@ impl Order {
 
     /// Which kind of order it is.
     pub fn command(&self) -> &'static Command {
-        self.command
+        self.command.1
     }
 
     /// The order as JSON that [`Order::from_json`] reads.
     pub fn to_json(&self) -> Value {
-        whole_order(self.by(), self.command.name(), table_in(&self.fields), self.ticket.as_ref())
+        whole_order(self.by(), self.command.0, table_in(&self.fields), self.ticket.as_ref())
     }
 
     /// The texts among its fields.
@@ -77,18 +82,30 @@ impl Order {
     /// The order as it is logged, with the name that was made up for it, if one was.
     pub(crate) fn logged(&self, by: Option<LordId>, made_up: Option<&Name>) -> LoggedOrder {
         let named = |name| {
-            let mut fields = table_in(&self.fields);
-            take(&mut fields, "name");
-            fields.insert("name".into(), json!(name));
+            let mut fields = Fields::from(table_in(&self.fields));
+            fields.take("name");
+            fields.push("name", json!(name));
             printed(&fields)
         };
         let fields = made_up.map_or_else(|| self.fields.clone(), named);
-        let command = Key::new(self.command.name());
+        let command = self.command.0.clone();
         LoggedOrder { by, ticket: self.ticket.clone(), command, fields }
     }
 }
 
-fn printed(fields: &impl Serialize) -> String {
+/// Reads an order from JSON text. Unlike `serde_json`, this refuses a key given twice.
+impl FromStr for Order {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Order, Refusal> {
+        match Fields::parse(text) {
+            Some(fields) => Order::from_fields(fields),
+            None => Order::from_json(text::parse_json(text)?),
+        }
+    }
+}
+
+fn printed(fields: &Fields) -> String {
     serde_json::to_string(fields).expect("a JSON value always prints")
 }
 
@@ -100,20 +117,12 @@ fn texts_in(fields: &str) -> Vec<String> {
     table_in(fields).values().filter_map(Value::as_str).map(str::to_owned).collect()
 }
 
-/// Removes the field called `key` in any letter case. A null counts as absent.
-fn take(fields: &mut Map<String, Value>, key: &str) -> Option<Value> {
-    let written = SmolStr::new(fields.keys().find(|written| written.eq_ignore_ascii_case(key))?);
-    fields.shift_remove(written.as_str()).filter(|value| !value.is_null())
-}
-
-fn find_command(name: Option<Value>) -> Result<&'static Command, Refusal> {
+fn find_command(name: Option<Value>) -> Result<(&'static Key, &'static Command), Refusal> {
     let Some(Value::String(name)) = name else {
         return Err(Refusal::invalid("an order needs a \"command\", such as \"march\""));
     };
-    let word = name.trim();
-    let found = COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(word));
     let names = COMMANDS.iter().map(Command::name);
-    found.ok_or_else(|| Invalid::unknown("", "command", &name, names).into())
+    Command::named(&name).ok_or_else(|| Invalid::unknown("", "command", &name, names).into())
 }
 
 fn read_id(id: Value) -> Result<SmolStr, Refusal> {
@@ -125,19 +134,20 @@ fn read_id(id: Value) -> Result<SmolStr, Refusal> {
 }
 
 /// A hash of an order's meaning: key order, letter case and `5.0` for 5 make no difference.
-fn fingerprint(command: &Command, fields: &Value) -> u64 {
+fn fingerprint(command: &Command, fields: &Fields) -> u64 {
+    fn spell_table<'a>(fields: impl Iterator<Item = (&'a str, &'a Value)>, out: &mut Vec<u8>) {
+        let given = fields.filter(|(_, value)| !value.is_null());
+        let mut sorted: Vec<_> = given.map(|(key, value)| (Name::fold(key), value)).collect();
+        sorted.sort_by(|a, b| a.0.cmp(&b.0));
+        out.push(b'{');
+        for (key, value) in sorted {
+            out.extend(key.bytes().chain([0]));
+            spell(value, out);
+        }
+    }
     fn spell(value: &Value, out: &mut Vec<u8>) {
         match value {
-            Value::Object(fields) => {
-                let given = fields.iter().filter(|(_, value)| !value.is_null());
-                let mut sorted: Vec<_> = given.map(|(k, value)| (Name::fold(k), value)).collect();
-                sorted.sort_by(|a, b| a.0.cmp(&b.0));
-                out.push(b'{');
-                for (key, value) in sorted {
-                    out.extend(key.bytes().chain([0]));
-                    spell(value, out);
-                }
-            }
+            Value::Object(table) => spell_table(table.iter().map(|(k, value)| (&**k, value)), out),
             Value::Array(items) => {
                 out.push(b'[');
                 items.iter().for_each(|item| spell(item, out));
@@ -151,7 +161,7 @@ fn fingerprint(command: &Command, fields: &Value) -> u64 {
     }
     let mut spelled = Vec::with_capacity(128);
     spelled.extend(command.name().bytes());
-    spell(fields, &mut spelled);
+    spell_table(fields.iter(), &mut spelled);
     blake3::hash(&spelled).as_bytes().first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
 }
 

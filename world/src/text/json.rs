@@ -27,8 +27,8 @@ pub(super) fn parse(text: &str) -> Result<Value, Malformed> {
 }
 
 #[derive(Clone, Copy)]
-struct Strict {
-    depth: usize,
+pub(super) struct Strict {
+    pub depth: usize,
 }
 
 impl Strict {

@@ -7,6 +7,7 @@
 mod document;
 mod encoding;
 mod fault;
+mod fields;
 mod json;
 mod listed;
 mod merge;
@@ -17,6 +18,7 @@ mod toml_text;
 pub use document::{Document, FileError};
 pub use encoding::decode;
 pub(crate) use fault::Fault;
+pub(crate) use fields::Fields;
 pub use json::parse_json;
 pub(crate) use listed::Listed;
 pub use merge::{get, merge, take};

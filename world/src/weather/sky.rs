@@ -72,10 +72,11 @@ impl<'a> Sky<'a> {
         // Keyed by name, so that the same land has the same weather however it is numbered.
         let pressure = |id| {
             let name = self.map.land(id).name.as_str().as_bytes();
-            let stir = |state, bytes: &[u8]| {
-                mix(state ^ bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))
-            };
-            (name.chunks(8).fold(start, stir), id)
+            let (words, rest) = name.as_chunks();
+            let last =
+                rest.iter().map(|&byte| u64::from(byte)).reduce(|word, byte| word << 8 | byte);
+            let words = words.iter().map(|&word| u64::from_be_bytes(word)).chain(last);
+            (words.fold(start, |state, word| mix(state ^ word)), id)
         };
         let neighbours = self.map.land(province).links.iter().map(|link| pressure(link.to));
         neighbours.fold(pressure(province), Ord::max)

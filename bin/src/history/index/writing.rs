@@ -7,19 +7,18 @@ use super::{History, Kept};
 use crate::folder::Archive;
 
 impl History {
-    /// Writes the chunks that are `ready`, and whatever other files the log has grown to need.
+    /// Writes the chunks that are `ready`, and whatever other files the records up to `last` need.
     /// They are only caches, so a failure is only logged.
-    pub(crate) fn write_index(&self, ready: Vec<Chunk>) {
+    pub(crate) fn write_index(&self, ready: Vec<Chunk>, last: u64) {
         let Some(archive) = self.archive() else { return };
         let is_missing = |stretch: &Stretch| !IndexFile::path(archive, *stretch).exists();
         let full = |level| {
-            let stretches = Stretch::covering(level, &(1..=self.last_seq()));
-            stretches.rev().filter(|stretch| stretch.last() <= self.last_seq())
+            let stretches = Stretch::covering(level, &(1..=last));
+            stretches.rev().filter(|stretch| stretch.last() <= last)
         };
         let mut ready = ready.into_iter().rev().peekable();
         // A chunk that cannot be written would be held in memory, so the first such is the last.
         let has_chunks = full(0).take_while(is_missing).all(|stretch| {
-            while ready.next_if(|chunk| chunk.last > stretch.last()).is_some() {}
             match ready.next_if(|chunk| chunk.last == stretch.last()) {
                 Some(chunk) => IndexFile::write(archive, stretch, &chunk.entries).is_some(),
                 None => self.with_chunk(stretch, |_| Some(())).is_ok() && !is_missing(&stretch),

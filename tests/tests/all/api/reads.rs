@@ -64,6 +64,7 @@ fn the_past_is_the_operators_alone() {
     let first = |query: &str| {
         operator.get(&format!("/v1/standings?limit=1&{query}")).ok()["lords"][0]["name"].clone()
     };
+    assert_eq!(operator.get("/v1/standings").ok()["lords"], operator.state("standings"));
     assert_eq!([first("at=1h"), first(""), first("offset=2")], ["bob", "alice", "carol"]);
     let chart = alice.get("/v1/renown?lords=alice/carol").ok();
     let times = chart["times"].as_array().unwrap();
@@ -99,6 +100,27 @@ fn the_map_and_the_realm_are_enough_to_draw_from() {
 }
 
 #[test]
+fn reports_come_a_page_at_a_time() {
+    let sandbox = found(BORDERLANDS);
+    let shard = Served::start(&sandbox, &[]);
+    let alice = shard.lord("alice");
+    for target in ["Den", "Bobton"] {
+        let mut raid = raid();
+        raid["target"] = target.into();
+        raid["troops"]["swordsman"] = 20.into();
+        alice.order(raid);
+        shard.step("1d");
+    }
+    for client in [&alice, &shard.operator] {
+        let page = |query: &str| {
+            let page = client.get(&format!("/v1/reports?limit=1{query}")).ok();
+            json!([page["reports"][0]["number"], page["before"]])
+        };
+        assert_eq!([page(""), page("&before=2")], [json!([2, 2]), json!([1, null])]);
+    }
+}
+
+#[test]
 fn a_battle_is_for_those_who_fought_it_and_a_trap_for_whoever_dug_it() {
     let stations = r#"stations = [{ unit = "archer", count = 4, at = [14, 14] }]"#;
     let sandbox = found(&format!("{BORDERLANDS}{stations}"));
@@ -108,9 +130,9 @@ fn a_battle_is_for_those_who_fought_it_and_a_trap_for_whoever_dug_it() {
     shard.step("1d");
     let report = shard.operator.state("battles/1");
     for client in [&alice, &bob, &shard.operator] {
-        assert_eq!(client.get("/v1/reports").ok(), json!([report]));
+        assert_eq!(client.get("/v1/reports").ok(), json!({ "reports": [report], "before": null }));
     }
-    assert_eq!(carol.get("/v1/reports").ok(), json!([]));
+    assert_eq!(carol.get("/v1/reports").ok()["reports"], json!([]));
     carol.get("/v1/state/battles/1").fails(404, "not_found");
     for number in ["1", "0", "2", "x"] {
         carol.get(&format!("/v1/battles/{number}/replay")).fails(404, "not_found");

@@ -20,6 +20,12 @@ fn set_out(shard: &mut holdfast::shard::Shard) -> f64 {
 }
 
 #[test]
+#[should_panic(expected = "a speed must be in")]
+fn a_shard_cannot_start_at_no_speed() {
+    Rig::valley().open().start(Some(0.0), Downtime::Pause);
+}
+
+#[test]
 fn a_change_of_speed_rescales_a_march_under_way() {
     let rig = Rig::valley();
     let mut shard = rig.open();
@@ -133,6 +139,6 @@ fn a_real_date_tells_apart_orders_given_while_the_clock_stood_still() {
         dates.push((rig.clock.wall() + Duration::from_secs(5), seq));
     }
     for (date, seq) in dates {
-        assert_eq!(rig.archive().at_real_time(date).unwrap(), Some((seq, time("0s"))));
+        assert_eq!(rig.archive().at_real_time(date.into()).unwrap(), Some((seq, time("0s"))));
     }
 }

@@ -9,11 +9,12 @@ use std::collections::BTreeSet;
 
 use holdfast_battle::Invalid;
 use serde::de::{DeserializeOwned, Deserializer, Visitor};
-use serde_json::{Map, Number, Value};
+use serde_json::{Number, Value};
 
-use self::parts::{Choice, Entries, Items, Keys};
+use self::parts::{Choice, Entries, Items, Keys, Rest};
 use super::fault::Fault;
-use super::{Name, get};
+use super::fields::Field;
+use super::{Fields, Name, get};
 
 /// Reads `value` as a `T`.
 ///
@@ -27,7 +28,15 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Invalid> {
 /// variant's own keys: `{"command": "recall", "army": "first"}`. The other keys in `envelope` are
 /// passed over.
 pub fn read_tagged<T: DeserializeOwned>(value: &Value, envelope: &[&str]) -> Result<T, Invalid> {
-    T::deserialize(Reader { value, envelope }).map_err(Fault::into_invalid)
+    T::deserialize(Reader { envelope, ..Reader::new(value) }).map_err(Fault::into_invalid)
+}
+
+impl Fields<'_> {
+    /// [`read`]s them as a struct.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Invalid> {
+        let reader = Reader { fields: Some(&self.0), ..Reader::new(&Value::Null) };
+        T::deserialize(reader).map_err(Fault::into_invalid)
+    }
 }
 
 type Names = &'static [&'static str];
@@ -35,12 +44,14 @@ type Names = &'static [&'static str];
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     value: &'a Value,
+    /// A table that stands in place of `value`.
+    fields: Option<&'a [Field<'a>]>,
     envelope: &'a [&'a str],
 }
 
 impl<'a> Reader<'a> {
     fn new(value: &'a Value) -> Reader<'a> {
-        Reader { value, envelope: &[] }
+        Reader { value, fields: None, envelope: &[] }
     }
 
     fn whole(self, least: i128, most: i128) -> Result<i128, Fault> {
@@ -71,12 +82,15 @@ impl<'a> Reader<'a> {
     }
 
     fn entries(self, keys: Keys) -> Result<Entries<'a>, Fault> {
-        let table = self.value.as_object().ok_or_else(|| Fault::expected("a table", self.value))?;
+        let rest = match (self.fields, self.value) {
+            (Some(fields), _) => Rest::Fields(fields.iter()),
+            (None, Value::Object(table)) => Rest::Table(table.iter()),
+            (None, other) => return Err(Fault::expected("a table", other)),
+        };
         if !matches!(keys, Keys::Verbatim) {
-            refuse_doubled(table)?;
+            refuse_doubled(rest.clone().map(|(key, _)| key))?;
         }
-        let current = ("", &Value::Null);
-        Ok(Entries { rest: table.iter(), keys, envelope: self.envelope, current })
+        Ok(Entries { rest, keys, envelope: self.envelope, current: ("", &Value::Null) })
     }
 
     fn choice(self, variants: Names) -> Result<Choice<'a>, Fault> {
@@ -111,13 +125,13 @@ fn exactly_whole(number: &Number) -> Option<i128> {
     })
 }
 
-fn refuse_doubled(table: &Map<String, Value>) -> Result<(), Fault> {
-    let is_folded = |key: &String| key.bytes().all(|b| b.is_ascii() && !b.is_ascii_uppercase());
-    if table.keys().all(is_folded) {
+fn refuse_doubled<'a>(mut keys: impl Iterator<Item = &'a str> + Clone) -> Result<(), Fault> {
+    let is_folded = |key: &str| key.bytes().all(|b| b.is_ascii() && !b.is_ascii_uppercase());
+    if keys.clone().all(is_folded) {
         return Ok(());
     }
     let mut seen = BTreeSet::new();
-    match table.keys().find(|key| !seen.insert(Name::fold(key))) {
+    match keys.find(|key| !seen.insert(Name::fold(key))) {
         Some(key) => Err(Fault::doubled(key)),
         None => Ok(()),
     }

@@ -5,7 +5,7 @@ use serde::de::{
 };
 use serde_json::Value;
 
-use super::{Fault, Names, Reader, variant_named};
+use super::{Fault, Field, Names, Reader, variant_named};
 
 pub(super) struct Items<'a> {
     pub items: &'a [Value],
@@ -38,8 +38,26 @@ pub(super) enum Keys {
     Verbatim,
 }
 
+/// The entries of a table that are still to be read.
+#[derive(Clone)]
+pub(super) enum Rest<'a> {
+    Table(serde_json::map::Iter<'a>),
+    Fields(std::slice::Iter<'a, Field<'a>>),
+}
+
+impl<'a> Iterator for Rest<'a> {
+    type Item = (&'a str, &'a Value);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match self {
+            Rest::Table(rest) => rest.next().map(|(key, value)| (&**key, value)),
+            Rest::Fields(rest) => rest.next().map(|(key, value)| (&**key, value)),
+        }
+    }
+}
+
 pub(super) struct Entries<'a> {
-    pub rest: serde_json::map::Iter<'a>,
+    pub rest: Rest<'a>,
     pub keys: Keys,
     pub envelope: &'a [&'a str],
     pub current: (&'a str, &'a Value),
@@ -54,7 +72,7 @@ impl<'a> Entries<'a> {
             }
             let word = match self.keys {
                 Keys::Fields(fields) => fields.iter().copied().find(is_meant).ok_or_else(|| {
-                    Fault::unknown("key", key, &[fields, self.envelope].concat()).under(key)
+                    Fault::unknown("key", key, &[fields, self.envelope].concat()).under(&key)
                 })?,
                 Keys::Any | Keys::Verbatim => key,
             };
