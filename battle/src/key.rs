@@ -88,6 +88,11 @@ impl PartialOrd for Key {
     fn partial_cmp(&self, other: &Key) -> Option<Ordering> {
         Some(self.cmp(other))
     }
+
+    #[inline]
+    fn ge(&self, other: &Key) -> bool {
+        self.head >= other.head && (self.head > other.head || self.cmp_tails(other).is_ge())
+    }
 }
 
 impl Hash for Key {
@@ -179,7 +184,11 @@ mod tests {
         ];
         for (a, b) in texts.iter().flat_map(|a| texts.map(|b| (*a, b))) {
             let (key, other) = (Key::new(a), Key::new(&b.to_uppercase()));
-            assert_eq!((key.cmp(&other), key == other), (a.cmp(b), a == b), "{a:?} {b:?}");
+            assert_eq!(
+                (key.cmp(&other), key == other, key >= other),
+                (a.cmp(b), a == b, a >= b),
+                "{a:?} {b:?}"
+            );
         }
         assert_eq!(Key::known("gold"), Key::new("Gold"));
     }

@@ -70,7 +70,15 @@ impl<K: Ord + Clone, V> ShortMap<K, V> {
     where
         K: Borrow<Q>,
     {
-        self.0.binary_search_by(|(held, _)| held.borrow().cmp(key))
+        // Among so few, one wrong guess at a branch costs more than the comparisons.
+        const SCANNED: usize = 24;
+        if self.0.len() > SCANNED {
+            return self.0.binary_search_by(|(held, _)| held.borrow().cmp(key));
+        }
+        match self.0.iter().position(|(held, _)| held.borrow() >= key) {
+            Some(place) if self.0[place].0.borrow() == key => Ok(place),
+            later => Err(later.unwrap_or(self.0.len())),
+        }
     }
 }
 

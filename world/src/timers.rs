@@ -12,10 +12,15 @@ use crate::table::Numbered;
 #[serde(from = "Stored", into = "Stored")]
 pub(crate) struct Timers {
     /// Half of all timers are follow-ups, so they are spared the long queue.
-    follow_ups: Table<Turn, AnyTimer>,
-    queue: Table<Turn, AnyTimer>,
-    by_hash: Table<u128, Pending>,
+    follow_ups: Queue,
+    waiting: Queue,
     ever_set: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Queue {
+    in_turn: Table<Turn, AnyTimer>,
+    by_hash: Table<u128, Pending>,
 }
 
 /// A place in the queue. A follow-up goes before the other timers of its millisecond, so that
@@ -49,22 +54,24 @@ fn hash(timer: &AnyTimer) -> u128 {
 
 impl Timers {
     pub fn next(&self) -> Option<(WorldTime, &AnyTimer)> {
-        let firsts = self.follow_ups.first().into_iter().chain(self.queue.first());
+        let firsts =
+            self.follow_ups.in_turn.first().into_iter().chain(self.waiting.in_turn.first());
         firsts.min_by_key(|(turn, _)| *turn).map(|(turn, timer)| (turn.due, timer))
     }
 
     pub fn due(&self, timer: impl Into<AnyTimer>) -> Option<WorldTime> {
-        self.by_hash.get(hash(&timer.into())).map(|pending| pending.turn.due)
+        self.pending(&timer.into()).map(|pending| pending.turn.due)
     }
 
     /// The record that set `timer`.
     pub fn set_by(&self, timer: &AnyTimer) -> Option<u64> {
-        self.by_hash.get(hash(timer)).map(|pending| pending.set_by)
+        self.pending(timer).map(|pending| pending.set_by)
     }
 
     /// Every timer, soonest first.
     pub fn iter(&self) -> impl Iterator<Item = (WorldTime, &AnyTimer)> {
-        let mut all: Vec<_> = self.follow_ups.iter().chain(self.queue.iter()).collect();
+        let mut all: Vec<_> =
+            self.follow_ups.in_turn.iter().chain(self.waiting.in_turn.iter()).collect();
         all.sort_by_key(|(turn, _)| *turn);
         all.into_iter().map(|(turn, timer)| (turn.due, timer))
     }
@@ -73,9 +80,16 @@ impl Timers {
         self.remove_hashed(hash(timer));
     }
 
+    fn pending(&self, timer: &AnyTimer) -> Option<Pending> {
+        let hash = hash(timer);
+        self.follow_ups.by_hash.get(hash).or_else(|| self.waiting.by_hash.get(hash)).copied()
+    }
+
     fn remove_hashed(&mut self, hash: u128) {
-        if let Some(Pending { turn, .. }) = self.by_hash.remove(hash) {
-            self.queue_for(turn).remove(turn);
+        for queue in [&mut self.follow_ups, &mut self.waiting] {
+            if let Some(Pending { turn, .. }) = queue.by_hash.remove(hash) {
+                return drop(queue.in_turn.remove(turn));
+            }
         }
     }
 
@@ -86,14 +100,11 @@ impl Timers {
     }
 
     fn enter(&mut self, timer: AnyTimer, pending: Pending) {
-        let hash = hash(&timer);
+        let (hash, turn) = (hash(&timer), pending.turn);
         self.remove_hashed(hash);
-        self.by_hash.insert(hash, pending);
-        self.queue_for(pending.turn).insert(pending.turn, timer);
-    }
-
-    fn queue_for(&mut self, turn: Turn) -> &mut Table<Turn, AnyTimer> {
-        if turn.waits_its_turn { &mut self.queue } else { &mut self.follow_ups }
+        let queue = if turn.waits_its_turn { &mut self.waiting } else { &mut self.follow_ups };
+        queue.by_hash.insert(hash, pending);
+        queue.in_turn.insert(turn, timer);
     }
 }
 
@@ -105,7 +116,8 @@ struct Stored {
 
 impl From<Timers> for Stored {
     fn from(timers: Timers) -> Stored {
-        let pending = timers.iter().map(|(_, timer)| (timer.clone(), timers.by_hash[hash(timer)]));
+        let pending =
+            timers.iter().filter_map(|(_, timer)| Some((timer.clone(), timers.pending(timer)?)));
         Stored { pending: pending.collect(), ever_set: timers.ever_set }
     }
 }

@@ -114,7 +114,11 @@ impl Match {
             }
         };
         match ability.effect {
-            Effect::Strike => self.army(piece.side.other()).for_each(|enemy| offer(enemy.at)),
+            Effect::Strike => {
+                let farthest = range(rules, piece, ability, true);
+                let enemies = self.army(piece.side.other()).map(|enemy| enemy.at);
+                enemies.filter(|at| u64::from(piece.at.distance(*at)) <= farthest).for_each(offer);
+            }
             Effect::Taunt => offer(piece.at),
             Effect::Heal => {
                 offer(piece.at);
@@ -191,9 +195,7 @@ impl Match {
     }
 
     fn check_range(&self, rules: &Rules, piece: &Piece, ability: &Ability, at: Hex) -> Check {
-        let downhill = piece.range > 1 && self.board.level(piece.at) > self.board.level(at);
-        let extra = u64::from(downhill) * u64::from(rules.combat.downhill_range);
-        let range = ability.reach.floor_of(piece.range.into()) + extra;
+        let range = range(rules, piece, ability, self.board.level(piece.at) > self.board.level(at));
         require(u64::from(piece.at.distance(at)) <= range, "it is out of range")?;
         require(self.board.tile(at).is_some(), "that hex is off the map")?;
         require(self.board.in_sight(rules, piece.at, at), "trees or high ground are in the way")
@@ -283,6 +285,12 @@ impl Match {
             && !self.board.castles.contains(&hex)
             && self.structure_at(hex).is_none()
     }
+}
+
+/// How far an ability reaches. Those who shoot do so farther downhill.
+fn range(rules: &Rules, piece: &Piece, ability: &Ability, downhill: bool) -> u64 {
+    let extra = u64::from(downhill && piece.range > 1) * u64::from(rules.combat.downhill_range);
+    ability.reach.floor_of(piece.range.into()) + extra
 }
 
 fn untaunted(piece: &Piece) -> Check {

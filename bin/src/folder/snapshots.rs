@@ -31,9 +31,11 @@ impl Spacing {
 
     /// Whether a snapshot is to be taken now. If so, the count starts again.
     pub fn take_turn(&mut self) -> bool {
-        let is_due = self.since >= self.least.max(self.last_size * LOG_PER_SNAPSHOT);
+        let spacing = self.least.max(self.last_size * LOG_PER_SNAPSHOT);
+        let is_due = self.since >= spacing;
         if is_due {
-            self.since = 0;
+            // A commit that overshoots brings the next snapshot forward.
+            self.since = (self.since - spacing).min(spacing / 2);
         }
         is_due
     }

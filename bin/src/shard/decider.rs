@@ -8,9 +8,19 @@ use super::play::Play;
 use super::timekeeper::Timekeeper;
 use super::{Counters, Outcome, Result};
 
-/// A turn plays no further instant once it has made this many records, or taken this long.
-const SLICE_RECORDS: u64 = 4096;
-const SLICE_TIME: Duration = Duration::from_millis(50);
+/// A turn plays no further instant once it has made this many bytes, or taken this long.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slice {
+    bytes: usize,
+    time: Duration,
+}
+
+impl Slice {
+    /// For when orders may be waiting.
+    pub const SHORT: Slice = Slice { bytes: 1 << 20, time: Duration::from_millis(50) };
+    /// After each commit, whatever changes in the state is first copied, so fewer are quicker.
+    pub const LONG: Slice = Slice { bytes: 2 << 20, time: Duration::from_millis(500) };
+}
 
 #[derive(Debug)]
 pub(super) struct Decider {
@@ -28,13 +38,14 @@ impl Decider {
     /// Plays a slice of what is due, and decides `orders`. It all joins the play's batch.
     pub fn turn<'a>(
         &mut self,
+        slice: Slice,
         orders: impl IntoIterator<Item = &'a Order>,
     ) -> Result<Vec<Outcome>> {
         let mut orders = orders.into_iter().peekable();
         let has_orders = orders.peek().is_some();
         // Nobody gives orders in the past of a world that is catching up.
         let must_arrive = has_orders && self.time.is_catching_up();
-        self.play_slice(must_arrive)?;
+        self.play_slice(slice, must_arrive)?;
         if has_orders {
             self.play.mark(self.time.mark_before_orders(self.now()));
         }
@@ -43,15 +54,14 @@ impl Decider {
         Ok(outcomes)
     }
 
-    fn play_slice(&mut self, must_arrive: bool) -> Result<()> {
+    fn play_slice(&mut self, slice: Slice, must_arrive: bool) -> Result<()> {
         let (goal, began) = (self.time.goal(), self.time.clock.steady());
         if let Some(due) = self.play.game.next_due().filter(|due| *due <= goal) {
             self.counters.timer_lag = self.time.lateness(due);
         }
-        let most = self.play.game.world().seq() + SLICE_RECORDS;
         while self.play.step(goal)? {
-            let is_spent = self.play.game.world().seq() >= most
-                || self.time.clock.steady() >= began + SLICE_TIME;
+            let is_spent =
+                self.play.bytes() >= slice.bytes || self.time.clock.steady() >= began + slice.time;
             if is_spent && !must_arrive {
                 return Ok(());
             }

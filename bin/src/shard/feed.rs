@@ -8,6 +8,7 @@ use std::thread;
 use crossbeam_channel::{Receiver, bounded, select_biased};
 use holdfast_world::{Order, Refusal};
 
+use super::decider::Slice;
 use super::{Error, Outcome, Shard};
 use crate::lines::{Line, Lines};
 
@@ -51,7 +52,7 @@ impl Shard {
                 if lines.is_empty() {
                     return Ok(None);
                 }
-                Ok(Some((decider.turn(lines.iter().flatten())?, lines)))
+                Ok(Some((decider.turn(Slice::SHORT, lines.iter().flatten())?, lines)))
             },
             |(outcomes, lines), _| {
                 if answered.is_ok() {

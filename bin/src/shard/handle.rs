@@ -2,12 +2,15 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crossbeam_channel::{Sender, TrySendError};
+use crossbeam_channel::Sender;
 use holdfast_world::{Order, Record, Span, World, WorldTime};
 use tokio::sync::{broadcast, oneshot, watch};
 
 use super::pace::Pace;
 use super::{Clock, Commits, Counters, Outcome};
+
+/// How many requests may wait for the loop.
+pub(super) const QUEUE: usize = 8192;
 
 /// A way to a running shard, for any number of threads and tasks. Nothing here blocks, and
 /// nothing done here can hold the shard up. Speed and pause are changed by sending orders.
@@ -130,17 +133,18 @@ impl Handle {
         &self,
         request: impl FnOnce(oneshot::Sender<T>) -> Request,
     ) -> Result<T, Unavailable> {
-        let (reply, replied) = oneshot::channel();
-        self.requests.try_send(request(reply)).map_err(|error| match error {
-            TrySendError::Full(_) => Unavailable::Busy,
-            TrySendError::Disconnected(_) => Unavailable::Stopped,
-        })?;
-        // A bounded channel keeps what is queued after its receiver has gone.
-        tokio::select! {
-            biased;
-            reply = replied => reply.map_err(|_| Unavailable::Stopped),
-            () = self.stopped() => Err(Unavailable::Stopped),
+        // The bound is kept here because only an unbounded channel drops what is queued when its
+        // receiver goes, which is how those who wait learn that the shard has stopped.
+        if self.queued() >= QUEUE {
+            return Err(if self.alive.has_changed().is_ok() {
+                Unavailable::Busy
+            } else {
+                Unavailable::Stopped
+            });
         }
+        let (reply, replied) = oneshot::channel();
+        self.requests.send(request(reply)).map_err(|_| Unavailable::Stopped)?;
+        replied.await.map_err(|_| Unavailable::Stopped)
     }
 }
 

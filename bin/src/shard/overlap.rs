@@ -5,7 +5,7 @@ use std::thread;
 use crossbeam_channel::bounded;
 use holdfast_world::{World, WorldTime};
 
-use super::decider::Decider;
+use super::decider::{Decider, Slice};
 use super::{Result, Shard};
 
 impl Shard {
@@ -18,7 +18,7 @@ impl Shard {
     ) -> Result<()> {
         self.skip_to(time);
         let slice = |decider: &mut Decider| match decider.time.is_leaping() {
-            true => decider.turn([]).map(Some),
+            true => decider.turn(Slice::LONG, []).map(Some),
             false => Ok(None),
         };
         self.overlap(slice, |_, world| goes_on(world))

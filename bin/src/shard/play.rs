@@ -81,6 +81,11 @@ impl Play {
         }
     }
 
+    /// The size of the batch so far.
+    pub fn bytes(&self) -> usize {
+        self.batch.commit.bytes()
+    }
+
     /// Hands over all since the last batch, to be committed.
     pub fn take_batch(&mut self) -> Batch {
         if self.settled.seq() < self.game.world().seq() {

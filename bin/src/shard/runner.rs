@@ -8,17 +8,20 @@ use crossbeam_channel::{Receiver, never, select_biased};
 use holdfast_world::{Record, WorldTime};
 use tokio::sync::{broadcast, oneshot, watch};
 
-use super::handle::{Board, Posted, Request};
+use super::handle::{Board, Posted, QUEUE, Request};
 use super::{Error, Handle, Live, Result, Shard};
 
-/// How many requests may wait for the loop.
-const QUEUE: usize = 8192;
 /// A turn takes no further request once it has this many orders.
 const TURN_ORDERS: usize = 4096;
 /// How many commits a subscriber may fall behind.
 const BACKLOG: usize = 512;
 /// Timers that fall due within this of the last turn share a commit, which spares the disk.
 const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
+
+/// A turn that answers this many senders shows a crowd. The next then lets it gather, since a commit
+/// costs the processor as much as dozens of orders do.
+const CROWD: usize = 16;
+const GATHERING: Duration = Duration::from_millis(1);
 
 /// A shard on its own thread.
 #[derive(Debug)]
@@ -42,7 +45,7 @@ impl Running {
 impl Shard {
     /// Runs the shard on a thread of its own.
     pub fn spawn(mut self) -> Result<Running> {
-        let (request, requests) = crossbeam_channel::bounded(QUEUE);
+        let (request, requests) = crossbeam_channel::unbounded();
         let (stop, stops) = crossbeam_channel::bounded(1);
         let (commits, (living, alive)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
         let posted = Mutex::new(self.posting());
@@ -107,7 +110,10 @@ impl Runner {
                 recv(requests) -> request => request.ok(),
                 default(sleep.unwrap_or(Duration::MAX)) => None,
             };
-            self.turn(first.into_iter().chain(requests.try_iter()))?;
+            let senders = self.turn(first.into_iter().chain(requests.try_iter()))?;
+            if senders >= CROWD && requests.len() < TURN_ORDERS {
+                thread::sleep(GATHERING);
+            }
         }
     }
 
@@ -125,7 +131,8 @@ impl Runner {
         }
     }
 
-    fn turn(&mut self, requests: impl Iterator<Item = Request>) -> Result<()> {
+    /// Returns how many senders it answered.
+    fn turn(&mut self, requests: impl Iterator<Item = Request>) -> Result<usize> {
         let (mut batches, mut count) = (Vec::new(), 0);
         for request in requests.take(TURN_ORDERS) {
             match request {
@@ -147,7 +154,7 @@ impl Runner {
         let turn = self.shard.turn(batches.iter().flat_map(|(orders, _)| orders))?;
         self.publish(turn.records);
         // A sender that has gone away has had its order carried out all the same.
-        let mut outcomes = turn.outcomes.into_iter();
+        let (mut outcomes, senders) = (turn.outcomes.into_iter(), batches.len());
         for (orders, reply) in batches {
             let _ = reply.send(outcomes.by_ref().take(orders.len()).collect());
         }
@@ -155,7 +162,7 @@ impl Runner {
             self.shard.scribe.replays.start_writing();
             self.stepping.drain(..).for_each(|reply| _ = reply.send(self.shard.now()));
         }
-        Ok(())
+        Ok(senders)
     }
 
     fn publish(&mut self, records: Arc<[Record]>) {

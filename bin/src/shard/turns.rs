@@ -7,7 +7,7 @@ use std::time::Duration;
 use holdfast_persistence::{Log, Snapshots};
 use holdfast_world::{Order, Record, Reply, ShardEffect, World, WorldTime};
 
-use super::decider::Decider;
+use super::decider::{Decider, Slice};
 use super::play::Play;
 use super::scribe::Scribe;
 use super::snapshots::Snapshotter;
@@ -87,7 +87,7 @@ impl Shard {
     ///
     /// After an error no order was answered, and the shard is only good for closing.
     pub fn turn<'a>(&mut self, orders: impl IntoIterator<Item = &'a Order>) -> Result<Turn> {
-        let outcomes = self.decider.turn(orders)?;
+        let outcomes = self.decider.turn(Slice::SHORT, orders)?;
         Ok(Turn { outcomes, records: self.commit()? })
     }
 

@@ -14,7 +14,9 @@ use crate::{found, holdfast, row};
 
 const CLIENTS: usize = 256;
 const LORDS: u32 = 50;
-const LASTS: Duration = Duration::from_secs(5);
+/// The two loads take turns, so that a machine whose speed drifts favours neither.
+const ROUNDS: u32 = 8;
+const LASTS: Duration = Duration::from_secs(1);
 
 pub fn measure(folder: &Path) {
     let mut shard = found(&folder.join("w"), LORDS);
@@ -33,20 +35,25 @@ pub fn measure(folder: &Path) {
          Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
     );
     let health = format!("GET /healthz HTTP/1.1\r\nHost: {address}\r\n\r\n");
-    let [health, orders] = [health, order].map(|request| load(address, &request));
+    let (mut checks, mut orders) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        checks.extend(load(address, &health));
+        orders.extend(load(address, &order));
+    }
+    [&mut checks, &mut orders].into_iter().for_each(|waits| waits.sort());
     shard.kill().and_then(|()| shard.wait()).unwrap();
 
     let tell = |waits: &[Duration]| {
-        let rate = waits.len() as f64 / LASTS.as_secs_f64();
+        let rate = waits.len() as f64 / (LASTS * ROUNDS).as_secs_f64();
         let [p50, p99] = [50, 99].map(|percent| waits[waits.len() * percent / 100]);
         format!("{rate:.0}/s, p50 {p50:.1?}, p99 {p99:.1?}")
     };
     let work = format!("HTTP orders from {CLIENTS} clients, {LORDS} bots fighting");
-    let ratio = orders.len() as f64 / health.len() as f64;
-    row(&work, tell(&orders), format!("`/healthz`: {}", tell(&health)), ratio, "0.5x");
+    let ratio = orders.len() as f64 / checks.len() as f64;
+    row(&work, tell(&orders), format!("`/healthz`: {}", tell(&checks)), ratio, "0.5x");
 }
 
-/// How long each request waited, shortest first.
+/// How long each request waited.
 #[tokio::main(flavor = "current_thread")]
 async fn load(address: &str, request: &str) -> Vec<Duration> {
     let mut streams = Vec::new();
@@ -55,9 +62,7 @@ async fn load(address: &str, request: &str) -> Vec<Duration> {
     }
     let until = Instant::now() + LASTS;
     let clients = streams.into_iter().map(|stream| client(stream, request.to_owned(), until));
-    let mut waits = clients.collect::<JoinSet<_>>().join_all().await.concat();
-    waits.sort();
-    waits
+    clients.collect::<JoinSet<_>>().join_all().await.concat()
 }
 
 /// Sends each request as soon as the last is answered.

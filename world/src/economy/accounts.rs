@@ -78,10 +78,17 @@ impl World {
                 enter(keeper, &self.rules.buildings[kind].produces, count, false);
             }
         }
+        let mut kept: ShortMap<Keeper, Counts> = ShortMap::default();
         for (post, keeper) in self.payroll(lord).filter(|_| self.forces.contains(&Force::Upkeep)) {
-            for (unit, men) in self.troops_at(post).bodies().chain(self.in_training(post)) {
-                enter(keeper, &self.rules.units[unit].upkeep, men, true);
-            }
+            let (roll, troops) = (kept.or_default(&keeper), self.troops_at(post));
+            troops
+                .bodies()
+                .chain(self.in_training(post))
+                .for_each(|(unit, men)| roll.add(unit, men));
+        }
+        for (keeper, roll) in kept {
+            roll.iter()
+                .for_each(|(unit, men)| enter(keeper, &self.rules.units[unit].upkeep, men, true));
         }
         budgets
     }
@@ -176,7 +183,7 @@ impl Decision<'_> {
         let world = self.world;
         let mut lords = BTreeSet::new();
         let mut mustered = BTreeMap::new();
-        let mut changes: BTreeMap<(Keeper, &Key), i128> = BTreeMap::new();
+        let mut changes: ShortMap<Keeper, ShortMap<Key, i128>> = ShortMap::default();
         for logged in &self.events {
             match &logged.event {
                 AnyEvent::March(march::Event::Mustered {
@@ -191,7 +198,7 @@ impl Decision<'_> {
                 AnyEvent::Training(training::Event::Trained { village, men }) => {
                     let Some(keeper) = world.keeper(Post::Village(*village)) else { continue };
                     for (unit, men) in men.iter() {
-                        *changes.entry((keeper, unit)).or_default() -= i128::from(men);
+                        *changes.or_default(&keeper).or_default(unit) -= i128::from(men);
                     }
                 }
                 _ => {}
@@ -201,13 +208,15 @@ impl Decision<'_> {
             let Some(keeper) = world.keeper(*post).or(mustered.get(post).copied()) else {
                 continue;
             };
+            let change = changes.or_default(&keeper);
             for (troops, sign) in [(world.troops_at(*post), -1), (after, 1)] {
                 for (unit, men) in troops.bodies() {
-                    *changes.entry((keeper, unit)).or_default() += sign * i128::from(men);
+                    *change.or_default(unit) += sign * i128::from(men);
                 }
             }
         }
-        lords.extend(changes.iter().filter(|(_, n)| **n != 0).map(|((keeper, _), _)| keeper.lord));
+        let changed = changes.iter().filter(|(_, change)| change.iter().any(|(_, men)| *men != 0));
+        lords.extend(changed.map(|(keeper, _)| keeper.lord));
         lords
     }
 

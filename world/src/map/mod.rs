@@ -13,6 +13,7 @@ mod layout;
 mod movement;
 mod point;
 mod route;
+mod spelling;
 mod terrain;
 
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub use generator::{GeneratorRules, MAX_LORDS, Seat, generate};
 pub use land::{Land, Link, Map};
 pub use layout::lay_out;
 pub use movement::{Ground, MovementRules, Traveller};
+pub use spelling::Spelling;
 pub use terrain::{PerTerrain, Terrain};
 
 /// The default `[movement]` and `[generator]` tables.

@@ -57,7 +57,9 @@ impl Name {
     /// One spelling for all texts that differ only by letter case or Unicode form.
     #[doc(hidden)]
     pub fn fold(text: &str) -> SmolStr {
-        if text.is_ascii() {
+        if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+            return SmolStr::new(text);
+        } else if text.is_ascii() {
             return text.to_ascii_lowercase_smolstr();
         }
         // Passing through upper case joins ß with ss, and the two small sigmas.

@@ -57,7 +57,9 @@ impl Troops {
     }
 
     pub fn counts(&self) -> Counts {
-        self.bodies().map(|(unit, men)| (unit.clone(), men)).collect()
+        let mut counts = Counts::default();
+        self.bodies().for_each(|(unit, men)| counts.add(unit, men));
+        counts
     }
 
     pub fn men(&self) -> u64 {

@@ -70,16 +70,12 @@ impl<'a> Sky<'a> {
     fn source(&self, province: ProvinceId, spell: u64) -> (u64, ProvinceId) {
         let start = mix(self.seed ^ mix(spell));
         // Keyed by name, so that the same land has the same weather however it is numbered.
-        let pressure = |id| {
-            let name = self.map.land(id).name.as_str().as_bytes();
-            let (words, rest) = name.as_chunks();
-            let last =
-                rest.iter().map(|&byte| u64::from(byte)).reduce(|word, byte| word << 8 | byte);
-            let words = words.iter().map(|&word| u64::from_be_bytes(word)).chain(last);
-            (words.fold(start, |state, word| mix(state ^ word)), id)
-        };
+        let pressure =
+            |id| (self.map.spelling(id).fold(start, |state, word| mix(state ^ word)), id);
         let neighbours = self.map.land(province).links.iter().map(|link| pressure(link.to));
-        neighbours.fold(pressure(province), Ord::max)
+        neighbours.fold(pressure(province), |highest, next| {
+            std::hint::select_unpredictable(next > highest, next, highest)
+        })
     }
 }
 
