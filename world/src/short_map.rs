@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::table::each_entry;
+use crate::log::codec::each_entry;
 
 /// Values in the order of their keys. Most hold a handful, for which a tree's node is mostly air.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,6 @@
 //! Paths into a battle's result, or an order's reply.
 
-use holdfast_battle::Invalid;
+use holdfast_battle::{Invalid, nearest};
 use holdfast_world::Ruleset;
 use holdfast_world::text::{self, Name};
 use serde_json::{Value, json};
@@ -11,13 +11,20 @@ use crate::scenario::Problem;
 impl Expectation {
     /// What is wrong, if `result` does not meet it.
     pub fn check(&self, result: &Value, rules: &Ruleset) -> Result<Option<Problem>, Invalid> {
-        let actual = look_up(result, &self.path, rules).map_err(|fault| fault.under(&self.path))?;
+        let actual = look_up(result, &self.path, rules, self.needs_a_value())
+            .map_err(|fault| fault.under(&self.path))?;
         Ok((!self.is_met_by(actual.as_ref())?).then(|| Problem::unmet(self, actual)))
     }
 }
 
-/// The value at `path` in `result`, or nothing if a list is too short or a part is absent.
-fn look_up(result: &Value, path: &str, rules: &Ruleset) -> Result<Option<Value>, Invalid> {
+/// The value at `path` in `result`, or nothing if a list is too short or a part is absent. A key
+/// that it lacks is an error if a value `is_needed`, or if it looks like a slip.
+fn look_up(
+    result: &Value,
+    path: &str,
+    rules: &Ruleset,
+    is_needed: bool,
+) -> Result<Option<Value>, Invalid> {
     let (mut value, mut parent) = (result, "");
     let mut parts = path.split('/').map(str::trim).filter(|part| !part.is_empty()).peekable();
     while let Some(part) = parts.next() {
@@ -28,6 +35,12 @@ fn look_up(result: &Value, path: &str, rules: &Ruleset) -> Result<Option<Value>,
             })?),
             Value::Object(table) => match table.iter().find(|(key, _)| Name::same(key, part)) {
                 Some((_, inner)) => Some(inner),
+                None if !is_needed
+                    && !is_counts(parent)
+                    && nearest(part, table.keys()).is_none() =>
+                {
+                    None
+                }
                 None if parts.peek().is_some() => return Err(unknown(part, table.keys())),
                 None => return uncounted(parent, part, table.keys(), rules).map(Some),
             },
@@ -44,6 +57,10 @@ fn look_up(result: &Value, path: &str, rules: &Ruleset) -> Result<Option<Value>,
     Ok(Some(value.clone()))
 }
 
+fn is_counts(table: &str) -> bool {
+    Name::fold(table).ends_with("_by_unit")
+}
+
 /// A table of counts leaves out what did not happen, which reads 0 if it could have.
 fn uncounted<'a>(
     table: &str,
@@ -51,7 +68,7 @@ fn uncounted<'a>(
     present: impl Iterator<Item = &'a String>,
     rules: &Ruleset,
 ) -> Result<Value, Invalid> {
-    if !Name::fold(table).ends_with("_by_unit") {
+    if !is_counts(table) {
         return Err(unknown(key, present));
     }
     let rules = rules.to_json();
@@ -65,7 +82,7 @@ fn uncounted<'a>(
 
 fn unknown<'a>(part: &str, present: impl Iterator<Item = &'a String>) -> Invalid {
     let present: Vec<&str> = present.map(String::as_str).collect();
-    let hint = match holdfast_battle::nearest(part, &present) {
+    let hint = match nearest(part, &present) {
         Some(near) => format!("did you mean {near:?}?"),
         None => format!("there it has {}", present.join(", ")),
     };

@@ -35,11 +35,18 @@ impl Shard {
         let ((decided, batches), (stop, stops)) = (bounded(1), bounded(1));
         thread::scope(|scope| {
             let deciding = scope.spawn(move || {
-                let (kept, mut ended) = (std::mem::take(&mut decider.play.keeps_records), Ok(()));
-                while stops.is_empty()
-                    && let Some(given) = turn(decider).map_err(|e| ended = Err(e)).ok().flatten()
-                    && decided.send((decider.play.take_batch(), given)).is_ok()
-                {}
+                let kept = std::mem::take(&mut decider.play.keeps_records);
+                let mut take_turns = || {
+                    while stops.is_empty()
+                        && let Some(given) = turn(decider)?
+                    {
+                        if decided.send((decider.play.take_batch(), given)).is_err() {
+                            break;
+                        }
+                    }
+                    Ok(())
+                };
+                let ended = take_turns();
                 decider.play.keeps_records = kept;
                 ended
             });

@@ -21,7 +21,7 @@ const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
 /// A turn that answers this many senders shows a crowd. The next then lets it gather, since a commit
 /// costs the processor as much as dozens of orders do.
 const CROWD: usize = 16;
-const GATHERING: Duration = Duration::from_millis(1);
+const GATHERING: Duration = Duration::from_micros(400);
 
 /// A shard on its own thread.
 #[derive(Debug)]

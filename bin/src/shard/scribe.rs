@@ -44,7 +44,7 @@ impl Scribe {
     pub fn commit(&mut self, batch: Batch) -> Result<Arc<[Record]>> {
         let Batch { commit, records, chunks, world } = batch;
         let (began, last_good) = (self.clock.steady(), self.world.seq());
-        if commit.is_empty() {
+        if commit.is_empty() && !self.has_failed {
             return Ok(Arc::default());
         }
         let stopped = Err(holdfast_persistence::Error::Stopped);

@@ -23,7 +23,8 @@ fn the_chain_depends_on_records_and_times_but_not_on_batching_or_notes() {
     let mut expected = [0; 32];
     for (time, bytes) in first(30) {
         let Some(time) = time else { continue };
-        expected = blake3::hash(&[&expected[..], &time.to_le_bytes(), &bytes].concat()).into();
+        expected =
+            blake3::keyed_hash(&expected, &[&time.to_le_bytes()[..], &bytes].concat()).into();
     }
     let whole = tempfile::tempdir().unwrap();
     let mut draft = Draft::begin(whole.path(), Options::default()).unwrap();

@@ -10,7 +10,7 @@ use holdfast::files::{self, Document, RuleFiles};
 use holdfast::history::{Condition, Direction, History, Moment};
 use holdfast::scenario::Scenario;
 use holdfast::world::text::{self, Name};
-use holdfast::world::{Order, Path, Record, Span};
+use holdfast::world::{Order, Path, Record, Span, World};
 use holdfast::{Harness, Value, json};
 
 use crate::binary::in_repository;
@@ -160,6 +160,44 @@ fn stored_records() {
                 assert_eq!(Record::decode(&record.encode()).as_ref(), Ok(&record));
                 record.describe(None).is_some()
             })
+        },
+    );
+}
+
+#[test]
+fn snapshots() {
+    // The stored rules are most of a small world's bytes, and have tests of their own.
+    let world = pillage();
+    let snapshot = world.world().snapshot();
+    let (head, state) = snapshot.split_at(world.world().rules().to_json().to_string().len());
+    fuzz(
+        1000,
+        |dice| [head, &mutation::bytes(&[state.to_vec()], dice)].concat(),
+        |bytes| {
+            World::from_snapshot(bytes).is_ok_and(|read| {
+                assert_eq!(World::from_snapshot(&read.snapshot()).unwrap().digest(), read.digest());
+                true
+            })
+        },
+    );
+}
+
+#[test]
+fn orders_as_text_read_as_their_json_does() {
+    let samples = [
+        r#"{"by":"alice","command":"march","from":"Ashford","to":"Birch","troops":{"archer":5}}"#,
+        r#"{"Command":" GRANT","lord":"bob","gold":5.0,"id":7,"village":null,"ID":"a"}"#,
+        r#" {"comm\u0061nd":"pause","by":null}"#,
+        r#"{"command":"ban","lord":"a","lord":"b"}"#,
+    ];
+    fuzz(
+        5000,
+        |dice| mutation::text(&samples, dice),
+        |line| {
+            let by_json = text::parse_json(line).map_err(Into::into).and_then(Order::from_json);
+            let [direct, by_json] = [line.parse(), by_json].map(|read| read.map(|o| o.to_json()));
+            assert_eq!(direct, by_json);
+            direct.is_ok()
         },
     );
 }

@@ -41,6 +41,30 @@ impl Aspects {
 }
 
 impl Record {
+    /// Each of its subjects' names, with the kinds of change that it may make to that subject.
+    #[doc(hidden)]
+    pub fn aspects_by_name(&self) -> impl Iterator<Item = (&Name, Aspects)> {
+        let all = self.aspects();
+        // A village is named whenever a neighbour changes hands, and keeps its lord for months.
+        self.subjects().map(move |(subject, name)| match subject {
+            Subject::Village(id) if all.meets(Aspects::HOLDINGS) && !self.settles_lord_of(id) => {
+                (name, Aspects(all.0 & !Aspects::HOLDINGS.0))
+            }
+            _ => (name, all),
+        })
+    }
+
+    fn settles_lord_of(&self, id: VillageId) -> bool {
+        use villages::Event::{ChangedHands, Founded};
+        self.events.iter().any(|logged| match logged.event {
+            AnyEvent::Villages(Founded { village, .. } | ChangedHands { village, .. }) => {
+                village == id
+            }
+            AnyEvent::Founding(founding::Event::Restated { .. }) => true,
+            _ => false,
+        })
+    }
+
     /// The kinds of change that it makes.
     #[doc(hidden)]
     pub fn aspects(&self) -> Aspects {

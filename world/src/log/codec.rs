@@ -3,9 +3,12 @@
 //! bincode is positional. A stored enum only ever gains variants at its end, and a stored struct
 //! or variant never changes.
 
+use std::fmt;
+use std::marker::PhantomData;
+
 use bincode::Options;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// Why stored bytes cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,6 +49,32 @@ pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8], version: u8) -> Result<T, 
         Some((&found, _)) => Err(Unreadable::Version { found, known: version }),
         None => Err(Unreadable::Malformed("it is empty".into())),
     }
+}
+
+/// Reads a map entry by entry. It reserves nothing, so a false length is only an error.
+pub(crate) fn each_entry<'de, K: Deserialize<'de>, V: Deserialize<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+    take: impl FnMut(K, V),
+) -> Result<(), D::Error> {
+    struct Entries<K, V, F>(F, PhantomData<(K, V)>);
+
+    impl<'de, K: Deserialize<'de>, V: Deserialize<'de>, F: FnMut(K, V)> Visitor<'de>
+        for Entries<K, V, F>
+    {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a map")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<(), A::Error> {
+            while let Some((key, value)) = entries.next_entry()? {
+                self.0(key, value);
+            }
+            Ok(())
+        }
+    }
+    deserializer.deserialize_map(Entries(take, PhantomData))
 }
 
 /// Stores any collection as a list. The serde support of `imbl` reserves whatever length is claimed.

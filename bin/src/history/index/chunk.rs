@@ -60,13 +60,17 @@ impl Chunk {
 
     /// Takes in the next record.
     pub(super) fn add(&mut self, record: &Record) {
-        let rest = (self.last % RECORDS) << 8 | u64::from(record.aspects().0);
-        let mut enter = |topic: Topic| self.entries.push(topic.0 | rest);
-        record.subjects().for_each(|(_, name)| enter(Topic::named(name)));
-        record.names_given_in_vain().iter().for_each(|name| enter(Topic::named(name)));
-        record.battles().for_each(|battle| enter(Topic::battle(battle.number())));
+        let place = (self.last % RECORDS) << 8;
+        let mut enter =
+            |topic: Topic, of: Aspects| self.entries.push(topic.0 | place | u64::from(of.0));
+        record.aspects_by_name().for_each(|(name, aspects)| enter(Topic::named(name), aspects));
+        record
+            .names_given_in_vain()
+            .iter()
+            .for_each(|name| enter(Topic::named(name), Aspects::ANY));
+        record.battles().for_each(|battle| enter(Topic::battle(battle.number()), Aspects::ANY));
         if record.sets_rules() {
-            enter(Topic::rules());
+            enter(Topic::rules(), Aspects::ANY);
         }
         self.last += 1;
     }

@@ -74,6 +74,8 @@ fn a_table_that_would_make_an_unsound_world_is_refused() {
             "no commander",
         ),
         (json!({ "provinces": { "Ash": { "owner": "#3" } } }), "#3"),
+        (json!({ "lords": { "alice": { "armies": ["#3"] } } }), "\"#3\" is one that no longer"),
+        (json!({ "provinces": { "Ash": { "fort": "#4" } } }), "\"#4\" is one that no longer"),
         (json!({ "sky_seed": 1 }), "follows from the rest"),
     ] {
         let fault = found(state).unwrap_err();

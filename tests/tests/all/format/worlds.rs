@@ -90,6 +90,17 @@ fn each_world_opens_whole_and_carries_on() {
     }
 }
 
+/// A client may be retrying while its shard is upgraded.
+#[test]
+fn an_order_from_before_an_upgrade_is_known_by_its_id() {
+    let sandbox = sandbox_with(in_repository("tests/golden/stated").as_ref());
+    let send = |order: &str| sandbox.feed(&["send", "world"], order).json();
+    let last = sandbox.run(&["status", "world", "--json"]).json()["seq"].as_u64();
+    let again = send(r#"{"command":"join","lord":"Éowa","id":"j-1"}"#);
+    assert!(again["ok"] == true && again["seq"].as_u64() < last, "{again}");
+    assert_eq!(send(r#"{"command":"join","lord":"Eowa","id":"j-1"}"#)["code"], "id_reused");
+}
+
 /// `import` encodes every record afresh, and refuses unless it comes to the export's chain hash.
 #[test]
 fn each_record_still_encodes_to_its_stored_bytes() {

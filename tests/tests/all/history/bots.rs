@@ -145,7 +145,7 @@ fn check_aspects(records: &[Record]) {
     for record in records {
         let before = world.clone();
         world.apply(record);
-        for (subject, name) in record.subjects() {
+        for ((subject, name), (_, aspects)) in record.subjects().zip(record.aspects_by_name()) {
             let seen =
                 |world: &World| world.view(record.time()).subject(subject).unwrap_or_default();
             let (before, after) = (seen(&before), seen(&world));
@@ -155,7 +155,7 @@ fn check_aspects(records: &[Record]) {
                 if Aspects::of(&path) != Aspects::ANY || key == "province" {
                     assert_eq!(world.view(record.time()).get(&path).as_ref(), Ok(&after[key]));
                 }
-                let is_found = record.aspects().meets(Aspects::of(&path));
+                let is_found = aspects.meets(Aspects::of(&path));
                 assert!(is_found || before[key] == after[key], "{path}: {}", record.headline());
             }
         }

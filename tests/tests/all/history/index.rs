@@ -9,6 +9,8 @@ use holdfast_world::{Founding, Game, Order, Ruleset};
 use serde_json::json;
 use tempfile::TempDir;
 
+use crate::binary::Sandbox;
+
 /// Two full chunks, and part of a third.
 const RECORDS: u64 = 8300;
 
@@ -32,8 +34,8 @@ fn world(bobs: &[u64]) -> TempDir {
 }
 
 fn bobs_grants(history: &History) -> Vec<u64> {
-    let story = history.story(&"lords/bob".parse().unwrap(), RECORDS).unwrap();
-    let records = history.tell(&story, 1..=RECORDS).unwrap().map(Result::unwrap);
+    let story = history.story(&"lords/bob".parse().unwrap(), history.last_seq()).unwrap();
+    let records = history.tell(&story, 1..=u64::MAX).unwrap().map(Result::unwrap);
     records.filter(|record| record.command().is_some()).map(|record| record.seq()).collect()
 }
 
@@ -57,8 +59,8 @@ fn files_that_are_missing_damaged_foreign_or_unwritable_change_no_answer() {
 
     assert_eq!(bobs_grants(&History::open(other.path()).unwrap()), [50]);
     fs::copy(&files(other.path())[0], &first).unwrap();
-    // The head is 34 words, and stays whole.
-    let flipped = sound[1].iter().enumerate().map(|(at, byte)| byte ^ u8::from(at >= 34 * 8));
+    // The head is 33 words, and stays whole.
+    let flipped = sound[1].iter().enumerate().map(|(at, byte)| byte ^ u8::from(at >= 33 * 8));
     fs::write(&second, flipped.collect::<Vec<_>>()).unwrap();
     assert_eq!(bobs_grants(&open()), BOBS);
     assert!([&first, &second].map(|file| fs::read(file).unwrap()) == sound);
@@ -66,4 +68,32 @@ fn files_that_are_missing_damaged_foreign_or_unwritable_change_no_answer() {
     // No file can take the name of a folder, whoever is asking.
     fs::remove_file(&first).and_then(|()| fs::create_dir(&first)).unwrap();
     assert_eq!(bobs_grants(&open()), BOBS);
+}
+
+#[test]
+fn a_shard_indexes_as_it_goes_and_a_summary_spares_reading_most_chunks() {
+    // Sixteen chunks make a summary. Bob joins in the first, and is named again in the third and last.
+    const BOBS: [u64; 3] = [9000, 65_536, 65_537];
+    let sandbox = Sandbox::new();
+    sandbox.write("w.toml", "lords = { alice = {}, bob = {} }");
+    sandbox.run(&["init", "w", "--from", "w.toml"]).ok();
+    let lord = |seq| if BOBS.contains(&seq) { "bob" } else { "alice" };
+    let grant = |seq| format!(r#"{{"command":"grant","lord":"{}","renown":1}}"#, lord(seq));
+    sandbox.feed(&["send", "w"], Vec::from_iter((2..=65_540).map(grant)).join("\n")).ok();
+
+    let file = |name: &str| sandbox.path(format!("w/log/mirror/{name}.subjects"));
+    let [second, third, summary] =
+        ["000000004097", "000000008193", "000000000001-000000065536"].map(file);
+    let sound = [&second, &third, &summary].map(|file| fs::read(file).unwrap());
+    let open = || History::open(sandbox.path("w")).unwrap();
+    [&second, &third].into_iter().for_each(|file| fs::remove_file(file).unwrap());
+    assert_eq!(bobs_grants(&open()), BOBS);
+    assert!(!second.exists() && fs::read(&third).unwrap() == sound[1]);
+
+    fs::write(&summary, Vec::from_iter(sound[2].iter().map(|byte| !byte))).unwrap();
+    assert_eq!(bobs_grants(&open()), BOBS);
+    assert!(fs::read(&second).unwrap() == sound[0] && !summary.exists());
+    // The shard writes it again as soon as it has filled another chunk.
+    sandbox.feed(&["send", "w"], Vec::from_iter((70_000..78_200).map(grant)).join("\n")).ok();
+    assert!(fs::read(&summary).unwrap() == sound[2]);
 }

@@ -146,6 +146,25 @@ fn a_failure_at_any_step_and_then_a_power_cut_loses_nothing() {
 }
 
 #[test]
+fn a_failed_commit_under_two_threads_takes_nothing_after_it_into_the_log() {
+    let (rig, undisturbed) = (Rig::bots(), Rig::bots());
+    let mut shard = rig.open();
+    let founded = shard.world().seq();
+    rig.disk.fail_after(0);
+    let failure = shard.play_until(time("1d"), |_| panic!("nothing was committed")).unwrap_err();
+    assert!(failure.to_string().contains(&format!("records 1 to {founded})")), "{failure}");
+    assert!(shard.close().is_err());
+    rig.disk.power_cut().unwrap();
+    assert_eq!(rig.archive().last_seq(), founded);
+
+    for rig in [&rig, &undisturbed] {
+        let mut shard = rig.open();
+        shard.play_until(time("1d"), |_| true).and_then(|()| shard.close()).unwrap();
+    }
+    assert_eq!(fingerprint(&rig.folder()), fingerprint(&undisturbed.folder()));
+}
+
+#[test]
 fn a_reply_follows_the_sync_and_without_the_sync_this_would_fail() {
     for (skips_syncs, gold) in [(false, 1), (true, 0)] {
         let rig = Rig::valley();

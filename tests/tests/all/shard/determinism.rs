@@ -71,11 +71,11 @@ fn snapshots_are_evenly_spaced_caches() {
         let replayed = archive.clone().using_snapshots(false).world_at(seq).unwrap();
         assert!(archive.snapshot(seq).unwrap().unwrap().snapshot() == replayed.snapshot());
     }
-    // Each but the last is followed by twice its size in records.
+    // Each but the last is followed by three times its size in records.
     let sizes = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
     let sizes: Vec<_> = sizes.collect();
     let all_but_one = sizes.iter().sum::<u64>() - sizes.iter().max().unwrap();
-    assert!(all_but_one <= archive.log().end().bytes / 2);
+    assert!(all_but_one <= archive.log().end().bytes / 3);
 
     let before = fingerprint(&rig.folder());
     fs::remove_dir_all(&folder).unwrap();

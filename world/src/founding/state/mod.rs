@@ -19,6 +19,7 @@ use serde_json::Map;
 use self::writer::{Labels, write};
 use super::{Draft, Event};
 use crate::economy::accounts;
+use crate::log::mentions;
 use crate::prelude::*;
 use crate::{text, timers};
 
@@ -46,7 +47,7 @@ const NOT_STATED: &[&str] = &[
 pub(super) fn restate(draft: &mut Draft, changes: &Value) -> Result<(), Invalid> {
     draft.stage(|d| {
         let changes = changes.to_string();
-        changed(d.world, &changes)?;
+        changed(d.world, &changes)?.check_nothing_gone_is_held()?;
         d.book(Event::Restated { changes });
         Ok(())
     })?;
@@ -234,6 +235,20 @@ impl Ids<'_> {
 }
 
 impl World {
+    /// Errands, timers and reports outlive what they name. These parts of the state never do.
+    fn check_nothing_gone_is_held(&self) -> Result<(), Invalid> {
+        let mut held = Vec::from_iter(self.subjects());
+        mentions::collect(&(&self.provinces, &self.lords, &self.villages), &mut held);
+        mentions::collect(&(&self.troops, &self.stores, &self.hunger, &self.mines), &mut held);
+        let Some(gone) = held.into_iter().find(|held| held.number() > Ids::HIGHEST * 2) else {
+            return Ok(());
+        };
+        let number = u32::MAX - gone.number();
+        let message =
+            format!("\"#{number}\" is one that no longer exists, and stands where one must");
+        Err(Invalid::new(gone.collection(), message))
+    }
+
     fn enter_name(&mut self, subject: Subject, key: &str) -> Result<(), Invalid> {
         let place = format!("{}.{key}", subject.collection());
         let name = Name::new(key).map_err(|invalid| invalid.under(&place))?;

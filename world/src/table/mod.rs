@@ -5,13 +5,13 @@
 //! is mostly finding rows.
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::ops::Index;
 
-use serde::de::{MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use triomphe::Arc;
+
+use crate::log::codec::each_entry;
 
 const DIGIT_BITS: u32 = 4;
 const SLOTS: usize = 1 << DIGIT_BITS;
@@ -278,81 +278,5 @@ where
     }
 }
 
-/// Reads a map entry by entry. It reserves nothing, so a false length is only an error.
-pub(crate) fn each_entry<'de, K: Deserialize<'de>, V: Deserialize<'de>, D: Deserializer<'de>>(
-    deserializer: D,
-    take: impl FnMut(K, V),
-) -> Result<(), D::Error> {
-    struct Entries<K, V, F>(F, PhantomData<(K, V)>);
-
-    impl<'de, K: Deserialize<'de>, V: Deserialize<'de>, F: FnMut(K, V)> Visitor<'de>
-        for Entries<K, V, F>
-    {
-        type Value = ();
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a map")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<(), A::Error> {
-            while let Some((key, value)) = entries.next_entry()? {
-                self.0(key, value);
-            }
-            Ok(())
-        }
-    }
-    deserializer.deserialize_map(Entries(take, PhantomData))
-}
-
 #[cfg(test)]
-mod tests {
-    use std::collections::BTreeMap;
-
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    /// Few enough that they recur, and differing in low, middle and top digits.
-    fn keys() -> impl Strategy<Value = u128> {
-        (0..20u128, 0..3u128, 0..3u128)
-            .prop_map(|(low, middle, top)| top << 126 | middle << 63 | low)
-    }
-
-    fn rows(table: &Table<u128, u8>) -> Vec<(u128, u8)> {
-        table.iter().map(|(key, row)| (key, *row)).collect()
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
-
-        #[test]
-        fn it_answers_as_a_plain_map_does_and_leaves_its_clones_alone(
-            steps in prop::collection::vec((0..4, keys(), keys(), any::<u8>()), 0..120),
-        ) {
-            let (mut table, mut plain, mut clones) = (Table::default(), BTreeMap::new(), Vec::new());
-            for (step, key, asked, value) in steps {
-                match step {
-                    0 => {
-                        table.insert(key, value);
-                        plain.insert(key, value);
-                    }
-                    1 => prop_assert_eq!(table.remove(key), plain.remove(&key)),
-                    2 => (*table.or_default(key), *plain.entry(key).or_default()) = (value, value),
-                    _ => clones.push((table.clone(), plain.clone())),
-                }
-                prop_assert_eq!((table.len(), table.get(asked)), (plain.len(), plain.get(&asked)));
-                prop_assert_eq!(table.first(), plain.first_key_value().map(|(k, row)| (*k, row)));
-                let from = plain.range(asked..).map(|(key, row)| (*key, row));
-                prop_assert!(table.iter_from(asked).eq(from));
-            }
-            for (table, plain) in clones.into_iter().chain([(table, plain)]) {
-                prop_assert_eq!(rows(&table), Vec::from_iter(plain));
-            }
-        }
-    }
-}
+mod tests;
