@@ -27,7 +27,9 @@ impl Key {
     #[inline]
     pub fn new(name: &str) -> Key {
         let plain = name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-        let text = if plain { EcoString::from(name) } else { name.to_lowercase().into() };
+        // Letter by letter, so that a sigma is the same wherever it stands.
+        let text: EcoString =
+            if plain { name.into() } else { name.chars().flat_map(char::to_lowercase).collect() };
         Key { head: head_of(&text), text }
     }
 
@@ -191,5 +193,6 @@ mod tests {
             );
         }
         assert_eq!(Key::known("gold"), Key::new("Gold"));
+        assert_eq!(Key::new("ΟΔΟΣ").as_str(), "οδοσ");
     }
 }

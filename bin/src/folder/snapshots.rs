@@ -5,7 +5,7 @@ use holdfast_world::World;
 
 use super::{Archive, Result};
 
-/// The records between two snapshots are at least this many times the size of the first's file.
+/// The records between two snapshots average this many times the size of the first's file.
 const LOG_PER_SNAPSHOT: u64 = 3;
 
 /// Spaces snapshots by the volume of records between them.

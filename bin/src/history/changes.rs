@@ -5,11 +5,10 @@
 //! it, and that one is found by bisection.
 
 use holdfast_world::text::Name;
-use holdfast_world::{Aspects, Path, World, WorldTime};
+use holdfast_world::{Aspects, Path, Subject, World, WorldTime};
 use serde_json::Value;
 
 use super::index::Topic;
-use super::story::is_collection;
 use super::{History, Result};
 
 /// How many records are each tried for a path that is not within one subject.
@@ -76,7 +75,7 @@ impl History {
     /// The first record after `world` that changes the value at `path`.
     pub(super) fn next_change(&self, path: &Path, world: &World) -> Result<Option<Change>> {
         let (mut world, mut known, last) = (world.clone(), world.clone(), self.last_seq());
-        let name = path.parts().get(1).filter(|_| is_collection(&path.parts()[0]));
+        let name = path.parts().get(1).filter(|_| Subject::is_collection(&path.parts()[0]));
         for record in self.records(world.seq() + 1..=last)? {
             let record = record?;
             let is_named = |name: &String| record.subjects().any(|(_, n)| Name::same(n, name));
@@ -108,7 +107,7 @@ impl History {
     fn suspects(&self, path: &Path, last: u64) -> impl Iterator<Item = Result<u64>> {
         let topic = Topic::of(path);
         let is_indexed = match path.parts() {
-            [top, _, ..] if is_collection(top) => true,
+            [top, _, ..] if Subject::is_collection(top) => true,
             _ => topic == Some(Topic::rules()),
         };
         let indexed = if is_indexed { last } else { last.saturating_sub(TRIED_IN_TURN) };

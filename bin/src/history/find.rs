@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::SystemTime;
 
-use holdfast_world::{Path, WorldTime};
+use holdfast_world::{Path, Subject, WorldTime};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,7 +12,6 @@ use serde_json::Value;
 use super::calendar::local;
 use super::lookout::{Hit, Lookout, Quarry};
 use super::scene::{ANY, expand};
-use super::story::is_collection;
 use super::telling::brief;
 use super::{Condition, History, Moment, Point, Result, Told};
 
@@ -166,7 +165,7 @@ impl History {
     /// Refuses a path whose subject never was, or was and never had such a key.
     fn refuse_stranger(&self, path: &Path, seq: u64) -> Result<()> {
         let [top, name, ..] = path.parts() else { return Ok(()) };
-        if !is_collection(top) || name == ANY {
+        if !Subject::is_collection(top) || name == ANY {
             return Ok(());
         }
         match self.holders(top, name, seq).next().transpose()? {

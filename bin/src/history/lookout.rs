@@ -7,11 +7,10 @@
 use std::collections::BTreeMap;
 
 use holdfast_world::text::Name;
-use holdfast_world::{Aspects, Path, Record, Span, World, WorldTime};
+use holdfast_world::{Aspects, Path, Record, Span, Subject, World, WorldTime};
 
 use super::condition::Reading;
 use super::scene::{ANY, expand};
-use super::story::is_collection;
 use super::{Condition, Direction, History, Point, Result};
 
 /// A value that can turn and turn back with no record naming its subject, as a province's weather
@@ -116,7 +115,7 @@ impl<'a> Lookout<'a> {
         };
         if self.is_about("battles") {
             record.battles().filter_map(|battle| narrowed(&battle.number().to_string())).collect()
-        } else if !is_collection(top) {
+        } else if !Subject::is_collection(top) {
             whole(!self.is_about("rules") || record.sets_rules())
         } else if record.aspects().meets(self.aspects) {
             let kin = record.subjects().filter(|(subject, _)| self.is_about(subject.collection()));

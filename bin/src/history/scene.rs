@@ -2,10 +2,9 @@
 
 use std::cell::Cell;
 
-use holdfast_world::{LordId, Path, PathError, View, World, WorldTime};
+use holdfast_world::{LordId, Path, PathError, Subject, View, World, WorldTime};
 use serde_json::Value;
 
-use super::story::is_collection;
 use super::{Error, History, Point, Result};
 
 /// The part of a path that matches any name.
@@ -49,7 +48,7 @@ impl History {
     /// The operator's reading of `path`, or none if it has no value then.
     pub(super) fn value(&self, world: &World, time: WorldTime, path: &Path) -> Option<Value> {
         // The view would spend far longer on a suggestion than on a value.
-        let is_gone = matches!(path.parts(), [top, name, ..] if is_collection(top) && world.subject(top, name).is_none());
+        let is_gone = matches!(path.parts(), [top, name, ..] if Subject::is_collection(top) && world.subject(top, name).is_none());
         (world.seq() > 0 && !is_gone)
             .then(|| self.viewing(world, time, |view| view.get(path)).ok())?
     }

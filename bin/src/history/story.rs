@@ -75,7 +75,7 @@ impl History {
                 story.listed = chain.iter().map(Record::seq).collect();
                 return Ok(story);
             }
-            [collection, name, ..] if is_collection(collection) => (collection, name),
+            [collection, name, ..] if Subject::is_collection(collection) => (collection, name),
             _ => {
                 self.refuse_slip(&self.world_at(seq)?, path)?;
                 let form = "name one thing, as in armies/first, lords/alice or battles/3";
@@ -172,7 +172,7 @@ impl History {
         let explain = || -> Result<Error> {
             let scene = self.scene(self.world_at(seq)?, WorldTime::ZERO);
             let (collection, name) = match path.parts() {
-                [top, name, ..] if is_collection(top) => (top, name),
+                [top, name, ..] if Subject::is_collection(top) => (top, name),
                 _ => {
                     return scene
                         .get(path)
@@ -198,11 +198,6 @@ impl History {
         };
         explain().unwrap_or_else(|error| error)
     }
-}
-
-/// Whether the things under `top` are subjects, which the records about them name.
-pub(super) fn is_collection(top: &str) -> bool {
-    Subject::is_collection(top)
 }
 
 fn holder_in(record: &Record, collection: &str, name: &str) -> Option<Subject> {

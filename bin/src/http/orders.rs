@@ -23,6 +23,8 @@ use crate::lines::{Line, Lines};
 use crate::shard::{LONGEST_ORDER, order_on};
 use crate::tokens::{self, Answer};
 
+const REPLACES_TOKEN: &str = "new_operator_token";
+
 /// Give an order
 ///
 /// The reply comes once the order is durable. A lord's token implies `by`. Without a reply, send
@@ -128,7 +130,7 @@ fn parse(body: Bytes, first_line: u64) -> Result<(Vec<Order>, Vec<Option<Refusal
 
 /// Gives orders, and issues the tokens that they ask for.
 async fn give(api: Arc<Api>, orders: Vec<Order>) -> Result<Vec<Answer>> {
-    let replaces_token = orders.iter().any(|order| order.command().name() == "new_operator_token");
+    let replaces_token = orders.iter().any(|order| order.command().name() == REPLACES_TOKEN);
     let giving = async move {
         let outcomes = api.shard.send_all(orders).await?;
         if outcomes.iter().all(|outcome| tokens::wanted(outcome).is_none()) {
@@ -151,5 +153,13 @@ async fn read(api: &Api, caller: &Caller, body: Body) -> Result<Order> {
             Err(Fault::not_yours(format!("this token is {own}'s, and gives no orders for {by}")))
         }
         (Some(own), _) => Ok(order.given_by(own.clone())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_order_that_must_outlive_its_request_exists() {
+        assert!(holdfast_world::Command::all().iter().any(|c| c.name() == super::REPLACES_TOKEN));
     }
 }

@@ -47,8 +47,9 @@ impl Shard {
     ) -> Result<Fed, E> {
         let (batches, mut fed, mut answered) = (read_ahead(source, order_on), None, Ok(()));
         let committed = self.overlap(
-            |decider| {
-                let lines = if fed.is_none() { gather(&batches, stops, &mut fed) } else { vec![] };
+            |decider, ended| {
+                let lines =
+                    if fed.is_none() { gather(&batches, [stops, ended], &mut fed) } else { vec![] };
                 if lines.is_empty() {
                     return Ok(None);
                 }
@@ -68,11 +69,12 @@ impl Shard {
 /// Waits for the lines of the next commit. If they are the last, `fed` says why.
 fn gather(
     batches: &Receiver<io::Result<Batch>>,
-    stops: &Receiver<()>,
+    [stops, ended]: [&Receiver<()>; 2],
     fed: &mut Option<Fed>,
 ) -> Batch {
     let first = select_biased! {
         recv(stops) -> _ => Err(Fed::Stopped),
+        recv(ended) -> _ => Err(Fed::Stopped),
         recv(batches) -> batch => batch.map_err(|_| Fed::Wholly),
     };
     let (first, mut lines) = (first.map_err(|end| *fed = Some(end)), Batch::new());
@@ -116,4 +118,42 @@ fn outcomes_by_line(lines: Batch, decided: Vec<Outcome>) -> Vec<Outcome> {
         Err(refusal) => Outcome { reply: refusal.into(), effects: Vec::new() },
     };
     lines.into_iter().map(outcome).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+    use std::sync::Arc;
+
+    use holdfast_persistence::SimulatedDisk;
+    use holdfast_world::{Founding, Game, Ruleset, WorldTime};
+    use serde_json::json;
+
+    use super::*;
+    use crate::folder::NewWorld;
+    use crate::shard::{Options, SystemClock};
+
+    /// Feeds one order from a source that stays open, as a client that waits for its reply does.
+    fn feed_one(disk_fails: bool, answered: Result<(), Error>) -> String {
+        let (root, mut records) = (tempfile::tempdir().unwrap(), Vec::new());
+        Game::found(&Founding::stated(1, Ruleset::default(), &json!({})), &mut records).unwrap();
+        let mut new = NewWorld::begin(root.path().join("w")).unwrap();
+        new.add(&records).and_then(|()| new.finish(WorldTime::ZERO)).unwrap();
+        let disk = Arc::new(SimulatedDisk::new(root.path()).unwrap());
+        let options = Options::on(Arc::new(SystemClock::default()), disk.clone());
+        let mut shard = Shard::open(root.path().join("w"), options).unwrap();
+        if disk_fails {
+            disk.fail_after(0);
+        }
+        let ((source, mut client), mut answered) = (io::pipe().unwrap(), Some(answered));
+        client.write_all(b"{\"command\":\"pause\"}\n").unwrap();
+        let fed = shard.feed(source, &crossbeam_channel::never(), |_| answered.take().unwrap());
+        fed.err().unwrap().to_string()
+    }
+
+    #[test]
+    fn a_failed_commit_or_answer_ends_the_feed_without_waiting_for_more_lines() {
+        assert!(feed_one(true, Ok(())).contains("records 1 to 1)"));
+        assert!(feed_one(false, Err(Error::Thread("no reader".into()))).contains("no reader"));
+    }
 }

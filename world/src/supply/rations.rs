@@ -41,7 +41,9 @@ pub(super) fn unfed(
     for (lord, mut mouths) in sides {
         let taken = if is_owners(lord) { 0 } else { owners };
         let fed = (value(world, province, lord, outlook) as usize).saturating_sub(taken);
-        mouths.sort_unstable();
+        if mouths.len() > fed {
+            mouths.sort_unstable();
+        }
         for mouth in mouths.into_iter().skip(fed) {
             unfed.entry(mouth.army).or_default().push(mouth.place);
         }
