@@ -12,6 +12,7 @@ use crate::{found, megabytes, play, row, seconds};
 const LORDS: u32 = 500;
 const EVENTS: u64 = 10_000_000;
 const SEEKS: u64 = 20;
+const WHYS: usize = 10;
 
 pub fn measure(folder: &Path) {
     let mut shard = found(folder, LORDS);
@@ -50,14 +51,17 @@ fn go_back(folder: &Path, events: u64) {
         (1..=SEEKS).map(seek).fold(0.0, f64::max)
     };
     let (world, time) = (open().world().unwrap(), open().now().unwrap());
-    let lord = world.view(time).keys(&"lords".parse().unwrap()).unwrap().remove(0);
-    let (path, end) = (format!("lords/{lord}/renown").parse().unwrap(), Point { seq: last, time });
-    let why = || seconds(|| History::open(folder).unwrap().why(&path, end).unwrap());
+    let lords = world.view(time).keys(&"lords".parse().unwrap()).unwrap();
+    let why = |lord: &String| {
+        let (path, end) =
+            (format!("lords/{lord}/renown").parse().unwrap(), Point { seq: last, time });
+        seconds(|| History::open(folder).unwrap().why(&path, end).unwrap())
+    };
     for (work, took) in [
         ("Restart", seconds(|| Shard::open(folder, Options::default()).unwrap())),
         ("Slowest seek in the first half", slowest_seek(0)),
         ("Slowest seek in the second half", slowest_seek(last / 2)),
-        ("`why`", why()),
+        ("Slowest `why`", lords.iter().take(WHYS).map(why).fold(0.0, f64::max)),
     ] {
         row(work, format!("{took:.3} s"), "The full rebuild".into(), rebuild / took, "50x");
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::Terrain;
 use super::point::Point;
-use super::{Spelling, Terrain};
 use crate::ids::ProvinceId;
 use crate::text::Name;
 
@@ -47,8 +47,6 @@ impl Land {
 #[serde(from = "Vec<Land>")]
 pub struct Map {
     lands: Arc<[Land]>,
-    /// Each land's name as numbers, close together, for the weather to be keyed by.
-    spellings: Arc<[Spelling]>,
     /// Longer than any link.
     link_bound: u64,
 }
@@ -68,9 +66,7 @@ impl Map {
                 land.links.iter().map(length)
             })
             .max();
-        let spellings = lands.iter().map(|land| Spelling::of(&land.name)).collect();
-        let link_bound = longest.map_or(0, |squared| squared.isqrt() + 1);
-        Map { lands: lands.into(), spellings, link_bound }
+        Map { link_bound: longest.map_or(0, |squared| squared.isqrt() + 1), lands: lands.into() }
     }
 
     /// How many provinces there are.
@@ -89,11 +85,6 @@ impl Map {
     /// If `id` belongs to another map.
     pub fn land(&self, id: ProvinceId) -> &Land {
         &self.lands[id.index()]
-    }
-
-    /// The name of a province as numbers.
-    pub fn spelling(&self, id: ProvinceId) -> &Spelling {
-        &self.spellings[id.index()]
     }
 
     /// The border between two provinces, if they share one.

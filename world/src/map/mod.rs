@@ -13,7 +13,6 @@ mod layout;
 mod movement;
 mod point;
 mod route;
-mod spelling;
 mod terrain;
 
 #[cfg(test)]
@@ -25,7 +24,6 @@ pub use generator::{GeneratorRules, MAX_LORDS, Seat, generate};
 pub use land::{Land, Link, Map};
 pub use layout::lay_out;
 pub use movement::{Ground, MovementRules, Traveller};
-pub use spelling::Spelling;
 pub use terrain::{PerTerrain, Terrain};
 
 /// The default `[movement]` and `[generator]` tables.

@@ -70,12 +70,15 @@ impl<'a> Sky<'a> {
     fn source(&self, province: ProvinceId, spell: u64) -> (u64, ProvinceId) {
         let start = mix(self.seed ^ mix(spell));
         // Keyed by name, so that the same land has the same weather however it is numbered.
-        let pressure =
-            |id| (self.map.spelling(id).fold(start, |state, word| mix(state ^ word)), id);
+        let pressure = |id| {
+            let name = self.map.land(id).name.as_str().as_bytes();
+            let stir = |state, bytes: &[u8]| {
+                mix(state ^ bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+            };
+            (name.chunks(8).fold(start, stir), id)
+        };
         let neighbours = self.map.land(province).links.iter().map(|link| pressure(link.to));
-        neighbours.fold(pressure(province), |highest, next| {
-            std::hint::select_unpredictable(next > highest, next, highest)
-        })
+        neighbours.fold(pressure(province), Ord::max)
     }
 }
 
