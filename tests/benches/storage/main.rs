@@ -57,6 +57,25 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     took
 }
 
+/// The least that `time` gives for each of `rivals` in five rounds. They take turns, so that a
+/// machine whose speed drifts favours none.
+fn best_in_turns<R, const N: usize>(rivals: [R; N], mut time: impl FnMut(&R) -> f64) -> [f64; N] {
+    let mut best = [f64::MAX; N];
+    for _ in 0..5 {
+        best.iter_mut().zip(&rivals).for_each(|(best, rival)| *best = best.min(time(rival)));
+    }
+    best
+}
+
+/// Times `answer` on one thread and on two, which must agree.
+fn on_two_cores<T: PartialEq>(work: &str, answer: impl Fn(usize) -> T) {
+    let mut answers = Vec::new();
+    let [one, two] = best_in_turns([1, 2], |&threads| seconds(|| answers.push(answer(threads))));
+    assert!(answers.iter().all(|answer| *answer == answers[0]), "{work} gave different answers");
+    let work = format!("{work} on 2 cores");
+    row(&work, format!("{two:.2} s"), format!("One thread: {one:.2}"), one / two, "1.8x");
+}
+
 /// A figure of this process's memory, such as `VmRSS`, in megabytes. Only Linux gives one.
 fn megabytes(figure: &str) -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

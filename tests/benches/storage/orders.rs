@@ -7,11 +7,10 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::{holdfast, row, seconds};
+use crate::{best_in_turns, holdfast, row, seconds};
 
 const ORDERS: usize = 500_000;
 const PER_COMMIT: usize = 1000;
-const RUNS: usize = 5;
 
 /// Takes the orders in a folder, and returns the seconds taken.
 type Take<'a> = dyn Fn(&Path, &[String]) -> f64 + 'a;
@@ -23,14 +22,9 @@ pub fn measure(folder: &Path) {
             format!("{{\"command\":\"grant\",\"lord\":\"alice\",\"gold\":1{id}}}\n")
         };
         let lines: Vec<_> = (0..ORDERS).map(line).collect();
-        // They take turns, so that a machine whose speed drifts favours none.
         let takes: [&Take; 3] = [&send, &|at, lines| sqlite(at, lines, has_ids), &plain];
-        let mut best = [f64::MAX; 3];
-        for _ in 0..RUNS {
-            for (best, take) in best.iter_mut().zip(takes) {
-                *best = best.min(take(tempfile::tempdir_in(folder).unwrap().path(), &lines));
-            }
-        }
+        let best =
+            best_in_turns(takes, |take| take(tempfile::tempdir_in(folder).unwrap().path(), &lines));
         let [ours, sqlite, plain] = best.map(|took| ORDERS as f64 / took);
         let measured = format!("{ours:.0} orders/s");
         row(work, measured.clone(), format!("SQLite: {sqlite:.0}"), ours / sqlite, "2x");

@@ -4,15 +4,14 @@ use std::path::Path;
 
 use holdfast::files::RuleFiles;
 use holdfast::history::{History, Moment};
-use holdfast::shard::{Options, Shard};
 use holdfast_world::{Span, WorldTime};
 use serde_json::{Value, json};
 
-use crate::{found, play, row, seconds};
+use crate::{best_in_turns, found, on_two_cores, play, row, seconds};
 
 const LORDS: u32 = 100;
 const YOUNG: Span = Span::DAY.times(30);
-const GROWTH: u64 = 4;
+const OLD: Span = Span::DAY.times(120);
 /// Each question is asked of this many subjects.
 const SUBJECTS: usize = 10;
 
@@ -34,24 +33,25 @@ const QUESTIONS: [(&str, &str, Question); 4] = [
 ];
 
 pub fn measure(folder: &Path) {
-    let grow = |mut shard: Shard, span| {
-        play(&mut shard, span);
+    let [young, old] = [YOUNG, OLD].map(|age| {
+        let folder = folder.join(age.to_string());
+        let mut shard = found(&folder, LORDS);
+        play(&mut shard, age);
         shard.close().unwrap();
-        QUESTIONS.map(|(_, collection, question)| ask(folder, collection, question))
-    };
-    let young = grow(found(folder, LORDS), YOUNG);
-    let old = grow(Shard::open(folder, Options::default()).unwrap(), YOUNG.times(GROWTH - 1));
-    for (((work, ..), young), old) in QUESTIONS.iter().zip(young).zip(old) {
-        let work = format!("{work}, {LORDS} bots after {}", YOUNG.times(GROWTH));
+        folder
+    });
+    for (work, collection, question) in QUESTIONS {
+        let [young, old] = best_in_turns([&young, &old], |at| ask(at, collection, question));
+        let work = format!("{work}, {LORDS} bots after {OLD}");
         let baseline = format!("After {YOUNG}: {:.1}", young * 1000.0);
         row(&work, format!("{:.1} ms", old * 1000.0), baseline, old / young, "No slower");
     }
 
-    let history = History::open(folder).unwrap();
-    on_two_cores("`verify`", || json!(history.verify(|_| {}).unwrap()));
+    let history = History::open(&young).unwrap();
+    in_pools("`verify`", || json!(history.verify(|_| {}).unwrap()));
     let knight = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples/knight.toml");
     let rules = RuleFiles::load(Path::new(knight)).unwrap();
-    on_two_cores("`rebalance`", || json!(history.rebalance(&rules, 1..=u64::MAX, |_| {}).unwrap()));
+    in_pools("`rebalance`", || json!(history.rebalance(&rules, 1..=u64::MAX, |_| {}).unwrap()));
 }
 
 fn why(history: &History, path: String) {
@@ -70,13 +70,8 @@ fn ask(folder: &Path, collection: &str, question: Question) -> f64 {
     names.iter().map(took).sum::<f64>() / names.len() as f64
 }
 
-fn on_two_cores(work: &str, answer: impl Fn() -> Value + Sync) {
-    let [(one, first), (two, second)] = [1, 2].map(|threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let mut answered = Value::Null;
-        (seconds(|| answered = pool.install(&answer)), answered)
+fn in_pools(work: &str, answer: impl Fn() -> Value + Sync) {
+    on_two_cores(work, |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(&answer)
     });
-    assert_eq!(first, second);
-    let work = format!("{work} on 2 cores");
-    row(&work, format!("{two:.2} s"), format!("One thread: {one:.2}"), one / two, "1.8x");
 }
