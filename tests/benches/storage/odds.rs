@@ -10,7 +10,7 @@ pub fn measure(folder: &Path) {
     on_two_cores("`fight --runs`", |threads| {
         let mut fight = holdfast(folder, &["fight", SETUP, "--runs=2000", "--json"]);
         let fought = fight.env("RAYON_NUM_THREADS", threads.to_string()).output().unwrap();
-        assert!(fought.status.success());
+        assert!(fought.status.success() && !fought.stdout.is_empty());
         fought.stdout
     });
 }
