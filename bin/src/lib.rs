@@ -40,6 +40,7 @@ mod lines;
 mod panics;
 mod signals;
 mod soak;
+mod table;
 mod tokens;
 
 #[doc(inline)]

@@ -35,6 +35,8 @@ mod soak;
 mod state;
 mod status;
 mod summary;
+#[allow(dead_code, reason = "no command prints a table yet")]
+mod tables;
 mod test;
 mod verify;
 mod why;

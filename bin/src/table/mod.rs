@@ -1,0 +1,3 @@
+//! Tables of rows.
+
+pub(crate) mod csv;
