@@ -36,6 +36,7 @@ mod duel;
 mod expect;
 mod harness;
 mod http;
+mod index;
 mod lines;
 mod panics;
 mod signals;

@@ -15,6 +15,7 @@ mod fight;
 mod find;
 mod fork;
 mod import;
+mod index;
 mod init;
 mod input;
 mod log;
@@ -92,6 +93,7 @@ enum Command {
     State(state::Args),
     Log(log::Args),
     Verify(verify::Args),
+    Index(index::Args),
     Why(why::Args),
     Find(find::Args),
     Diff(diff::Args),
@@ -122,6 +124,7 @@ impl Command {
             Command::State(args) => state::run(args, global, out),
             Command::Log(args) => log::run(args, global, out),
             Command::Verify(args) => verify::run(args, global, out),
+            Command::Index(args) => index::run(args, global, out),
             Command::Why(args) => why::run(args, global, out),
             Command::Find(args) => find::run(args, global, out),
             Command::Diff(args) => diff::run(args, global, out),

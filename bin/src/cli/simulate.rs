@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::opening::{self, Bots};
 use super::summary::Summary;
 use super::{Failure, Global, Output, Result};
+use crate::folder::Archive;
+use crate::index::Job;
 use crate::shard::{self, Shard};
 
 /// Advance a stopped world as fast as it can go, with the bots playing
@@ -32,6 +34,9 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let played = play(&mut shard, args.span, || stops.is_empty());
     let (world, now) = (shard.world().clone(), shard.now());
     played.and(shard.close())?;
+    if stops.is_empty() {
+        Archive::open(&args.dir)?.try_to_write_index(&Job::default());
+    }
 
     let (summary, span) = (Summary::of(&world, now), now.since(from));
     let seconds = began.elapsed().as_secs_f64();

@@ -64,7 +64,7 @@ pub enum Error {
     Asked(String),
     /// Not even the whole world, with all its orders, plays out as the log has it.
     #[error(
-        "this stretch does not play out again as it is logged ({0}); `holdfast verify` shows whether it ran under the rules of another release"
+        "this stretch does not play out again as it is logged ({0}); `holdfast verify` lists the records that another release decided otherwise"
     )]
     NotRepeatable(String),
 }

@@ -30,12 +30,15 @@ pub(super) struct Turn {
     pub time: WorldTime,
     /// The record's headline and news.
     pub told: Vec<String>,
+    /// Its order and the code, if it is a refusal, whose wording another revision may change.
+    refused: Option<(Value, String)>,
     pub value: Value,
 }
 
 impl PartialEq for Turn {
     fn eq(&self, other: &Turn) -> bool {
-        (self.time, &self.told, &self.value) == (other.time, &other.told, &other.value)
+        (self.time, &self.value, &self.refused) == (other.time, &other.value, &other.refused)
+            && (self.refused.is_some() || self.told == other.told)
     }
 }
 
@@ -148,7 +151,8 @@ impl Follower<'_> {
         let value = self.value(time, log)?;
         let is_refusal =
             self.path.parts().len() == 2 && record.reply().is_some_and(|reply| !reply.is_ok());
-        Ok((value != before || is_refusal).then(|| Turn { seq, time, told: tell(record), value }))
+        let is_turn = value != before || is_refusal;
+        Ok(is_turn.then(|| Turn { seq, time, told: tell(record), refused: refused(record), value }))
     }
 }
 
@@ -172,6 +176,12 @@ fn tell(record: &Record) -> Vec<String> {
         })
     };
     [record.headline()].into_iter().chain(record.news().into_iter().map(unnumbered)).collect()
+}
+
+fn refused(record: &Record) -> Option<(Value, String)> {
+    let (code, mut order) = (record.refusal()?.code(), record.order()?.ok()?.to_json());
+    text::take(&mut order, "id");
+    Some((order, code.to_owned()))
 }
 
 fn without_battle_numbers(mut value: Value) -> Value {

@@ -7,6 +7,7 @@
 mod archive;
 mod copies;
 mod error;
+mod indexing;
 mod marks;
 mod new_world;
 mod replays;

@@ -8,6 +8,7 @@ use holdfast_persistence::{Commit, Disk, Draft, Entry, Options, Snapshots};
 use holdfast_world::{Record, WorldTime};
 
 use super::{Archive, Error, Mark, Result, Spacing};
+use crate::index::Job;
 
 /// Records are committed in groups of about this size.
 const COMMIT_BYTES: usize = 1 << 20;
@@ -96,8 +97,7 @@ impl NewWorld {
         if archive.log().end().bytes >= Spacing::LEAST {
             let store = Snapshots::on(&self.folder, self.disk);
             Spacing::at_least(Spacing::LEAST).rebuild(&archive, &store)?;
-            crate::history::History::of(archive.clone())
-                .write_index(Vec::new(), archive.last_seq());
+            archive.try_to_write_index(&Job::default());
         }
         Ok(archive)
     }

@@ -4,12 +4,13 @@ use std::fmt;
 
 use holdfast_world::battles::{Battle, Engine, Replay};
 use holdfast_world::text::quoted;
-use holdfast_world::{PathError, RULES_REVISION, Record, Ruleset};
+use holdfast_world::{Aspects, PathError, RULES_REVISION, Record, Ruleset};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Error, History, Result};
 use crate::files;
+use crate::index::Topic;
 
 /// A battle with the rules that it was fought under, fought again by this build.
 #[derive(Clone, Debug)]
@@ -65,7 +66,7 @@ impl History {
     }
 
     fn battle_with_record(&self, number: u64) -> Result<Option<(Record, Battle)>> {
-        for seq in self.battle_records(number) {
+        for seq in self.mentions(Topic::battle(number), Aspects::ANY, 1..=u64::MAX).rev() {
             let record = self.record(seq?)?;
             let battle = record.battles().find(|battle| battle.number() == number).cloned();
             if let Some(battle) = battle {

@@ -8,8 +8,8 @@ use holdfast_world::text::Name;
 use holdfast_world::{Aspects, Path, Subject, World, WorldTime};
 use serde_json::Value;
 
-use super::index::Topic;
 use super::{History, Result};
+use crate::index::Topic;
 
 /// How many records are each tried for a path that is not within one subject.
 const TRIED_IN_TURN: u64 = 1000;
@@ -105,7 +105,11 @@ impl History {
 
     /// The records up to `last` that are likely to have changed the value at `path`, latest first.
     fn suspects(&self, path: &Path, last: u64) -> impl Iterator<Item = Result<u64>> {
-        let topic = Topic::of(path);
+        let topic = match path.parts() {
+            [top, ..] if Name::same(top, "rules") => Some(Topic::rules()),
+            [_, name, ..] => Some(Topic::named(name)),
+            _ => None,
+        };
         let is_indexed = match path.parts() {
             [top, _, ..] if Subject::is_collection(top) => true,
             _ => topic == Some(Topic::rules()),

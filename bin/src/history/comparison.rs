@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
 use holdfast_world::battles::Battle;
-use holdfast_world::{Path, Record, Refusal, Reply, WorldTime};
+use holdfast_world::{Path, RULES_REVISION, Record, Refusal, Reply, WorldTime};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::calendar::Calendar;
+use super::revisions::agree;
 use super::telling::{count, list};
 use super::{Difference, Divergence, Result, Scene, Told};
 
@@ -18,7 +19,7 @@ use super::{Difference, Divergence, Result, Scene, Told};
 pub struct Replayed {
     /// How many orders were sent again.
     pub orders: u64,
-    /// Whether the fork arrives at the source's digest.
+    /// Whether the fork arrives at the source's world, however its records are numbered.
     pub same_world: bool,
     /// How many paths differ at the end.
     pub changed_paths: usize,
@@ -76,6 +77,8 @@ pub struct OrderChange {
 #[derive(Default)]
 pub(super) struct Comparison {
     report: Replayed,
+    /// Whether any of the source's records may be of another rules revision than this build's.
+    is_across_revisions: bool,
     /// The source's and the fork's records that the other has yet to match.
     waiting: [VecDeque<Record>; 2],
     /// Likewise their battles, by occasion, sides and place.
@@ -86,10 +89,16 @@ const SOURCE: usize = 0;
 const FORK: usize = 1;
 
 impl Comparison {
+    /// For a source that stands at `revision` where the fork branches.
+    pub fn from_revision(revision: u32) -> Comparison {
+        Comparison { is_across_revisions: revision != RULES_REVISION, ..Comparison::default() }
+    }
+
     pub fn see_source(&mut self, record: &Record, is_dropped: bool) {
         self.see_battles(SOURCE, record);
         // A fork logs its own revision at the start, and a refused order does nothing.
         let is_upgrade = record.sets_rules() && record.command().is_none();
+        self.is_across_revisions |= is_upgrade;
         if self.report.first_divergence.is_some()
             || is_upgrade
             || is_dropped && record.refusal().is_some()
@@ -140,6 +149,9 @@ impl Comparison {
         self.report.same_world = source.world().digest() == fork.world().digest();
         if !self.report.same_world {
             self.report.changed_paths = source.diff(fork, &Path::default())?.changes.len();
+            // An upgrade is a record of its own, and timers remember the numbers of records.
+            let report = &mut self.report;
+            report.same_world = report.first_divergence.is_none() && report.changed_paths == 0;
         }
         Ok(self.report)
     }
@@ -147,7 +159,8 @@ impl Comparison {
     /// Passes the records that both logs have. With `is_final`, no match is still to come.
     fn match_records(&mut self, is_final: bool) {
         let [own, theirs] = &mut self.waiting;
-        while own.front().zip(theirs.front()).is_some_and(|(a, b)| a.does_the_same_as(b)) {
+        let alike = if self.is_across_revisions { agree } else { Record::does_the_same_as };
+        while own.front().zip(theirs.front()).is_some_and(|(a, b)| alike(a, b)) {
             own.pop_front();
             theirs.pop_front();
         }

@@ -71,9 +71,9 @@ impl History {
                 .try_for_each(|record| -> Result<()> { Ok(new.add([&record?])?) })?,
         }
         let mut branch = Branch {
+            comparison: Comparison::from_revision(world.revision()),
             game: Game::resume(world, fork.at.time),
             new,
-            comparison: Comparison::default(),
         };
         branch.game.let_bots_play(false);
         if fork.replay || new_rules.is_some() {

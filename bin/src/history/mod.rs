@@ -33,10 +33,10 @@ mod divergence;
 mod error;
 mod find;
 mod fork;
-mod index;
 mod lookout;
 mod moment;
 mod rebalance;
+mod revisions;
 mod scene;
 mod source;
 mod status;
@@ -62,8 +62,6 @@ pub use self::divergence::Divergence;
 pub use self::error::{Error, Result};
 pub use self::find::{Direction, Found};
 pub use self::fork::{Fork, Forked};
-use self::index::Index;
-pub(crate) use self::index::{Chunk, Indexer};
 pub use self::moment::{Moment, Point};
 pub use self::rebalance::{Flip, Rebalance, Shift, Unfought};
 pub use self::scene::Scene;
@@ -73,15 +71,16 @@ pub use self::status::Status;
 pub use self::story::Story;
 pub use self::telling::Told;
 pub(crate) use self::telling::{Detail, brief, count, outline, passage};
-pub use self::verification::{OtherRevision, Verdict, Verification};
+pub use self::verification::{OtherRevision, RuleChange, Verdict, Verification};
 pub use self::why::Why;
 use crate::folder::Archive;
+use crate::index::Mentions;
 
 /// A world's past, up to some record. It is cheap to clone, and clones share one index.
 #[derive(Clone, Debug)]
 pub struct History {
     source: Source,
-    index: Arc<Index>,
+    mentions: Arc<Mentions>,
     waypoints: Option<Arc<waypoints::Waypoints>>,
 }
 
@@ -93,14 +92,14 @@ impl History {
 
     /// The past that `archive` holds.
     pub fn of(archive: Archive) -> History {
-        History { source: Source::Folder(archive), index: Arc::default(), waypoints: None }
+        History { source: Source::Folder(archive), mentions: Arc::default(), waypoints: None }
     }
 
     /// The past that `records` make, from the founding on, in a world that has reached `now`.
     pub fn in_memory(records: impl Into<Arc<[Record]>>, now: WorldTime) -> History {
         History {
             source: Source::Memory(records.into(), now),
-            index: Arc::default(),
+            mentions: Arc::default(),
             waypoints: None,
         }
     }

@@ -11,10 +11,10 @@ use holdfast_world::{Aspects, RULES_REVISION, Ruleset, World, WorldTime};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::index::Topic;
 use super::telling::{count, list};
 use super::{History, Result};
 use crate::files::RuleFiles;
+use crate::index::Topic;
 
 /// How many records a thread takes at once.
 const BATCH: u64 = 512;

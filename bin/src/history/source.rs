@@ -1,13 +1,15 @@
 //! Records and states, from a folder or from memory.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use holdfast_world::{Record, World, WorldTime};
+use holdfast_world::{Aspects, Record, World, WorldTime};
 
 use super::waypoints::Waypoints;
-use super::{History, Point, Result};
+use super::{Error, History, Point, Result};
 use crate::folder::Archive;
+use crate::index::{self, Topic};
 
 #[derive(Clone, Debug)]
 pub(super) enum Source {
@@ -57,6 +59,16 @@ impl History {
             }
         };
         Ok(records)
+    }
+
+    /// The records in `range` that may be about `topic` and have one of `aspects`, from either end.
+    pub(crate) fn mentions(
+        &self,
+        topic: Topic,
+        aspects: Aspects,
+        range: RangeInclusive<u64>,
+    ) -> impl DoubleEndedIterator<Item = Result<u64>> {
+        self.mentions.of(self, topic, aspects, range)
     }
 
     /// The last record at or before `time`; 0 if there is none.
@@ -134,5 +146,25 @@ impl History {
             if holds(&world) { high = world } else { low = world }
         }
         Ok((low, high))
+    }
+}
+
+impl index::Log for History {
+    type Error = Error;
+
+    fn last_seq(&self) -> u64 {
+        History::last_seq(self)
+    }
+
+    fn records(&self, range: RangeInclusive<u64>) -> Result<impl Iterator<Item = Result<Record>>> {
+        History::records(self, range)
+    }
+
+    fn index_folder(&self) -> Option<PathBuf> {
+        self.archive()?.index_folder()
+    }
+
+    fn chain_at(&self, seq: u64) -> Option<[u8; 32]> {
+        self.archive()?.chain_at(seq)
     }
 }

@@ -7,8 +7,8 @@ use holdfast_battle::nearest;
 use holdfast_world::text::{Name, quoted};
 use holdfast_world::{Aspects, Path, PathError, Record, Subject, WorldTime};
 
-use super::index::Topic;
 use super::{Error, History, Result};
+use crate::index::Topic;
 
 /// Which records tell of one subject. An army's story takes in the armies that its men came from
 /// and went to, and the orders that named it to no effect.

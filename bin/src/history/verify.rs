@@ -9,7 +9,9 @@ use holdfast_persistence as persistence;
 use holdfast_world::{RULES_REVISION, Record, World};
 use rayon::prelude::*;
 
-use super::{Divergence, Error, History, OtherRevision, Result, Verdict, Verification};
+use super::revisions::agree;
+use super::verification::Revised;
+use super::{Divergence, Error, History, Result, Verdict, Verification};
 use crate::folder::{self, Archive};
 use crate::panics;
 
@@ -17,9 +19,13 @@ const BATCH: usize = 512;
 
 /// A piece of checking that needs nothing of any other.
 enum Job {
+    /// Records, each with the revision that it was decided under, and the world before them.
+    Decide(World, Vec<(Record, u32)>),
+    Check(Check),
+}
+
+enum Check {
     Chain,
-    /// Records, each with whether it is of this build's revision, and the world before them.
-    Decide(World, Vec<(Record, bool)>),
     Snapshot(World),
     Invariants(World),
     Broken(Box<Divergence>),
@@ -27,8 +33,13 @@ enum Job {
 
 enum Finding {
     Mended(Vec<String>),
-    Snapshot { seq: u64, is_usable: bool },
+    Snapshot {
+        seq: u64,
+        is_usable: bool,
+    },
     Diverged(Box<Divergence>),
+    /// Records of other revisions that this build decides otherwise.
+    Revised(Revised),
 }
 
 /// The pass from the first record, which gives out the jobs.
@@ -37,8 +48,7 @@ struct Replay<R> {
     world: World,
     /// Latest first.
     snapshots: Vec<u64>,
-    other_revisions: Vec<OtherRevision>,
-    queued: Vec<Job>,
+    queued: Vec<Check>,
     is_over: bool,
 }
 
@@ -51,8 +61,7 @@ impl History {
             records: self.records(1..=last)?,
             world: World::default(),
             snapshots: self.snapshots()?.into_iter().rev().collect(),
-            other_revisions: Vec::new(),
-            queued: vec![Job::Chain],
+            queued: vec![Check::Chain],
             is_over: false,
         };
         let first_fault = AtomicU64::new(u64::MAX);
@@ -61,23 +70,30 @@ impl History {
             replay.is_over |= replay.world.seq() > first_fault.load(Relaxed);
             replay.next_job()
         });
-        let findings = jobs.par_bridge().filter_map(|job| self.carry_out(job)).inspect(|finding| {
-            if let Finding::Diverged(divergence) = finding {
-                first_fault.fetch_min(divergence.seq, Relaxed);
-            }
-        });
+        let findings =
+            jobs.par_bridge().flat_map_iter(|job| self.carry_out(job)).inspect(|finding| {
+                if let Finding::Diverged(divergence) = finding {
+                    first_fault.fetch_min(divergence.seq, Relaxed);
+                }
+            });
         let findings = findings.collect();
-        Ok(self.sum_up(findings, replay.other_revisions, &replay.world))
+        Ok(self.sum_up(findings, &replay.world))
     }
 
-    fn carry_out(&self, job: Job) -> Option<Finding> {
-        let diverged = |divergence| Finding::Diverged(Box::new(divergence));
+    fn carry_out(&self, job: Job) -> Vec<Finding> {
         match job {
-            Job::Chain => {
+            Job::Decide(world, records) => decide_again(world, &records),
+            Job::Check(check) => self.check(check).into_iter().collect(),
+        }
+    }
+
+    fn check(&self, check: Check) -> Option<Finding> {
+        let diverged = |divergence| Finding::Diverged(Box::new(divergence));
+        match check {
+            Check::Chain => {
                 Some(check_copies(self.archive()?).unwrap_or_else(|e| diverged(unread(1, e))))
             }
-            Job::Decide(world, records) => decide_again(world, &records).map(diverged),
-            Job::Snapshot(world) => {
+            Check::Snapshot(world) => {
                 let seq = world.seq();
                 Some(match self.archive()?.snapshot(seq) {
                     Ok(Some(stored)) if stored.snapshot() != world.snapshot() => {
@@ -87,27 +103,24 @@ impl History {
                     Err(error) => diverged(unread(seq, error.into())),
                 })
             }
-            Job::Invariants(world) => {
+            Check::Invariants(world) => {
                 let broken = panics::catch(|| world.check_invariants()).flatten().err()?;
                 Some(diverged(Divergence::at(world.seq() + 1, broken)))
             }
-            Job::Broken(divergence) => Some(Finding::Diverged(divergence)),
+            Check::Broken(divergence) => Some(Finding::Diverged(divergence)),
         }
     }
 
     /// What lies after the first divergence is left out, since how far the pass got is chance.
-    fn sum_up(
-        &self,
-        findings: Vec<Finding>,
-        mut others: Vec<OtherRevision>,
-        end: &World,
-    ) -> Verification {
+    fn sum_up(&self, findings: Vec<Finding>, end: &World) -> Verification {
+        let mut revised = Vec::new();
         let (mut snapshots, mut mended, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for finding in findings {
             match finding {
                 Finding::Mended(mends) => mended = mends,
                 Finding::Snapshot { seq, is_usable } => snapshots.push((seq, is_usable)),
                 Finding::Diverged(divergence) => faults.push(*divergence),
+                Finding::Revised(batch) => revised.push(batch),
             }
         }
         let records = self.last_seq();
@@ -116,8 +129,8 @@ impl History {
             faults.into_iter().min_by_key(|d| (d.seq, d.text.is_none(), d.problem.clone()));
         let sound = divergence.as_ref().map_or(records, |divergence| divergence.seq - 1);
         divergence.iter_mut().for_each(|divergence| divergence.seq = divergence.seq.min(records));
-        others.retain(|range| range.from <= sound);
-        others.iter_mut().for_each(|range| range.to = range.to.min(sound));
+        revised.retain(|batch| batch.first() <= sound);
+        let Revised { records: others, changes } = Revised::joined(revised);
         snapshots.sort_unstable();
         let taken = |wanted| {
             snapshots.iter().filter(|s| s.0 <= sound && s.1 == wanted).map(|s| s.0).collect()
@@ -132,8 +145,9 @@ impl History {
             },
             records,
             decided_again: sound
-                - others.iter().map(|range| range.to + 1 - range.from).sum::<u64>(),
+                .saturating_sub(others.iter().map(|range| range.to + 1 - range.from).sum()),
             other_revisions: others,
+            rule_changes: changes,
             snapshots: taken(true),
             snapshots_skipped: taken(false),
             mended,
@@ -147,25 +161,25 @@ impl History {
 impl<R: Iterator<Item = Result<Record>>> Replay<R> {
     fn next_job(&mut self) -> Option<Job> {
         if !self.queued.is_empty() || self.is_over {
-            return self.queued.pop();
+            return self.queued.pop().map(Job::Check);
         }
         let (before, mut batch) = (self.world.clone(), Vec::with_capacity(BATCH));
         while batch.len() < BATCH && self.queued.is_empty() {
-            if let Err(last_job) = self.fold_next(&mut batch) {
-                self.queued.push(*last_job);
+            if let Err(last) = self.fold_next(&mut batch) {
+                self.queued.push(*last);
                 self.is_over = true;
             } else if self.snapshots.pop_if(|seq| *seq <= self.world.seq()).is_some() {
-                self.queued.push(Job::Snapshot(self.world.clone()));
+                self.queued.push(Check::Snapshot(self.world.clone()));
             }
         }
         Some(Job::Decide(before, batch))
     }
 
-    /// Folds in one more record and adds it to `batch`, or else gives the job that ends the pass.
-    fn fold_next(&mut self, batch: &mut Vec<(Record, bool)>) -> Result<(), Box<Job>> {
-        let broken = |divergence| Box::new(Job::Broken(Box::new(divergence)));
+    /// Folds in one more record and adds it to `batch`, or else gives the check that ends the pass.
+    fn fold_next(&mut self, batch: &mut Vec<(Record, u32)>) -> Result<(), Box<Check>> {
+        let broken = |divergence| Box::new(Check::Broken(Box::new(divergence)));
         let seq = self.world.seq() + 1;
-        let record = self.records.next().ok_or_else(|| Job::Invariants(self.world.clone()))?;
+        let record = self.records.next().ok_or_else(|| Check::Invariants(self.world.clone()))?;
         let record = record.map_err(|error| broken(unread(seq, error)))?;
         let fault = |problem: &str| broken(Divergence::in_record(seq, &record, problem));
         if record.seq() != seq || record.time() < self.world.time() {
@@ -173,30 +187,34 @@ impl<R: Iterator<Item = Result<Record>>> Replay<R> {
         }
         panics::catch(|| self.world.apply(&record))
             .map_err(|panic| fault(&format!("it does not fit the world before it: {panic}")))?;
-        let revision = self.world.revision();
-        match self.other_revisions.last_mut() {
-            _ if revision == RULES_REVISION => {}
-            Some(range) if (range.revision, range.to + 1) == (revision, seq) => range.to = seq,
-            _ => self.other_revisions.push(OtherRevision { from: seq, to: seq, revision }),
-        }
-        batch.push((record, revision == RULES_REVISION));
+        batch.push((record, self.world.revision()));
         Ok(())
     }
 }
 
-fn decide_again(mut world: World, records: &[(Record, bool)]) -> Option<Divergence> {
-    for (record, is_of_this_build) in records {
-        match is_of_this_build.then(|| panics::catch(|| world.decide_again(record)).flatten()) {
-            Some(Ok(again)) if again != *record => {
-                return Some(Divergence::between(record, &again));
+/// A record of this build's revision must come out the same. One of another revision need not.
+fn decide_again(mut world: World, records: &[(Record, u32)]) -> Vec<Finding> {
+    let (mut revised, mut fault) = (Revised::default(), None);
+    for (record, revision) in records {
+        let is_of_this_build = *revision == RULES_REVISION;
+        let difference = match panics::catch(|| world.decide_again(record)).flatten() {
+            Ok(again) if again == *record => None,
+            Ok(again) if !is_of_this_build && agree(record, &again) => None,
+            Ok(again) => Some(Divergence::between(record, &again)),
+            Err(problem) => Some(Divergence::in_record(record.seq(), record, problem)),
+        };
+        match difference {
+            Some(divergence) if is_of_this_build => {
+                fault = Some(Finding::Diverged(Box::new(divergence)));
+                break;
             }
-            Some(Err(problem)) => {
-                return Some(Divergence::in_record(record.seq(), record, problem));
-            }
-            _ => world.apply(record),
+            Some(difference) => revised.add(record, *revision, difference),
+            None => {}
         }
+        world.apply(record);
     }
-    None
+    let revised = (!revised.records.is_empty()).then_some(Finding::Revised(revised));
+    revised.into_iter().chain(fault).collect()
 }
 
 /// Compares sled with the mirror, as far as a writer and the folder allow, and hashes the chain.

@@ -13,6 +13,7 @@ mod decider;
 mod error;
 mod feed;
 mod handle;
+mod indexer;
 mod options;
 mod overlap;
 mod pace;

@@ -6,7 +6,6 @@ use serde_json::Value;
 use super::batch::Batch;
 use super::{Error, Outcome, Result};
 use crate::folder::Mark;
-use crate::history::Indexer;
 use crate::panics;
 
 #[derive(Debug)]
@@ -20,7 +19,6 @@ pub(super) struct Play {
     batch: Batch,
     /// The records of the call in hand.
     fresh: Vec<Record>,
-    indexer: Indexer,
     bots_play: bool,
 }
 
@@ -39,7 +37,6 @@ impl Play {
             settled: world,
             batch: Batch::default(),
             fresh: Vec::new(),
-            indexer: Indexer::default(),
             bots_play,
         }
     }
@@ -100,7 +97,6 @@ impl Play {
     fn stage(&mut self) {
         for record in self.fresh.drain(..) {
             self.batch.commit.record_with(record.time().millis(), |out| record.encode_into(out));
-            self.batch.chunks.extend(self.indexer.add(&record));
             if self.keeps_records || record.battles().next().is_some() {
                 self.batch.records.push(record);
             }

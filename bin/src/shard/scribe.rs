@@ -42,7 +42,7 @@ impl Scribe {
 
     /// Makes `batch` durable, and returns the records that it kept.
     pub fn commit(&mut self, batch: Batch) -> Result<Arc<[Record]>> {
-        let Batch { commit, records, chunks, world } = batch;
+        let Batch { commit, records, world } = batch;
         let (began, last_good) = (self.clock.steady(), self.world.seq());
         if commit.is_empty() && !self.has_failed {
             return Ok(Arc::default());
@@ -61,7 +61,7 @@ impl Scribe {
             if self.world.rules() == world.rules() {
                 self.replays.after_commit(&records, world.rules());
             }
-            self.snapshots.after_commit(commit.bytes(), &world, end.hash, chunks);
+            self.snapshots.after_commit(commit.bytes(), &world, end.hash);
             self.world = world;
         }
         Ok(records)
@@ -70,7 +70,7 @@ impl Scribe {
     /// Finishes the chores, so that the next opening has nothing to check.
     pub fn close(self) -> Result<()> {
         self.replays.finish();
-        self.snapshots.close(self.world.seq());
+        drop(self.snapshots);
         Ok(self.log.close()?)
     }
 }

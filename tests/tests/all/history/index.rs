@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use holdfast::folder::NewWorld;
 use holdfast::history::History;
+use holdfast::shard::{Options, Shard};
 use holdfast_world::{Founding, Game, Order, Ruleset};
 use serde_json::json;
 use tempfile::TempDir;
@@ -40,7 +42,7 @@ fn bobs_grants(history: &History) -> Vec<u64> {
 }
 
 fn files(folder: &Path) -> [PathBuf; 2] {
-    [1, 4097].map(|first| folder.join(format!("log/mirror/{first:012}.subjects")))
+    [1, 4097].map(|first| folder.join(format!("index/{first:012}-{:012}.topics", first + 4095)))
 }
 
 #[test]
@@ -60,7 +62,7 @@ fn files_that_are_missing_damaged_foreign_or_unwritable_change_no_answer() {
     assert_eq!(bobs_grants(&History::open(other.path()).unwrap()), [50]);
     fs::copy(&files(other.path())[0], &first).unwrap();
     // The head is 33 words, and stays whole.
-    let flipped = sound[1].iter().enumerate().map(|(at, byte)| byte ^ u8::from(at >= 33 * 8));
+    let flipped = sound[1].iter().enumerate().map(|(at, byte)| byte ^ u8::from(at >= 33 * 4));
     fs::write(&second, flipped.collect::<Vec<_>>()).unwrap();
     assert_eq!(bobs_grants(&open()), BOBS);
     assert!([&first, &second].map(|file| fs::read(file).unwrap()) == sound);
@@ -71,7 +73,7 @@ fn files_that_are_missing_damaged_foreign_or_unwritable_change_no_answer() {
 }
 
 #[test]
-fn a_shard_indexes_as_it_goes_and_a_summary_spares_reading_most_chunks() {
+fn a_summary_spares_reading_most_chunks() {
     // Sixteen chunks make a summary. Bob joins in the first, and is named again in the third and last.
     const BOBS: [u64; 3] = [9000, 65_536, 65_537];
     let sandbox = Sandbox::new();
@@ -80,10 +82,10 @@ fn a_shard_indexes_as_it_goes_and_a_summary_spares_reading_most_chunks() {
     let lord = |seq| if BOBS.contains(&seq) { "bob" } else { "alice" };
     let grant = |seq| format!(r#"{{"command":"grant","lord":"{}","renown":1}}"#, lord(seq));
     sandbox.feed(&["send", "w"], Vec::from_iter((2..=65_540).map(grant)).join("\n")).ok();
+    sandbox.run(&["index", "w"]).ok();
 
-    let file = |name: &str| sandbox.path(format!("w/log/mirror/{name}.subjects"));
-    let [second, third, summary] =
-        ["000000004097", "000000008193", "000000000001-000000065536"].map(file);
+    let file = |(from, to): (u64, u64)| sandbox.path(format!("w/index/{from:012}-{to:012}.topics"));
+    let [second, third, summary] = [(4097, 8192), (8193, 12_288), (1, 65_536)].map(file);
     let sound = [&second, &third, &summary].map(|file| fs::read(file).unwrap());
     let open = || History::open(sandbox.path("w")).unwrap();
     [&second, &third].into_iter().for_each(|file| fs::remove_file(file).unwrap());
@@ -93,7 +95,12 @@ fn a_shard_indexes_as_it_goes_and_a_summary_spares_reading_most_chunks() {
     fs::write(&summary, Vec::from_iter(sound[2].iter().map(|byte| !byte))).unwrap();
     assert_eq!(bobs_grants(&open()), BOBS);
     assert!(fs::read(&second).unwrap() == sound[0] && !summary.exists());
-    // The shard writes it again as soon as it has filled another chunk.
-    sandbox.feed(&["send", "w"], Vec::from_iter((70_000..78_200).map(grant)).join("\n")).ok();
+
+    // An open shard writes it again by itself.
+    let _shard = Shard::open(sandbox.path("w"), Options::default()).unwrap();
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !summary.exists() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(50));
+    }
     assert!(fs::read(&summary).unwrap() == sound[2]);
 }

@@ -59,16 +59,58 @@ fn a_snapshot_that_differs_where_no_path_looks_still_has_its_field_named() {
     assert_eq!(divergence(&sandbox, "w")["field"], "seed");
 }
 
+/// Makes `t` a world of revision 900, whose build worded a refusal otherwise, with any more `edits`.
+fn of_another_revision(sandbox: &Sandbox, edits: &[(&str, &str)]) -> u64 {
+    let revision = format!("\"revision\":{RULES_REVISION}");
+    let usual = [(&*revision, "\"revision\":900"), ("there is no army", "nobody knows the army")];
+    let mut export = sandbox.run(&["export", "w"]).ok();
+    for (was, now) in usual.iter().chain(edits) {
+        assert!(export.contains(was), "{was} is not in {export}");
+        export = export.replace(was, now);
+    }
+    sandbox.feed(&["import", "t", "--edited"], export).ok();
+    ask(sandbox, &["status", "t"])["seq"].as_u64().unwrap()
+}
+
 #[test]
-fn another_revision_is_readable_but_neither_passed_nor_corrupt() {
+fn records_of_another_revision_that_agree_pass_and_serve_every_tool() {
     let sandbox = tuesday();
-    tamper(&sandbox, &format!("\"revision\":{RULES_REVISION}"), "\"revision\":900");
-    let last = ask(&sandbox, &["status", "t"])["seq"].take();
+    let last = of_another_revision(&sandbox, &[]);
+    let fork = ask(&sandbox, &["fork", "t", "f", "--at", "1", "--replay"]);
+    assert_eq!([&fork["same_world"], &fork["first_divergence"]], [&json!(true), &Value::Null]);
+    assert!(sandbox.run(&["battle", "t", "1"]).ok().contains("under rules revision 900"));
+    assert_eq!(ask(&sandbox, &["battle", "t", "1"])["refought"]["alike"], true);
+    let scenario = sandbox.run(&["extract", "t", "lords/alice", "--from", "1d", "--to", "3d"]).ok();
+    assert!(scenario.contains("unknown_name"), "{scenario}");
+
     sandbox.feed(&["send", "t"], r#"{"command":"grant","lord":"bob","gold":1}"#).ok();
     let report = ask(&sandbox, &["verify", "t"]);
-    assert_eq!(report["verdict"], "partly_checked");
-    assert_eq!(report["other_revisions"], json!([{ "from": 1, "to": last, "revision": 900 }]));
-    // The upgrade and the grant.
-    assert_eq!(report["decided_again"], 2);
-    assert!(sandbox.run(&["battle", "t", "1"]).ok().contains("under rules revision 900"));
+    assert_eq!([&report["verdict"], &report["other_revisions"]], [&json!("passed"), &json!([])]);
+    // The upgrade and the grant are two more.
+    assert_eq!(report["decided_again"], last + 2);
+}
+
+#[test]
+fn records_of_another_revision_that_differ_are_listed_and_are_no_damage() {
+    let sandbox = tuesday();
+    let why = ask(&sandbox, &["why", "w", "lords/bob/renown"]);
+    let renown = format!("\"change\":{}", why["after"]);
+    let edits = [(&*renown, "\"change\":9000"), ("unknown_name", "not_yours")];
+    let last = of_another_revision(&sandbox, &edits);
+    let report = ask(&sandbox, &["verify", "t"]);
+    assert_eq!([&report["verdict"], &report["ok"]], [&json!("partly_checked"), &json!(true)]);
+    let alone = |seq: Value| json!({ "from": seq, "to": seq, "revision": 900 });
+    assert_eq!(report["other_revisions"], json!([alone(why["seq"].clone()), alone(last.into())]));
+    assert_eq!(report["decided_again"], last - 2);
+    let changes = &report["rule_changes"];
+    assert_eq!([&changes[0]["kind"], &changes[1]["kind"]], ["lords.renown", "recall"]);
+    assert_eq!(changes[0]["first"]["expected"], why["after"]);
+    assert!(sandbox.run(&["verify", "t"]).ok().contains("Decided under another revision"));
+}
+
+#[test]
+fn within_one_revision_a_refusal_keeps_its_wording() {
+    let sandbox = tuesday();
+    tamper(&sandbox, "there is no army", "nobody knows the army");
+    assert_eq!(divergence(&sandbox, "t")["field"], "input/order/1/refused/message");
 }

@@ -1,16 +1,21 @@
-//! The index of one run of records.
+//! The topics of one chunk of records.
 
 use holdfast_world::text::Name;
-use holdfast_world::{Aspects, Path, Record};
+use holdfast_world::{Aspects, Record};
 
-use super::stretch::RECORDS;
+use super::run::RECORDS;
 
-/// Something that records are looked up by: a hash of it, in the top 40 bits.
+/// An entry is a topic, then a place, then aspects, from the top bit down.
+pub(super) const ENTRY_BITS: u32 = 48;
+const PLACE_SHIFT: u32 = 8;
+const TOPIC_SHIFT: u32 = PLACE_SHIFT + RECORDS.ilog2();
+
+/// Something that records are looked up by: a hash of it, where an entry has that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::history) struct Topic(pub(super) u64);
+pub(crate) struct Topic(pub(super) u64);
 
 impl Topic {
-    const BITS: u64 = !0 << 24;
+    const BITS: u64 = !0 << TOPIC_SHIFT;
 
     /// Whatever has had `name`, and the orders that gave it.
     pub fn named(name: &str) -> Topic {
@@ -20,47 +25,37 @@ impl Topic {
         }
     }
 
-    /// What the records that change the value at `path` are found under, if anything.
-    pub fn of(path: &Path) -> Option<Topic> {
-        match path.parts() {
-            [top, ..] if Name::same(top, "rules") => Some(Topic::rules()),
-            [_, name, ..] => Some(Topic::named(name)),
-            _ => None,
-        }
-    }
-
     pub fn rules() -> Topic {
         Topic::hashed("/rules".bytes())
     }
 
-    pub(super) fn battle(number: u64) -> Topic {
+    pub fn battle(number: u64) -> Topic {
         Topic::hashed(format!("/{number}").bytes())
     }
 
     /// FNV-1a, then spread so that the top bits depend on every byte.
     fn hashed(bytes: impl Iterator<Item = u8>) -> Topic {
         let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        let hash = bytes.fold(0xcbf2_9ce4_8422_2325, mix);
-        Topic(hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) & Topic::BITS)
+        let hash = bytes.fold(0xcbf2_9ce4_8422_2325, mix).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Topic((hash >> (u64::BITS - ENTRY_BITS)) & Topic::BITS)
     }
 }
 
 /// The index of a chunk's records up to `last`.
 #[derive(Debug)]
-pub(crate) struct Chunk {
-    pub(super) last: u64,
-    /// Each is a topic, a record's place in the chunk and that record's aspects.
-    pub(super) entries: Vec<u64>,
+pub(super) struct Chunk {
+    pub last: u64,
+    pub entries: Vec<u64>,
 }
 
 impl Chunk {
-    pub(super) fn after(last: u64) -> Chunk {
+    pub fn after(last: u64) -> Chunk {
         Chunk { last, entries: Vec::new() }
     }
 
     /// Takes in the next record.
-    pub(super) fn add(&mut self, record: &Record) {
-        let place = (self.last % RECORDS) << 8;
+    pub fn add(&mut self, record: &Record) {
+        let place = (self.last % RECORDS) << PLACE_SHIFT;
         let mut enter =
             |topic: Topic, of: Aspects| self.entries.push(topic.0 | place | u64::from(of.0));
         record.aspects_by_name().for_each(|(name, aspects)| enter(Topic::named(name), aspects));
@@ -76,30 +71,14 @@ impl Chunk {
     }
 }
 
-/// Indexes records as they are made, which spares decoding them again. It starts with the first
-/// chunk that it sees whole.
-#[derive(Debug, Default)]
-pub(crate) struct Indexer(Option<Chunk>);
-
-impl Indexer {
-    /// Takes in the next record, and returns the chunk that it fills.
-    pub fn add(&mut self, record: &Record) -> Option<Chunk> {
-        if record.seq() % RECORDS == 1 {
-            self.0 = Some(Chunk::after(record.seq() - 1));
-        }
-        self.0.as_mut()?.add(record);
-        self.0.take_if(|chunk| chunk.last % RECORDS == 0)
-    }
-}
-
 /// The entries of a summary: each topic of each part, with all the aspects that it has there.
 pub(super) fn summary(parts: Vec<Vec<u64>>) -> Vec<u64> {
     let placed = |(part, place): (Vec<u64>, u64)| {
-        part.into_iter().map(move |entry| entry & (Topic::BITS | 0xff) | place << 8)
+        part.into_iter().map(move |entry| entry & (Topic::BITS | 0xff) | place << PLACE_SHIFT)
     };
     let mut entries: Vec<u64> = parts.into_iter().zip(0..).flat_map(placed).collect();
     entries.sort_unstable();
-    let alike = entries.chunk_by(|a, b| a >> 8 == b >> 8);
+    let alike = entries.chunk_by(|a, b| a >> PLACE_SHIFT == b >> PLACE_SHIFT);
     alike.map(|run| run.iter().fold(0, |all, entry| all | entry)).collect()
 }
 
@@ -107,7 +86,7 @@ pub(super) fn summary(parts: Vec<Vec<u64>>) -> Vec<u64> {
 pub(super) fn select(entries: &[u64], topic: Topic, aspects: Aspects) -> Vec<u64> {
     let fits =
         |entry: &&u64| **entry & Topic::BITS == topic.0 && aspects.meets(Aspects(**entry as u8));
-    let places = entries.iter().filter(fits).map(|entry| (entry & !Topic::BITS) >> 8);
+    let places = entries.iter().filter(fits).map(|entry| (entry & !Topic::BITS) >> PLACE_SHIFT);
     let mut places: Vec<u64> = places.collect();
     // Two subjects of one record may share a name.
     places.dedup();

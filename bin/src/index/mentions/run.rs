@@ -2,30 +2,30 @@
 
 use std::ops::RangeInclusive;
 
-/// How many records a chunk covers. An entry has 16 bits for a record's place among them.
+/// How many records a chunk covers. An entry has 12 bits for a record's place among them.
 pub(super) const RECORDS: u64 = 4096;
-/// How many stretches of one level make one of the next.
+/// How many runs of one level make one of the next.
 const PARTS: u64 = 16;
-/// A stretch of this level has 268 million records.
+/// A run of this level has 268 million records.
 pub(super) const TOP_LEVEL: u32 = 4;
 
-/// At level 0 a chunk of records, and above that a run of stretches of the level below.
+/// At level 0 a chunk of records, and above that several runs of the level below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stretch {
+pub(super) struct Run {
     pub level: u32,
     /// Its place among those of its level, from 0.
     pub number: u64,
 }
 
-impl Stretch {
-    /// The stretches of `level` that hold any of `records`, which start at 1 or later.
+impl Run {
+    /// The runs of `level` that hold any of `records`, which start at 1 or later.
     pub fn covering(
         level: u32,
         records: &RangeInclusive<u64>,
-    ) -> impl DoubleEndedIterator<Item = Stretch> + use<> {
-        let size = Stretch { level, number: 0 }.last();
+    ) -> impl DoubleEndedIterator<Item = Run> + use<> {
+        let size = Run { level, number: 0 }.last();
         let numbers = (records.start() - 1) / size..records.end().div_ceil(size);
-        numbers.map(move |number| Stretch { level, number })
+        numbers.map(move |number| Run { level, number })
     }
 
     pub fn first(self) -> u64 {
@@ -45,7 +45,7 @@ impl Stretch {
         (0..PARTS).collect()
     }
 
-    pub fn part(self, place: u64) -> Stretch {
-        Stretch { level: self.level - 1, number: self.number * PARTS + place }
+    pub fn part(self, place: u64) -> Run {
+        Run { level: self.level - 1, number: self.number * PARTS + place }
     }
 }

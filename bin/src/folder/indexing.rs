@@ -1,0 +1,56 @@
+//! Bringing a folder's index up to date.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::{fs, io};
+
+use holdfast_world::Record;
+
+use super::{Archive, Error, Result};
+use crate::index::{Job, Log, Mentions};
+
+impl Archive {
+    /// Writes what the index lacks, unless `job` is called off first.
+    pub(crate) fn write_index(&self, job: &Job) -> io::Result<()> {
+        self.remove_old_index();
+        let written = Mentions::write(self, job);
+        written.map_err(|cause| {
+            let folder = self.folder().display();
+            io::Error::other(format!("the index of {folder} could not be written: {cause}"))
+        })
+    }
+
+    /// The same, where the index is not what was asked for, so that a failure is only logged.
+    pub(crate) fn try_to_write_index(&self, job: &Job) {
+        self.write_index(job).unwrap_or_else(|error| tracing::warn!("{error}"));
+    }
+
+    /// Release 1 kept its index beside the mirror's segments.
+    fn remove_old_index(&self) {
+        let files = fs::read_dir(self.folder().join("log/mirror")).into_iter().flatten().flatten();
+        let old = files.map(|file| file.path());
+        for path in old.filter(|path| path.extension().is_some_and(|kind| kind == "subjects")) {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+impl Log for Archive {
+    type Error = Error;
+
+    fn last_seq(&self) -> u64 {
+        Archive::last_seq(self)
+    }
+
+    fn records(&self, range: RangeInclusive<u64>) -> Result<impl Iterator<Item = Result<Record>>> {
+        Archive::records(self, range)
+    }
+
+    fn index_folder(&self) -> Option<PathBuf> {
+        Some(self.folder().join("index"))
+    }
+
+    fn chain_at(&self, seq: u64) -> Option<[u8; 32]> {
+        Some(self.log().position(seq).ok()?.hash.0)
+    }
+}

@@ -1,0 +1,63 @@
+//! Keeping the index up with the log, on a thread that nothing waits for.
+
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+
+use crate::folder::Archive;
+use crate::index::Job;
+
+/// A shard that is opened for a few orders is closed again before any indexing starts.
+const SETTLING: Duration = Duration::from_secs(2);
+
+/// The indexing thread, which is called off when this is dropped.
+#[derive(Debug)]
+pub(super) struct Indexer {
+    job: Job,
+    wakes: Sender<()>,
+    /// Dropping the sender ends the thread.
+    thread: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Indexer {
+    pub fn start(archive: Archive) -> Indexer {
+        let (wakes, woken) = crossbeam_channel::bounded(1);
+        let (job, (alive, stops)) = (Job::default(), crossbeam_channel::bounded(0));
+        let own = job.clone();
+        let thread = thread::Builder::new()
+            .name("index".into())
+            .spawn(move || keep_up(archive, &own, &woken, &stops))
+            .inspect_err(|error| tracing::warn!("the log is not being indexed: {error}"));
+        Indexer { job, wakes, thread: thread.ok().map(|thread| (alive, thread)) }
+    }
+
+    /// What to call once there is a new snapshot.
+    pub fn waker(&self) -> impl FnOnce() + Send + use<> {
+        let wakes = self.wakes.clone();
+        move || _ = wakes.try_send(())
+    }
+}
+
+fn keep_up(mut archive: Archive, job: &Job, woken: &Receiver<()>, stops: &Receiver<()>) {
+    let mut goes_on = stops.recv_timeout(SETTLING) == Err(RecvTimeoutError::Timeout);
+    while goes_on {
+        if archive.refresh().is_ok() {
+            archive.try_to_write_index(job);
+        }
+        goes_on = crossbeam_channel::select_biased! {
+            recv(stops) -> _ => false,
+            recv(woken) -> woken => woken.is_ok(),
+        };
+    }
+}
+
+impl Drop for Indexer {
+    fn drop(&mut self) {
+        self.job.call_off();
+        if let Some((alive, thread)) = self.thread.take() {
+            drop(alive);
+            let _ = thread.join();
+        }
+    }
+}
