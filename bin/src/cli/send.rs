@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::opening::{self, Bots};
 use super::{Failure, Global, Output, Result, input};
 use crate::http::Remote;
-use crate::shard::{Fed, Shard};
+use crate::shard::{Sent, Shard};
 use crate::tokens::Tokens;
 
 /// How long to wait for a world that another process holds and does not serve.
@@ -31,17 +31,17 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let source = input::open(args.file.as_deref())?;
-    let fed = match reach(&args.dir, global)? {
-        Reached::Stopped(shard) => feed_stopped(*shard, source, out),
-        Reached::Running(remote) => remote.feed(source, &opening::stops()?, |replies| {
+    let sent = match reach(&args.dir, global)? {
+        Reached::Stopped(shard) => send_to_stopped(*shard, source, out),
+        Reached::Running(remote) => remote.send_lines(source, &opening::stops()?, |replies| {
             replies.lines().try_for_each(|reply| out.line(reply))?;
             out.flush()
         }),
     };
-    match fed? {
-        Fed::Wholly => Ok(()),
-        Fed::Stopped => Err(Failure::check("interrupted; orders with no reply were not sent")),
-        Fed::Unreadable(error) => {
+    match sent? {
+        Sent::Wholly => Ok(()),
+        Sent::Stopped => Err(Failure::check("interrupted; orders with no reply were not sent")),
+        Sent::Unreadable(error) => {
             Err(Failure::unusable(format!("cannot read the orders: {error}")))
         }
     }
@@ -69,16 +69,16 @@ fn reach(dir: &Path, global: Global) -> Result<Reached> {
     }
 }
 
-fn feed_stopped(
+fn send_to_stopped(
     mut shard: Shard,
     source: impl Read + Send + 'static,
     out: &mut Output,
-) -> Result<Fed> {
+) -> Result<Sent> {
     let tokens = Tokens::open(shard.folder())?;
-    let fed = shard.feed(source, &opening::stops()?, |outcomes| {
+    let sent = shard.send_lines(source, &opening::stops()?, |outcomes| {
         tokens.answer(outcomes).iter().try_for_each(|answer| out.json(answer))?;
         out.flush()
     });
     let closed = shard.close();
-    fed.and_then(|fed| Ok(closed.map(|()| fed)?))
+    sent.and_then(|sent| Ok(closed.map(|()| sent)?))
 }

@@ -1,4 +1,4 @@
-//! Feeding a stream of orders to a shard that another process runs.
+//! Sending a stream of orders to a shard that another process runs.
 
 use std::convert::identity;
 use std::io::Read;
@@ -14,7 +14,7 @@ use ureq::Agent;
 use super::address;
 use super::limits::{BATCH_BODY, BATCH_ORDERS};
 use crate::lines::Line;
-use crate::shard::{Fed, order_on, read_ahead};
+use crate::shard::{Sent, order_on, read_ahead};
 use crate::tokens::operator_token;
 
 /// How many further reads of the input, if they are ready, are sent along with one.
@@ -58,24 +58,24 @@ impl Remote {
     }
 
     /// Gives the order on each line of `source`, until it ends or `stops` has a message. `answer`
-    /// is called with the replies to each batch, a line each; an error from it ends the feed.
-    pub fn feed<E: From<Unanswered>>(
+    /// is called with the replies to each batch, a line each; an error from it ends the sending.
+    pub fn send_lines<E: From<Unanswered>>(
         &self,
         source: impl Read + Send + 'static,
         stops: &Receiver<()>,
         mut answer: impl FnMut(&str) -> Result<(), E>,
-    ) -> Result<Fed, E> {
+    ) -> Result<Sent, E> {
         let (reads, mut waiting, mut failure) = (read_ahead(source, identity), Vec::new(), None);
         loop {
             if waiting.is_empty() {
                 if let Some(error) = failure {
-                    return Ok(Fed::Unreadable(error));
+                    return Ok(Sent::Unreadable(error));
                 }
                 let first = select_biased! {
-                    recv(stops) -> _ => return Ok(Fed::Stopped),
+                    recv(stops) -> _ => return Ok(Sent::Stopped),
                     recv(reads) -> read => read,
                 };
-                let Ok(first) = first else { return Ok(Fed::Wholly) };
+                let Ok(first) = first else { return Ok(Sent::Wholly) };
                 for read in [first].into_iter().chain(reads.try_iter().take(GATHERED)) {
                     match read {
                         Ok(lines) => waiting.extend(lines),
@@ -83,7 +83,7 @@ impl Remote {
                     }
                 }
             } else if stops.try_recv().is_ok() {
-                return Ok(Fed::Stopped);
+                return Ok(Sent::Stopped);
             } else {
                 answer(&self.send_some(&mut waiting)?)?;
             }

@@ -1,12 +1,15 @@
 //! The half of a shard that plays time and decides orders. It never touches the disk.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use holdfast_world::{Order, WorldTime};
+use holdfast_world::{Order, Span, WorldTime};
 
+use super::batch::Batch;
+use super::pace::Pace;
 use super::play::Play;
 use super::timekeeper::Timekeeper;
-use super::{Counters, Outcome, Result};
+use super::{Clock, Counters, Downtime, Outcome, Result};
 
 /// A turn plays no further instant once it has made this many bytes, or taken this long.
 #[derive(Clone, Copy, Debug)]
@@ -24,15 +27,100 @@ impl Slice {
 
 #[derive(Debug)]
 pub(super) struct Decider {
-    pub play: Play,
-    pub time: Timekeeper,
+    play: Play,
+    time: Timekeeper,
+    /// All but those of commits.
+    counters: Counters,
+}
+
+/// Where a decider stands between two turns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Status {
+    pub now: WorldTime,
+    pub pace: Pace,
+    pub next_due: Option<WorldTime>,
+    pub is_leaping: bool,
+    pub is_catching_up: bool,
     /// All but those of commits.
     pub counters: Counters,
 }
 
 impl Decider {
+    /// Its first batch logs this build's rules revision, if the world ran under another.
+    pub fn new(mut play: Play, time: Timekeeper) -> Decider {
+        play.upgrade();
+        Decider { play, time, counters: Counters::default() }
+    }
+
     pub fn now(&self) -> WorldTime {
-        self.play.game.now()
+        self.play.now()
+    }
+
+    /// The time that the next turns will play up to.
+    pub fn goal(&self) -> WorldTime {
+        self.time.goal()
+    }
+
+    pub fn clock(&self) -> Arc<dyn Clock> {
+        self.time.clock.clone()
+    }
+
+    pub fn is_leaping(&self) -> bool {
+        self.time.is_leaping()
+    }
+
+    pub fn is_catching_up(&self) -> bool {
+        self.time.is_catching_up()
+    }
+
+    /// Whether the batch is as large as one that orders wait for should be.
+    pub fn is_full(&self) -> bool {
+        self.play.bytes() >= Slice::SHORT.bytes
+    }
+
+    pub fn status(&mut self) -> Status {
+        Status {
+            now: self.now(),
+            pace: self.time.pace,
+            next_due: self.play.next_due(),
+            is_leaping: self.is_leaping(),
+            is_catching_up: self.is_catching_up(),
+            counters: self.counters,
+        }
+    }
+
+    /// How much real time may pass before the next turn.
+    pub fn wait(&mut self) -> Option<Duration> {
+        self.time.wait_for(self.play.next_due())
+    }
+
+    pub fn start(&mut self, speed: Option<f64>, downtime: Downtime) {
+        self.time.start(self.now(), speed, downtime);
+    }
+
+    pub fn skip_to(&mut self, time: WorldTime) {
+        self.time.skip_to(time);
+    }
+
+    /// Has the next turns play `span` more at once; with none, the next instant that has anything.
+    pub fn step(&mut self, span: Option<Span>) {
+        let until = span.map(|span| self.goal() + span).or_else(|| self.play.next_due());
+        self.skip_to(until.unwrap_or_default());
+    }
+
+    /// Whether batches hold each record as more than bytes.
+    pub fn keep_records(&mut self, keeps: bool) {
+        self.play.keeps_records = keeps;
+    }
+
+    /// Hands over all since the last batch, to be committed.
+    pub fn take_batch(&mut self) -> Batch {
+        self.play.take_batch()
+    }
+
+    /// Adds the mark with which a shard closes.
+    pub fn mark_closing(&mut self) {
+        self.play.mark(self.time.closing_mark(self.now()));
     }
 
     /// Plays a slice of what is due, and decides `orders`. It all joins the play's batch.
@@ -56,7 +144,7 @@ impl Decider {
 
     fn play_slice(&mut self, slice: Slice, must_arrive: bool) -> Result<()> {
         let (goal, began) = (self.time.goal(), self.time.clock.steady());
-        if let Some(due) = self.play.game.next_due().filter(|due| *due <= goal) {
+        if let Some(due) = self.play.next_due().filter(|due| *due <= goal) {
             self.counters.timer_lag = self.time.lateness(due);
         }
         while self.play.step(goal)? {
@@ -73,7 +161,7 @@ impl Decider {
     fn decide(&mut self, order: &Order) -> Outcome {
         let outcome = self.play.send(order);
         for effect in &outcome.effects {
-            self.time.obey(effect, self.play.game.now());
+            self.time.obey(effect, self.play.now());
         }
         let Counters { accepted, refused, .. } = &mut self.counters;
         *if outcome.reply.is_ok() { accepted } else { refused } += 1;

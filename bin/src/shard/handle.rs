@@ -6,11 +6,12 @@ use crossbeam_channel::Sender;
 use holdfast_world::{Order, Record, Span, World, WorldTime};
 use tokio::sync::{broadcast, oneshot, watch};
 
+use super::gate::Gate;
 use super::pace::Pace;
 use super::{Clock, Commits, Counters, Outcome};
 
 /// How many requests may wait for the loop.
-pub(super) const QUEUE: usize = 8192;
+const QUEUE: usize = 8192;
 
 /// A way to a running shard, for any number of threads and tasks. Nothing here blocks, and
 /// nothing done here can hold the shard up. Speed and pause are changed by sending orders.
@@ -18,6 +19,7 @@ pub(super) const QUEUE: usize = 8192;
 pub struct Handle {
     pub(super) requests: Sender<Request>,
     pub(super) stop: Sender<()>,
+    pub(super) gate: Arc<Gate>,
     pub(super) clock: Arc<dyn Clock>,
     pub(super) board: Arc<Board>,
     /// Closed when the shard has stopped.
@@ -101,10 +103,10 @@ impl Handle {
         posted.live.clone()
     }
 
-    /// Looks at the world as of its last commit. The loop's next commit waits for `glance`, so it
+    /// Looks at the world as of its last commit. The loop's next commit waits for `look`, so it
     /// must do no more than look something up.
-    pub(crate) fn peek<T>(&self, glance: impl FnOnce(&World) -> T) -> T {
-        glance(&self.board.posted().live.world)
+    pub(crate) fn peek<T>(&self, look: impl FnOnce(&World) -> T) -> T {
+        look(&self.board.posted().live.world)
     }
 
     /// How many requests are waiting for the loop.
@@ -133,6 +135,7 @@ impl Handle {
         &self,
         request: impl FnOnce(oneshot::Sender<T>) -> Request,
     ) -> Result<T, Unavailable> {
+        self.gate.check()?;
         // The bound is kept here because only an unbounded channel drops what is queued when its
         // receiver goes, which is how those who wait learn that the shard has stopped.
         if self.queued() >= QUEUE {

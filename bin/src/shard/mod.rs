@@ -2,25 +2,27 @@
 //!
 //! A [`Shard`] is the whole loop without a thread: each [`turn`](Shard::turn) plays what is due,
 //! decides a batch of orders and commits once. Its clock and its disk are given to it, so a test
-//! can drive it through restarts, faults and clock jumps. [`Shard::spawn`] puts it on a thread,
-//! behind a [`Handle`].
+//! can drive it through restarts, faults and clock jumps. [`Shard::spawn`] puts it behind a
+//! [`Handle`], with one thread deciding while another commits.
 
 mod batch;
 mod clock;
 mod commits;
+mod committer;
 mod counters;
 mod decider;
 mod error;
-mod feed;
+mod gate;
 mod handle;
 mod indexer;
+mod intake;
 mod options;
-mod overlap;
 mod pace;
+mod pipeline;
 mod play;
 mod replays;
 mod runner;
-mod scribe;
+mod sending;
 mod snapshots;
 mod timekeeper;
 mod turns;
@@ -30,9 +32,9 @@ pub use commits::{Commits, Gap};
 #[doc(hidden)]
 pub use counters::Counters;
 pub use error::{Error, Result};
-pub(crate) use feed::{Fed, LONGEST_ORDER, order_on, read_ahead};
 pub use handle::{Handle, Live, Unavailable};
 pub(crate) use options::SPEEDS;
 pub use options::{Downtime, Options};
 pub use runner::Running;
+pub(crate) use sending::{LONGEST_ORDER, Sent, order_on, read_ahead};
 pub use turns::{Outcome, Shard, Turn};

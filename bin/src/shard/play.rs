@@ -10,7 +10,7 @@ use crate::panics;
 
 #[derive(Debug)]
 pub(super) struct Play {
-    pub game: Game,
+    game: Game,
     /// Whether a batch holds each record as more than bytes. One that is dropped as soon as it is
     /// encoded leaves its memory to the next, still in the processor's cache.
     pub keeps_records: bool,
@@ -39,6 +39,14 @@ impl Play {
             fresh: Vec::new(),
             bots_play,
         }
+    }
+
+    pub fn now(&self) -> WorldTime {
+        self.game.now()
+    }
+
+    pub fn next_due(&mut self) -> Option<WorldTime> {
+        self.game.next_due()
     }
 
     /// Logs this build's rules revision, if the world ran under another.

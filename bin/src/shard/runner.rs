@@ -1,27 +1,19 @@
-//! The shard's thread: sleep until an order or a timer, take a turn, publish, reply.
+//! A shard on threads of its own, and the committing side of it: publish, then reply.
 
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
-use crossbeam_channel::{Receiver, never, select_biased};
 use holdfast_world::{Record, WorldTime};
-use tokio::sync::{broadcast, oneshot, watch};
+use tokio::sync::{broadcast, watch};
 
-use super::handle::{Board, Posted, QUEUE, Request};
-use super::{Error, Handle, Live, Result, Shard};
+use super::committer::Committer;
+use super::decider::Status;
+use super::handle::{Board, Posted};
+use super::intake::{Intake, Owed};
+use super::{Counters, Error, Handle, Live, Result, Shard};
 
-/// A turn takes no further request once it has this many orders.
-const TURN_ORDERS: usize = 4096;
 /// How many commits a subscriber may fall behind.
 const BACKLOG: usize = 512;
-/// Timers that fall due within this of the last turn share a commit, which spares the disk.
-const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
-
-/// A turn that answers this many senders shows a crowd. The next then lets it gather, since a commit
-/// costs the processor as much as dozens of orders do.
-const CROWD: usize = 16;
-const GATHERING: Duration = Duration::from_micros(400);
 
 /// A shard on its own thread.
 #[derive(Debug)]
@@ -48,125 +40,48 @@ impl Shard {
         let (request, requests) = crossbeam_channel::unbounded();
         let (stop, stops) = crossbeam_channel::bounded(1);
         let (commits, (living, alive)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
-        let posted = Mutex::new(self.posting());
+        let posted = Mutex::new(posting(self.decider.status(), &self.committer));
         let board = Arc::new(Board { posted, commits: commits.downgrade() });
-        let clock = self.decider.time.clock.clone();
-        let handle = Handle { requests: request, stop, clock, board: board.clone(), alive };
-        let runner = Runner { shard: self, requests, stops, board, commits, stepping: Vec::new() };
+        let (clock, gate) = (self.decider.clock(), self.committer.gate());
+        let intake = Intake::new(requests, stops, gate.clone());
+        let handle = Handle { requests: request, stop, gate, clock, board: board.clone(), alive };
+        let runner = Runner { board, commits };
         let thread = thread::Builder::new().name("shard".into()).spawn(move || {
             let _living = living;
-            runner.run()
+            runner.run(self, intake)
         });
         Ok(Running { handle, thread: thread.map_err(|error| Error::Thread(error.to_string()))? })
-    }
-
-    fn posting(&mut self) -> Posted {
-        let (pace, due) = (self.decider.time.pace, self.decider.play.game.next_due());
-        let live = Live {
-            world: self.world().clone(),
-            now: self.now(),
-            speed: pace.speed,
-            paused: pace.paused,
-            catching_up: self.decider.time.is_catching_up(),
-            counters: self.counters(),
-        };
-        let quiet_until = due.map_or(u64::MAX, |due| due.millis().saturating_sub(1));
-        Posted { live, pace, quiet_until: WorldTime::from_millis(quiet_until) }
     }
 }
 
 struct Runner {
-    shard: Shard,
-    requests: Receiver<Request>,
-    stops: Receiver<()>,
     board: Arc<Board>,
     commits: broadcast::Sender<Arc<[Record]>>,
-    /// Those who wait for a step to end.
-    stepping: Vec<oneshot::Sender<WorldTime>>,
 }
 
 impl Runner {
-    fn run(mut self) -> Result<()> {
-        let served = self.serve();
+    fn run(self, mut shard: Shard, mut intake: Intake) -> Result<()> {
+        let served = shard.pipeline(
+            |decider, downstream| intake.fill_batch(decider, downstream),
+            |(owed, status), records, committer| {
+                self.publish(posting(status, committer), records);
+                answer(owed, status.now);
+                if !status.is_leaping {
+                    committer.start_chores();
+                }
+                Ok(true)
+            },
+        );
         let mut posted = self.board.posted();
         posted.quiet_until = WorldTime::ZERO;
         if served.is_ok() {
-            posted.live.now = self.shard.now();
+            posted.live.now = shard.now();
         }
         drop(posted);
-        served.and(self.shard.close())
+        served.and(shard.close())
     }
 
-    fn serve(&mut self) -> Result<()> {
-        loop {
-            let wait = self.shard.wait();
-            let sleep =
-                wait.map(|wait| if wait.is_zero() { wait } else { wait.max(SHORTEST_SLEEP) });
-            let (requests, nothing) = (self.requests.clone(), never());
-            let requests =
-                if self.shard.decider.time.is_catching_up() { &nothing } else { &requests };
-            let first = select_biased! {
-                recv(self.stops) -> _ => return self.wind_down(),
-                recv(requests) -> request => request.ok(),
-                default(sleep.unwrap_or(Duration::MAX)) => None,
-            };
-            let senders = self.turn(first.into_iter().chain(requests.try_iter()))?;
-            if senders >= CROWD && requests.len() < TURN_ORDERS {
-                thread::sleep(GATHERING);
-            }
-        }
-    }
-
-    /// Answers what was queued when the stop came, and brings the world up to its clock.
-    fn wind_down(&mut self) -> Result<()> {
-        if self.shard.decider.time.is_catching_up() {
-            return Ok(());
-        }
-        let mut queued = Vec::from_iter(self.requests.try_iter().take(QUEUE)).into_iter();
-        loop {
-            self.turn(&mut queued)?;
-            if queued.len() == 0 {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Returns how many senders it answered.
-    fn turn(&mut self, requests: impl Iterator<Item = Request>) -> Result<usize> {
-        let (mut batches, mut count) = (Vec::new(), 0);
-        for request in requests.take(TURN_ORDERS) {
-            match request {
-                Request::Orders(orders, reply) => {
-                    count += orders.len();
-                    batches.push((orders, reply));
-                }
-                Request::Step(span, reply) => {
-                    let by_span = span.map(|span| self.shard.goal() + span);
-                    let until = by_span.or_else(|| self.shard.decider.play.game.next_due());
-                    self.shard.skip_to(until.unwrap_or_default());
-                    self.stepping.push(reply);
-                }
-            }
-            if count >= TURN_ORDERS {
-                break;
-            }
-        }
-        let turn = self.shard.turn(batches.iter().flat_map(|(orders, _)| orders))?;
-        self.publish(turn.records);
-        // A sender that has gone away has had its order carried out all the same.
-        let (mut outcomes, senders) = (turn.outcomes.into_iter(), batches.len());
-        for (orders, reply) in batches {
-            let _ = reply.send(outcomes.by_ref().take(orders.len()).collect());
-        }
-        if !self.shard.is_leaping() {
-            self.shard.scribe.replays.start_writing();
-            self.stepping.drain(..).for_each(|reply| _ = reply.send(self.shard.now()));
-        }
-        Ok(senders)
-    }
-
-    fn publish(&mut self, records: Arc<[Record]>) {
-        let mut posting = self.shard.posting();
+    fn publish(&self, mut posting: Posted, records: Arc<[Record]>) {
         let mut posted = self.board.posted();
         posting.live.now = posting.live.now.max(posted.live.now);
         // The old world is dropped outside the lock.
@@ -176,4 +91,26 @@ impl Runner {
             let _ = self.commits.send(records);
         }
     }
+}
+
+/// A sender that has gone away has had its order carried out all the same.
+fn answer(owed: Owed, now: WorldTime) {
+    owed.replies.into_iter().for_each(|(sender, outcomes)| _ = sender.send(outcomes));
+    owed.steps.into_iter().for_each(|sender| _ = sender.send(now));
+}
+
+/// What readers are shown, given the decider's status at the end of the last committed batch.
+fn posting(status: Status, committer: &Committer) -> Posted {
+    let Status { now, pace, next_due, is_catching_up, counters, .. } = status;
+    let Counters { accepted, refused, timer_lag, .. } = counters;
+    let live = Live {
+        world: committer.world().clone(),
+        now,
+        speed: pace.speed,
+        paused: pace.paused,
+        catching_up: is_catching_up,
+        counters: Counters { accepted, refused, timer_lag, ..committer.counters() },
+    };
+    let quiet_until = next_due.map_or(u64::MAX, |due| due.millis().saturating_sub(1));
+    Posted { live, pace, quiet_until: WorldTime::from_millis(quiet_until) }
 }

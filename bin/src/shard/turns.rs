@@ -7,12 +7,12 @@ use std::time::Duration;
 use holdfast_persistence::{Log, Snapshots};
 use holdfast_world::{Order, Record, Reply, ShardEffect, World, WorldTime};
 
+use super::committer::Committer;
 use super::decider::{Decider, Slice};
 use super::play::Play;
-use super::scribe::Scribe;
 use super::snapshots::Snapshotter;
 use super::timekeeper::Timekeeper;
-use super::{Counters, Downtime, Options, Result, SPEEDS};
+use super::{Downtime, Options, Result, SPEEDS};
 use crate::folder::{Archive, Spacing};
 
 /// The one writer of a world.
@@ -24,7 +24,7 @@ use crate::folder::{Archive, Spacing};
 pub struct Shard {
     folder: PathBuf,
     pub(super) decider: Decider,
-    pub(super) scribe: Scribe,
+    pub(super) committer: Committer,
 }
 
 /// What one turn committed.
@@ -59,11 +59,10 @@ impl Shard {
         tracing::info!(seq = world.seq(), %now, "opened {}", folder.display());
         let time = Timekeeper::new(options.clock.clone(), archive.last_mark()?, now);
         let play = Play::resume(world.clone(), now, options.bots_play);
-        let decider = Decider { play, time, counters: Counters::default() };
+        let decider = Decider::new(play, time);
         let snapshots = Snapshotter::new(archive, store, spacing, options.log.background);
-        let scribe = Scribe::new(folder, log, world, snapshots, options.clock);
-        let mut shard = Shard { folder: folder.to_owned(), decider, scribe };
-        shard.decider.play.upgrade();
+        let committer = Committer::new(folder, log, world, snapshots, options.clock);
+        let mut shard = Shard { folder: folder.to_owned(), decider, committer };
         shard.commit()?;
         Ok(shard)
     }
@@ -75,12 +74,12 @@ impl Shard {
     /// If `speed` is not from 0.001 to 1,000,000,000.
     pub fn start(&mut self, speed: Option<f64>, downtime: Downtime) {
         assert!(speed.is_none_or(|speed| SPEEDS.contains(&speed)), "a speed must be in {SPEEDS:?}");
-        self.decider.time.start(self.now(), speed, downtime);
+        self.decider.start(speed, downtime);
     }
 
     /// Has the next turns play up to and including `time`, as fast as they can.
     pub fn skip_to(&mut self, time: WorldTime) {
-        self.decider.time.skip_to(time);
+        self.decider.skip_to(time);
     }
 
     /// Plays a slice of what is due, decides `orders`, and commits it all at once.
@@ -94,16 +93,15 @@ impl Shard {
     /// How much real time may pass before the next turn. With none, only an order can move the
     /// world. While the shard is behind its clock, it is zero.
     pub fn wait(&mut self) -> Option<Duration> {
-        let due = self.decider.play.game.next_due();
-        self.decider.time.wait_for(due)
+        self.decider.wait()
     }
 
     /// Marks the stop, and finishes the chores so that the next opening has nothing to check.
     pub fn close(mut self) -> Result<()> {
-        self.decider.play.mark(self.decider.time.closing_mark(self.decider.now()));
+        self.decider.mark_closing();
         self.commit()?;
         tracing::info!(seq = self.world().seq(), now = %self.now(), "closing");
-        self.scribe.close()
+        self.committer.close()
     }
 
     /// The world's folder.
@@ -113,7 +111,7 @@ impl Shard {
 
     /// The world as of the last commit.
     pub fn world(&self) -> &World {
-        &self.scribe.world
+        self.committer.world()
     }
 
     /// The time up to which everything has happened.
@@ -123,21 +121,15 @@ impl Shard {
 
     /// The time that the next turns will play up to.
     pub(crate) fn goal(&self) -> WorldTime {
-        self.decider.time.goal()
+        self.decider.goal()
     }
 
     /// Whether it is still catching up, or skipping.
     pub fn is_leaping(&self) -> bool {
-        self.decider.time.is_leaping()
-    }
-
-    /// What it has done since it was opened.
-    pub(crate) fn counters(&self) -> Counters {
-        let Counters { accepted, refused, timer_lag, .. } = self.decider.counters;
-        Counters { accepted, refused, timer_lag, ..self.scribe.counters }
+        self.decider.is_leaping()
     }
 
     fn commit(&mut self) -> Result<Arc<[Record]>> {
-        self.scribe.commit(self.decider.play.take_batch())
+        self.committer.commit(self.decider.take_batch())
     }
 }

@@ -68,8 +68,8 @@ fn a_full_queue_is_an_error_and_a_stop_answers_what_was_queued() {
     let poll =
         |id| pin!(handle.send(order(grant(id)))).poll(&mut Context::from_waker(Waker::noop()));
     let taken = (0..20_000).take_while(|&id| poll(id).is_pending()).count();
-    // The queue holds 8,192, and the turn that is held up took at most 4,096.
-    assert!((8192..=8192 + 4096).contains(&taken), "{taken}");
+    // The queue holds 8,192, and the batch that is held up and the next each took at most 4,096.
+    assert!((8192..=8192 + 2 * 4096).contains(&taken), "{taken}");
     handle.stop();
     drop(closed);
     running.join().unwrap();

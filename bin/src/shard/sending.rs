@@ -1,4 +1,4 @@
-//! Feeding a stream of orders to a shard whose clock is stopped.
+//! Sending a stream of orders to a shard whose clock is stopped.
 //!
 //! Reading and deciding each have a thread, so that they go on while a batch is synced and answered.
 
@@ -8,7 +8,8 @@ use std::thread;
 use crossbeam_channel::{Receiver, bounded, select_biased};
 use holdfast_world::{Order, Refusal};
 
-use super::decider::Slice;
+use super::decider::{Decider, Slice};
+use super::pipeline::Downstream;
 use super::{Error, Outcome, Shard};
 use crate::lines::{Line, Lines};
 
@@ -22,8 +23,8 @@ const READ_AHEAD: usize = 8;
 /// For each line, its order or its refusal.
 type Batch = Vec<Result<Order, Refusal>>;
 
-/// How a feed ended.
-pub(crate) enum Fed {
+/// How the sending of a stream ended.
+pub(crate) enum Sent {
     Wholly,
     Stopped,
     Unreadable(io::Error),
@@ -38,50 +39,50 @@ pub(crate) fn order_on(line: Line) -> Result<Order, Refusal> {
 impl Shard {
     /// Gives the order on each line of `source`, until it ends or `stops` has a message. `answer`
     /// is called with the outcomes of each commit once it is durable; an error from it ends the
-    /// feed.
-    pub(crate) fn feed<E: From<Error>>(
+    /// sending.
+    pub(crate) fn send_lines<E: From<Error>>(
         &mut self,
         source: impl Read + Send + 'static,
         stops: &Receiver<()>,
         mut answer: impl FnMut(Vec<Outcome>) -> Result<(), E>,
-    ) -> Result<Fed, E> {
-        let (batches, mut fed, mut answered) = (read_ahead(source, order_on), None, Ok(()));
-        let committed = self.overlap(
-            |decider, ended| {
-                let lines =
-                    if fed.is_none() { gather(&batches, [stops, ended], &mut fed) } else { vec![] };
-                if lines.is_empty() {
-                    return Ok(None);
-                }
-                Ok(Some((decider.turn(Slice::SHORT, lines.iter().flatten())?, lines)))
-            },
-            |(outcomes, lines), _| {
+    ) -> Result<Sent, E> {
+        let (batches, mut sent, mut answered) = (read_ahead(source, order_on), None, Ok(()));
+        let turn = |decider: &mut Decider, downstream: &mut Downstream| {
+            let ends = [stops, &downstream.ended];
+            let lines = if sent.is_none() { gather(&batches, ends, &mut sent) } else { vec![] };
+            if lines.is_empty() {
+                return Ok(None);
+            }
+            Ok(Some((decider.turn(Slice::SHORT, lines.iter().flatten())?, lines)))
+        };
+        let committed = self.without_records(|shard| {
+            shard.pipeline(turn, |(outcomes, lines), _, _| {
                 if answered.is_ok() {
                     answered = answer(outcomes_by_line(lines, outcomes));
                 }
-                answered.is_ok()
-            },
-        );
-        answered.and(committed.map_err(E::from)).map(|()| fed.unwrap_or(Fed::Wholly))
+                Ok(answered.is_ok())
+            })
+        });
+        answered.and(committed.map_err(E::from)).map(|()| sent.unwrap_or(Sent::Wholly))
     }
 }
 
-/// Waits for the lines of the next commit. If they are the last, `fed` says why.
+/// Waits for the lines of the next commit. If they are the last, `sent` says why.
 fn gather(
     batches: &Receiver<io::Result<Batch>>,
     [stops, ended]: [&Receiver<()>; 2],
-    fed: &mut Option<Fed>,
+    sent: &mut Option<Sent>,
 ) -> Batch {
     let first = select_biased! {
-        recv(stops) -> _ => Err(Fed::Stopped),
-        recv(ended) -> _ => Err(Fed::Stopped),
-        recv(batches) -> batch => batch.map_err(|_| Fed::Wholly),
+        recv(stops) -> _ => Err(Sent::Stopped),
+        recv(ended) -> _ => Err(Sent::Stopped),
+        recv(batches) -> batch => batch.map_err(|_| Sent::Wholly),
     };
-    let (first, mut lines) = (first.map_err(|end| *fed = Some(end)), Batch::new());
+    let (first, mut lines) = (first.map_err(|end| *sent = Some(end)), Batch::new());
     for batch in first.into_iter().flat_map(|first| [first].into_iter().chain(batches.try_iter())) {
         match batch {
             Ok(mut batch) => lines.append(&mut batch),
-            Err(error) => *fed = Some(Fed::Unreadable(error)),
+            Err(error) => *sent = Some(Sent::Unreadable(error)),
         }
         if lines.len() >= COMMIT_LINES {
             break;
@@ -92,7 +93,7 @@ fn gather(
 
 /// What `each` makes of the lines of `source`, in batches as they arrive.
 ///
-/// The thread is not waited for, since it may be blocked on a terminal when the feed stops.
+/// The thread is not waited for, since it may be blocked on a terminal when the sending stops.
 pub(crate) fn read_ahead<T: Send + 'static>(
     source: impl Read + Send + 'static,
     each: fn(Line) -> T,
@@ -133,8 +134,8 @@ mod tests {
     use crate::folder::NewWorld;
     use crate::shard::{Options, SystemClock};
 
-    /// Feeds one order from a source that stays open, as a client that waits for its reply does.
-    fn feed_one(disk_fails: bool, answered: Result<(), Error>) -> String {
+    /// Sends one order from a source that stays open, as a client that waits for its reply does.
+    fn send_one(disk_fails: bool, answered: Result<(), Error>) -> String {
         let (root, mut records) = (tempfile::tempdir().unwrap(), Vec::new());
         Game::found(&Founding::stated(1, Ruleset::default(), &json!({})), &mut records).unwrap();
         let mut new = NewWorld::begin(root.path().join("w")).unwrap();
@@ -147,13 +148,14 @@ mod tests {
         }
         let ((source, mut client), mut answered) = (io::pipe().unwrap(), Some(answered));
         client.write_all(b"{\"command\":\"pause\"}\n").unwrap();
-        let fed = shard.feed(source, &crossbeam_channel::never(), |_| answered.take().unwrap());
-        fed.err().unwrap().to_string()
+        let sent =
+            shard.send_lines(source, &crossbeam_channel::never(), |_| answered.take().unwrap());
+        sent.err().unwrap().to_string()
     }
 
     #[test]
-    fn a_failed_commit_or_answer_ends_the_feed_without_waiting_for_more_lines() {
-        assert!(feed_one(true, Ok(())).contains("records 1 to 1)"));
-        assert!(feed_one(false, Err(Error::Thread("no reader".into()))).contains("no reader"));
+    fn a_failed_commit_or_answer_ends_the_sending_without_waiting_for_more_lines() {
+        assert!(send_one(true, Ok(())).contains("records 1 to 1)"));
+        assert!(send_one(false, Err(Error::Thread("no reader".into()))).contains("no reader"));
     }
 }

@@ -3,22 +3,22 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use holdfast_persistence::Log;
+use holdfast_persistence::{Commit, Log, Position};
 use holdfast_world::{Record, World};
 
 use super::batch::Batch;
+use super::gate::Gate;
 use super::replays::Replayer;
 use super::snapshots::Snapshotter;
 use super::{Clock, Counters, Error, Result};
 use crate::folder::Replays;
 
 #[derive(Debug)]
-pub(super) struct Scribe {
-    /// The world as of the last commit.
-    pub world: World,
-    /// Only those of commits.
-    pub counters: Counters,
-    pub replays: Replayer,
+pub(super) struct Committer {
+    world: World,
+    counters: Counters,
+    replays: Replayer,
+    gate: Arc<Gate>,
     clock: Arc<dyn Clock>,
     /// Batches follow one another, so none can be committed after one that was not.
     has_failed: bool,
@@ -27,17 +27,33 @@ pub(super) struct Scribe {
     log: Log,
 }
 
-impl Scribe {
+impl Committer {
     pub fn new(
         folder: &Path,
         log: Log,
         world: World,
         snapshots: Snapshotter,
         clock: Arc<dyn Clock>,
-    ) -> Scribe {
+    ) -> Committer {
         let counters = Counters { log_bytes: log.end().bytes, ..Counters::default() };
         let replays = Replayer::new(Replays::of(folder));
-        Scribe { world, counters, replays, clock, has_failed: false, snapshots, log }
+        let gate = Arc::default();
+        Committer { world, counters, replays, gate, clock, has_failed: false, snapshots, log }
+    }
+
+    /// The world as of the last commit.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Those of the shard's counters that concern commits.
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    /// What a commit that has to wait can shut.
+    pub fn gate(&self) -> Arc<Gate> {
+        self.gate.clone()
     }
 
     /// Makes `batch` durable, and returns the records that it kept.
@@ -47,10 +63,9 @@ impl Scribe {
         if commit.is_empty() && !self.has_failed {
             return Ok(Arc::default());
         }
-        let stopped = Err(holdfast_persistence::Error::Stopped);
-        let end = if self.has_failed { stopped } else { self.log.commit(&commit) };
+        let end = self.make_durable(&commit);
         self.has_failed = end.is_err();
-        let end = end.map_err(|cause| Error::Write { cause, last_good })?;
+        let end = end?;
         let took = self.clock.steady() - began;
         tracing::debug!(seq = end.seq, records = end.seq - last_good, ?took, "committed");
         self.counters.count_commit(took, end.bytes);
@@ -65,6 +80,19 @@ impl Scribe {
             self.world = world;
         }
         Ok(records)
+    }
+
+    /// Puts a commit everywhere that it must be before anyone hears of it. Until this returns, no
+    /// reply is sent, no reader is shown it and no cache is written; an error stops the shard.
+    fn make_durable(&mut self, commit: &Commit) -> Result<Position> {
+        let stopped = Err(holdfast_persistence::Error::Stopped);
+        let end = if self.has_failed { stopped } else { self.log.commit(commit) };
+        end.map_err(|cause| Error::Write { cause, last_good: self.world.seq() })
+    }
+
+    /// Starts on the chores that wait until the world is no longer running flat out.
+    pub fn start_chores(&mut self) {
+        self.replays.start_writing();
     }
 
     /// Finishes the chores, so that the next opening has nothing to check.

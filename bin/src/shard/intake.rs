@@ -1,0 +1,157 @@
+//! The deciding side of a running shard: sleep until an order or a timer, and fill a batch for as
+//! long as the last one is being committed.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, never, select_biased};
+use holdfast_world::WorldTime;
+use tokio::sync::oneshot;
+
+use super::decider::{Decider, Slice, Status};
+use super::gate::Gate;
+use super::handle::Request;
+use super::pipeline::Downstream;
+use super::{Outcome, Result, Unavailable};
+
+/// A batch takes no further request once it has this many orders.
+const BATCH_ORDERS: usize = 4096;
+/// Timers that fall due within this of the last turn share a commit, which spares the disk.
+const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
+
+/// A batch that answers this many senders shows a crowd. The next then lets it gather, since a
+/// commit costs the processor as much as dozens of orders do.
+const CROWD: usize = 16;
+const GATHERING: Duration = Duration::from_micros(400);
+
+/// What is owed to senders once a batch is durable.
+#[derive(Default)]
+pub(super) struct Owed {
+    pub replies: Vec<(oneshot::Sender<Vec<Outcome>>, Vec<Outcome>)>,
+    /// Those whose step has ended.
+    pub steps: Vec<oneshot::Sender<WorldTime>>,
+    orders: usize,
+}
+
+pub(super) struct Intake {
+    requests: Receiver<Request>,
+    stops: Receiver<()>,
+    gate: Arc<Gate>,
+    /// Those who wait for a step to end.
+    stepping: Vec<oneshot::Sender<WorldTime>>,
+    has_crowd: bool,
+    is_stopping: bool,
+    has_stopped: bool,
+}
+
+/// What ends a wait.
+enum Woken {
+    ToWork(Option<Request>),
+    ToLookAgain,
+    ToEnd,
+}
+
+impl Intake {
+    pub fn new(requests: Receiver<Request>, stops: Receiver<()>, gate: Arc<Gate>) -> Intake {
+        let (has_crowd, is_stopping, has_stopped) = (false, false, false);
+        Intake { requests, stops, gate, stepping: Vec::new(), has_crowd, is_stopping, has_stopped }
+    }
+
+    /// Takes turns until there is something to commit and the committer is free for it. After a
+    /// stop it answers what was queued, brings the world up to its clock, and gives nothing more.
+    pub fn fill_batch(
+        &mut self,
+        decider: &mut Decider,
+        downstream: &mut Downstream,
+    ) -> Result<Option<(Owed, Status)>> {
+        let mut owed: Option<Owed> = None;
+        loop {
+            self.has_stopped |= self.is_stopping && decider.is_catching_up();
+            if owed.is_none() && self.has_stopped {
+                return Ok(None);
+            }
+            if let Some(owed) = owed.take_if(|_| self.has_stopped || downstream.is_idle()) {
+                self.has_crowd = owed.replies.len() >= CROWD;
+                return Ok(Some((owed, decider.status())));
+            }
+            if self.has_crowd && self.requests.len() < BATCH_ORDERS {
+                thread::sleep(GATHERING);
+            }
+            match self.wait(decider, downstream, owed.as_ref()) {
+                Woken::ToWork(first) => self.turn(decider, first, owed.get_or_insert_default())?,
+                Woken::ToLookAgain => {}
+                Woken::ToEnd => return Ok(None),
+            }
+        }
+    }
+
+    fn wait(
+        &mut self,
+        decider: &mut Decider,
+        downstream: &mut Downstream,
+        owed: Option<&Owed>,
+    ) -> Woken {
+        let is_full = owed.is_some_and(|owed| owed.orders >= BATCH_ORDERS || decider.is_full());
+        if self.is_stopping && !is_full {
+            return Woken::ToWork(None);
+        }
+        let sleep = decider.wait().filter(|_| !is_full);
+        let sleep = sleep.map(|wait| if wait.is_zero() { wait } else { wait.max(SHORTEST_SLEEP) });
+        let (no_request, no_signal) = (never(), never());
+        let stops = if self.is_stopping { &no_signal } else { &self.stops };
+        let takes_requests = !is_full && !decider.is_catching_up();
+        let requests = if takes_requests { &self.requests } else { &no_request };
+        let commits = if owed.is_some() { &downstream.commits } else { &no_signal };
+        select_biased! {
+            recv(downstream.ended) -> _ => Woken::ToEnd,
+            recv(stops) -> _ => {
+                self.gate.set(Some(Unavailable::Stopped));
+                self.is_stopping = true;
+                Woken::ToLookAgain
+            }
+            recv(requests) -> request => Woken::ToWork(request.ok()),
+            recv(commits) -> _ => {
+                downstream.unfinished -= 1;
+                Woken::ToLookAgain
+            }
+            default(sleep.unwrap_or(Duration::MAX)) => Woken::ToWork(None),
+        }
+    }
+
+    /// Plays a slice of what is due, and decides what is queued.
+    fn turn(
+        &mut self,
+        decider: &mut Decider,
+        first: Option<Request>,
+        owed: &mut Owed,
+    ) -> Result<()> {
+        let room = if decider.is_catching_up() { 0 } else { BATCH_ORDERS };
+        let mut senders = Vec::new();
+        for request in first.into_iter().chain(self.requests.try_iter()).take(room) {
+            match request {
+                Request::Orders(orders, reply) => {
+                    owed.orders += orders.len();
+                    senders.push((orders, reply));
+                }
+                Request::Step(span, reply) => {
+                    decider.step(span);
+                    self.stepping.push(reply);
+                }
+            }
+            if owed.orders >= BATCH_ORDERS {
+                break;
+            }
+        }
+        let orders = senders.iter().flat_map(|(orders, _)| orders);
+        let mut outcomes = decider.turn(Slice::SHORT, orders)?.into_iter();
+        for (orders, reply) in senders {
+            owed.replies.push((reply, outcomes.by_ref().take(orders.len()).collect()));
+        }
+        if !decider.is_leaping() {
+            owed.steps.append(&mut self.stepping);
+        }
+        self.has_stopped = self.is_stopping && self.requests.is_empty();
+        Ok(())
+    }
+}
