@@ -1,14 +1,14 @@
 //! Whole-shard simulation: from one seed, a random world, orders, restarts, faults and clock jumps.
 //!
-//! The real [`Shard`](crate::shard::Shard) runs on a simulated clock and disk. Beside it a witness
+//! The real [`Shard`](crate::shard::Shard) runs on a simulated clock and disk. Beside it an oracle
 //! plays the same orders in memory and is never interrupted. Whatever befalls the shard, it must
-//! give the witness's replies and keep the witness's records.
+//! give the oracle's replies and keep the oracle's records.
 
 mod damage;
+mod oracle;
 mod orders;
 mod tally;
 mod trial;
-mod witness;
 mod worlds;
 
 use holdfast_world::Ruleset;

@@ -13,8 +13,8 @@ use holdfast_world::{Order, Path, Record, Ruleset, Span, Subject, WorldTime};
 use serde_json::json;
 use tempfile::TempDir;
 
+use super::oracle::{Foreseen, Oracle, agree};
 use super::orders::Orders;
-use super::witness::{Foreseen, Witness, agree};
 use super::{Fault, Result, Tally, insist, worlds};
 use crate::folder::{Archive, Mark, NewWorld};
 use crate::shard::{self, Clock, Downtime, ManualClock, Options, Shard};
@@ -30,7 +30,7 @@ pub(super) struct Trial {
     clock: Arc<ManualClock>,
     disk: Arc<SimulatedDisk>,
     options: Options,
-    witness: Option<Witness>,
+    oracle: Option<Oracle>,
     orders: Orders,
     doings: Vec<String>,
     pub tally: Tally,
@@ -48,7 +48,7 @@ impl Trial {
         // Small, so that a short life sees several volumes and snapshots.
         options.log = options.log.with_volume_bytes(dice.between(40_000, 400_000));
         options.snapshot_spacing = dice.between(2_000, 30_000);
-        let (witness, orders, doings, tally) = Default::default();
+        let (oracle, orders, doings, tally) = Default::default();
         let folder = root.path().join("world");
         Ok(Trial {
             seed,
@@ -56,7 +56,7 @@ impl Trial {
             clock,
             disk,
             options,
-            witness,
+            oracle,
             orders,
             doings,
             tally,
@@ -85,26 +85,23 @@ impl Trial {
     }
 
     pub fn scenario(&self) -> Option<String> {
-        self.witness.as_ref()?.scenario()
+        self.oracle.as_ref()?.scenario()
     }
 
     pub fn last_doings(&self) -> Vec<String> {
         self.doings[self.doings.len().saturating_sub(DOINGS_SHOWN)..].to_vec()
     }
 
-    fn witness(&mut self) -> &mut Witness {
-        self.witness.as_mut().expect("the world is founded first")
+    fn oracle(&mut self) -> &mut Oracle {
+        self.oracle.as_mut().expect("the world is founded first")
     }
 
     fn found(&mut self, rules: &Ruleset) -> Result {
-        let witness = self.witness.insert(Witness::found(&worlds::founding(
-            self.seed,
-            rules,
-            &mut self.dice,
-        ))?);
-        witness.audit()?;
+        let oracle =
+            self.oracle.insert(Oracle::found(&worlds::founding(self.seed, rules, &mut self.dice))?);
+        oracle.audit()?;
         let mut new = NewWorld::begin_on(&self.folder, self.options.log.clone())?;
-        new.add(&witness.records)?;
+        new.add(&oracle.records)?;
         new.mark(Mark::stopped(WorldTime::ZERO, self.clock.wall()));
         new.publish()?;
         Ok(())
@@ -115,7 +112,7 @@ impl Trial {
     fn open(&mut self, in_doubt: Option<Foreseen>) -> Result<Shard> {
         self.options.uses_snapshots = self.dice.below(4) > 0;
         let mut shard = Shard::open(&self.folder, self.options.clone())?;
-        let (found, acknowledged) = (shard.world().seq(), self.witness().records.len() as u64);
+        let (found, acknowledged) = (shard.world().seq(), self.oracle().records.len() as u64);
         insist(found >= acknowledged, || {
             format!("{acknowledged} records were acknowledged, and the log holds {found}")
         })?;
@@ -124,7 +121,7 @@ impl Trial {
             Some(foreseen) => self.confirm(foreseen, &extra)?,
             None => agree(&[], &extra)?,
         }
-        self.witness().recognise(shard.world())?;
+        self.oracle().recognise(shard.world())?;
 
         let stood_at = shard.now();
         let downtime = if self.dice.below(2) == 0 { Downtime::Pause } else { Downtime::CatchUp };
@@ -146,17 +143,17 @@ impl Trial {
 
     fn confirm(&mut self, foreseen: Foreseen, made: &[Record]) -> Result {
         made.iter().for_each(|record| self.tally.count_record(record));
-        self.witness().confirm(foreseen, made)
+        self.oracle().confirm(foreseen, made)
     }
 
     /// Takes a turn. If the disk fails, this returns what may or may not have been committed.
     fn turn(&mut self, shard: &mut Shard, orders: &[Order]) -> Result<Option<Foreseen>> {
         let (before, goal) = (shard.now(), shard.goal());
-        self.witness().brace(goal, orders);
+        self.oracle().brace(goal, orders);
         let turn = shard.turn(orders);
         let now = shard.now();
         insist(now >= before, || format!("world time ran back from {before} to {now}"))?;
-        let foreseen = self.witness().foresee(now, orders);
+        let foreseen = self.oracle().foresee(now, orders);
         let turn = match turn {
             Err(shard::Error::Write { .. }) if self.disk.failed_at().is_some() => {
                 return Ok(Some(foreseen));
@@ -229,7 +226,7 @@ impl Trial {
         });
         for viewer in [None, lord] {
             shard.world().view(shard.now()).seen_by(viewer).get(&Path::default())?;
-            self.witness().records.iter().for_each(|record| drop(record.sentences(viewer)));
+            self.oracle().records.iter().for_each(|record| drop(record.sentences(viewer)));
         }
         Ok(())
     }
@@ -238,7 +235,7 @@ impl Trial {
     fn check_archive(&mut self) -> Result {
         self.doings.push("stop, and read the whole log".into());
         let (archive, stored) = (Archive::open(&self.folder)?, self.stored(1)?);
-        agree(&self.witness().records, &stored)?;
+        agree(&self.oracle().records, &stored)?;
         archive.log().check_chain()?;
         let (snapshots, mut world) = (archive.snapshots()?, holdfast_world::World::default());
         for record in &stored {

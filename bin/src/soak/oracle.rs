@@ -8,7 +8,7 @@ use crate::extract::Stretch;
 use crate::scenario::Audit;
 
 #[derive(Debug)]
-pub(super) struct Witness {
+pub(super) struct Oracle {
     /// It is never played past its last record, because a crash may take back idle time.
     game: Game,
     /// Every record that the shard is known to have committed.
@@ -27,12 +27,12 @@ pub(super) struct Foreseen {
     pub replies: Vec<Reply>,
 }
 
-impl Witness {
-    pub fn found(founding: &Founding) -> Result<Witness> {
+impl Oracle {
+    pub fn found(founding: &Founding) -> Result<Oracle> {
         let mut records = Vec::new();
         let game = Game::found(founding, &mut records)?;
         let (audit, trying) = Default::default();
-        Ok(Witness { game, sound: records.len(), records, audit, trying })
+        Ok(Oracle { game, sound: records.len(), records, audit, trying })
     }
 
     pub fn world(&self) -> &World {
@@ -106,7 +106,7 @@ impl Witness {
     }
 }
 
-/// Checks that the shard's records are the witness's.
+/// Checks that the shard's records are the oracle's.
 pub(super) fn agree(expected: &[Record], made: &[Record]) -> Result {
     let tell = |record: Option<&Record>| json!(record.and_then(|record| record.describe(None)));
     let differing =
