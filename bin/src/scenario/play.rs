@@ -69,7 +69,8 @@ impl Scenario {
             if let Some(problem) = judge_answer(step, &reply).map_err(bad("send"))? {
                 return Ok(vec![self.place(problem, number, "send", stage)]);
             }
-            for expectation in &step.reply {
+            let is_excused = step.answer == Answer::Either && !reply.is_ok();
+            for expectation in step.reply.iter().filter(|_| !is_excused) {
                 let problem =
                     expectation.check(&json!(reply), &self.rules).map_err(bad("reply"))?;
                 let key = format!("reply.{}", expectation.path);
@@ -102,6 +103,7 @@ fn judge_answer(step: &Step, reply: &Reply) -> Result<Option<Problem>, Invalid> 
                 _ => Invalid::new("", refusal.message()),
             });
         }
+        (Answer::Either, _) => return Ok(None),
         (Answer::Accepted, _) => "it is accepted".to_owned(),
         (Answer::Refused, _) => "it is refused".to_owned(),
         (Answer::RefusedWith(code), _) => format!("it is refused with {code}"),

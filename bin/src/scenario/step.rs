@@ -27,12 +27,16 @@ pub(super) enum Answer {
     Accepted,
     Refused,
     RefusedWith(String),
+    /// The step judges only what comes of it.
+    Either,
 }
 
 #[derive(Deserialize)]
 struct Written {
     send: Option<Value>,
     refused: Option<Value>,
+    #[serde(default)]
+    may_refuse: bool,
     reply: Option<Value>,
     #[serde(default)]
     wait: Span,
@@ -48,13 +52,22 @@ impl Step {
     }
 
     fn read(step: &Value) -> Result<Step, Invalid> {
-        let Written { send, refused, reply, wait, expect, viewer } = text::read(step)?;
-        for (key, is_given) in [("refused", refused.is_some()), ("reply", reply.is_some())] {
+        let Written { send, refused, may_refuse, reply, wait, expect, viewer } = text::read(step)?;
+        let of_an_order = [
+            ("refused", refused.is_some()),
+            ("may_refuse", may_refuse),
+            ("reply", reply.is_some()),
+        ];
+        for (key, is_given) in of_an_order {
             if is_given && send.is_none() {
                 return Err(Invalid::new(key, "this step sends no order"));
             }
         }
         let answer = match refused {
+            None if may_refuse => Answer::Either,
+            Some(_) if may_refuse => {
+                return Err(Invalid::new("may_refuse", "give this or refused, not both"));
+            }
             None | Some(Value::Bool(false)) => Answer::Accepted,
             Some(Value::Bool(true)) => Answer::Refused,
             Some(Value::String(code)) => Answer::RefusedWith(code.trim().to_lowercase()),

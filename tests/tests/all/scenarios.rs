@@ -36,6 +36,19 @@ fn a_refusal_must_be_expected_and_by_its_code() {
 }
 
 #[test]
+fn an_order_that_may_be_refused_is_judged_by_its_outcome() {
+    let recall = r#"send = { by = "alice", command = "recall", army = "first" }"#;
+    let either = |send: &str, more: &str| test(&format!("{send}\nmay_refuse = true\n{more}"), &[]);
+    either(recall, "reply = { arrives = 0 }").ok();
+    either(MARCH, "reply = { arrives = \"30m\" }").ok();
+    either(MARCH, "reply = { arrives = 0 }").fails(1, &["arrives"]);
+    either(recall, "expect = { \"lords/alice/gold\" = 6 }").fails(1, &["expected: 6"]);
+    either(&MARCH.replace("troops", "trops"), "").fails(2, &["\"troops\""]);
+    either(recall, "refused = true").fails(2, &["s.toml:6", "not both"]);
+    either("", "").fails(2, &["sends no order"]);
+}
+
+#[test]
 fn slips_are_errors_on_their_lines() {
     for (steps, hint) in [
         ("expect = { \"villages/Ashford/troops/milita\" = 0 }", "\"militia\""),
