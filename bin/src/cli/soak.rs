@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use clap::ValueEnum;
 use holdfast_world::Ruleset;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -12,14 +13,15 @@ use serde::Serialize;
 
 use super::{Failure, Global, Output, Result};
 use crate::files::RuleFiles;
-use crate::soak::{self, DEFAULT_ROUNDS, Finding, Tally};
+use crate::soak::{self, DEFAULT_ROUNDS, Finding, Part, Tally};
 
-/// Try whole shards against random orders, restarts, disk faults and clock jumps
+/// Try shards against random orders and faults, and the rules against colluding lords
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   holdfast soak --seeds 1..20
   holdfast soak --seeds 17 --rounds 400
+  holdfast soak --seeds 1..500 --only instant,secrecy
 
 Each seed uses a folder under TMPDIR, which is quickest in memory.")]
 pub(super) struct Args {
@@ -33,6 +35,9 @@ pub(super) struct Args {
     /// Rules to merge over the default ones
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// Check only these
+    #[arg(long, value_name = "PART", value_delimiter = ',', ignore_case = true)]
+    only: Vec<Part>,
     /// Run every seed, even after one has failed
     #[arg(long)]
     keep_going: bool,
@@ -56,11 +61,12 @@ fn read_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
 
 pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     let rules = RuleFiles::given(args.rules.as_deref())?.over(&Ruleset::default())?;
+    let parts = if args.only.is_empty() { Part::value_variants() } else { &args.only[..] };
     let progress = ProgressBar::new((args.seeds.end() - args.seeds.start()).saturating_add(1));
     let (summary, has_failed) = (Mutex::new(Summary::default()), AtomicBool::new(false));
     let seeds = args.seeds.take_while(|_| args.keep_going || !has_failed.load(Ordering::Relaxed));
     let ran = seeds.par_bridge().try_for_each(|seed| {
-        let (tally, finding) = unlogged(|| soak::run(seed, args.rounds, &rules))?;
+        let (tally, finding) = unlogged(|| soak::run(seed, args.rounds, &rules, parts))?;
         has_failed.fetch_or(finding.is_some(), Ordering::Relaxed);
         let mut summary = summary.lock().expect("counting does not panic");
         summary.tally.add(&tally);
@@ -90,12 +96,13 @@ fn unlogged<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-fn tell(Finding { seed, fault, doings, scenario, .. }: &Finding, rounds: u32) -> String {
+fn tell(Finding { seed, part, fault, doings, scenario }: &Finding, rounds: u32) -> String {
     let scenario =
         scenario.as_ref().map(|text| format!("As a scenario:\n\n{text}\n")).unwrap_or_default();
     format!(
         "Seed {seed} failed: {fault}\n\nThe last things done:\n  {}\n\n\
-         To see it again: holdfast soak --seeds {seed} --rounds {rounds}\n{scenario}\n",
-        doings.join("\n  ")
+         To see it again: holdfast soak --seeds {seed} --rounds {rounds} --only {}\n{scenario}\n",
+        doings.join("\n  "),
+        format!("{part:?}").to_lowercase(),
     )
 }

@@ -6,9 +6,9 @@ use serde_json::{Map, Value, json};
 
 use super::orders::Lore;
 
-const TERRAINS: [&str; 8] =
+pub(super) const TERRAINS: [&str; 8] =
     ["plains", "plains", "plains", "forest", "highlands", "swamp", "waste", "cave"];
-const FORCES: [&str; 10] = [
+pub(super) const FORCES: [&str; 10] = [
     "production",
     "upkeep",
     "supply",

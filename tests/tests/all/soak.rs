@@ -4,7 +4,8 @@ use crate::binary::Sandbox;
 
 #[test]
 fn shards_come_through_orders_faults_and_restarts() {
-    let soaked = Sandbox::new().run(&["soak", "--seeds", "1..5", "--json"]).json();
+    let soaked =
+        Sandbox::new().run(&["soak", "--seeds", "1..5", "--only", "shard", "--json"]).json();
     assert_eq!(soaked["done"]["seeds"], 5);
     assert!(soaked["orders"]["recruit"]["accepted"].as_u64() > Some(0), "{soaked}");
     for doing in ["battles", "power_cuts", "kills", "failed_commits", "clock_jumps"] {

@@ -66,7 +66,6 @@ impl Trial {
     }
 
     pub fn run(&mut self, rounds: u32, rules: &Ruleset) -> Result {
-        self.tally.count("seeds");
         self.found(rules)?;
         let mut shard = self.open(None)?;
         for _ in 0..rounds {
