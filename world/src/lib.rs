@@ -7,79 +7,58 @@
 //! Items hidden from this documentation are public only so that Holdfast's own crates and tests can
 //! reach them. They are not part of the promise of compatibility, and may change in any release.
 
-pub mod battles;
+// The layers. Each imports only those listed before it.
+mod base;
+
+mod prelude;
+
 #[doc(hidden)]
 pub mod text;
 
-// The machinery.
-mod counts;
-mod decide;
-mod decision;
-mod game;
-mod ids;
-mod invariants;
-mod log;
-mod names;
-mod order;
-mod prelude;
+mod map;
+
 mod ruleset;
-mod state;
-mod table;
-mod time;
-mod timers;
+
+mod model;
+
 mod view;
 
-// The subjects, each with its orders, events, timers, rules and view.
-mod bots;
-mod castles;
-mod economy;
-mod forts;
-mod founding;
-mod goods;
-mod houses;
-mod lords;
-mod map;
-mod march;
-mod matches;
-mod operator;
-mod provinces;
-mod raid;
-mod realm;
-mod revocation;
-mod scouting;
-mod short_map;
-mod siege;
-mod sites;
-mod supply;
-mod troops;
-mod villages;
-mod war;
-mod weather;
+mod rules;
 
-pub use founding::Founding;
-pub use game::Game;
+mod founding;
+
+mod bots;
+
+mod play;
+
+/// Battles of any engine: how they are set up, fought, logged and reported.
+pub mod battles {
+    pub use holdfast_battle::Side;
+
+    pub use crate::model::battles::{Battle, Engine, Outcome, Replay, Setup};
+}
+
 pub use holdfast_battle::Invalid;
-pub use ids::{ArmyId, FortId, HouseId, LordId, MatchId, ProvinceId, SiteId, Subject, VillageId};
-pub use log::codec::Unreadable;
-pub use log::record::Record;
-pub use order::Order;
-pub use order::commands::Command;
-pub use order::refusal::Refusal;
-pub use order::reply::Reply;
-pub use ruleset::Ruleset;
-pub use state::World;
+
+pub use self::base::{
+    ArmyId, FortId, HouseId, LordId, MatchId, Name, ProvinceId, SiteId, Span, Subject, VillageId,
+    WorldTime,
+};
+pub use self::model::founding::Founding;
+pub use self::model::log::{codec::Unreadable, record::Record, refusal::Refusal, reply::Reply};
+pub use self::model::world::World;
+pub use self::play::{Command, Game, Order};
+pub use self::ruleset::Ruleset;
 #[doc(inline)]
-pub use text::{FileError, Name};
-pub use time::{Span, WorldTime};
-pub use view::{Path, PathError, View};
+pub use self::text::FileError;
+pub use self::view::{Path, PathError, View};
 
 #[doc(hidden)]
 pub use self::{
-    decide::RULES_REVISION,
-    log::aspects::Aspects,
     map::MAX_LORDS,
-    operator::ShardEffect,
-    order::receipts::ID_WINDOW,
-    state::STATE_LAYOUT,
-    view::{Atlas, Realm, Standing},
+    model::operator::ShardEffect,
+    model::receipts::ID_WINDOW,
+    model::world::{STATE_LAYOUT, Snapshot},
+    rules::RULES_REVISION,
+    view::{Aspects, Atlas, Realm, Standing},
 };

@@ -24,6 +24,29 @@ pub struct Replay {
     pub outcome: Outcome,
 }
 
+impl Replay {
+    /// Takes out the traps that never sprang. The other pieces are renumbered, since a gap would
+    /// tell how many traps there were and where.
+    pub fn forget_unsprung_traps(&mut self) {
+        let mut is_known: Vec<bool> = self.pieces.iter().map(|piece| !piece.hidden).collect();
+        for (_, event) in &self.events {
+            if let Event::TrapSprung { piece, .. } = event {
+                is_known[*piece as usize] = true;
+            }
+        }
+        let mut kept = is_known.iter();
+        self.pieces.retain(|_| kept.next() == Some(&true));
+        self.outcome.damage.retain(|hurt| is_known[hurt.piece as usize]);
+        let forgotten: Vec<u32> = (0..).zip(is_known).filter(|it| !it.1).map(|it| it.0).collect();
+        let in_events = self.events.iter_mut().flat_map(|(_, event)| event.pieces_mut()).flatten();
+        let stood_on = self.soldiers.iter_mut().filter_map(|soldier| soldier.on.as_mut());
+        let hurt = self.outcome.damage.iter_mut().map(|hurt| &mut hurt.piece);
+        for piece in in_events.chain(stood_on).chain(hurt) {
+            *piece -= forgotten.partition_point(|gone| gone < piece) as u32;
+        }
+    }
+}
+
 /// A piece as it stood at the start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReplayPiece {
@@ -115,4 +138,31 @@ pub enum Event {
     MoatFilled { piece: u32, soldier: u32 },
     /// A commander takes the keep.
     KeepTaken { soldier: u32 },
+}
+
+impl Event {
+    /// The numbers of the pieces that it names.
+    fn pieces_mut(&mut self) -> [Option<&mut u32>; 2] {
+        fn of(thing: &mut Thing) -> Option<&mut u32> {
+            if let Thing::Piece(piece) = thing { Some(piece) } else { None }
+        }
+        match self {
+            Event::Shot { by, target, .. } => [of(by), of(target)],
+            Event::WallHit { piece, .. }
+            | Event::PieceDamaged { piece, .. }
+            | Event::PieceFell { piece }
+            | Event::TrapSprung { piece, .. }
+            | Event::Filling { piece, .. }
+            | Event::MoatFilled { piece, .. }
+            | Event::Death {
+                cause: Cause::Piece(piece) | Cause::Fire(piece) | Cause::Fall(piece),
+                ..
+            } => [Some(piece), None],
+            Event::Death { cause: Cause::Soldier(_), .. }
+            | Event::Move { .. }
+            | Event::Swing { .. }
+            | Event::Fire { .. }
+            | Event::KeepTaken { .. } => [None, None],
+        }
+    }
 }

@@ -93,13 +93,12 @@ impl<'a> Battle<'a> {
 
     fn choose_turns(&mut self) -> Vec<Turn> {
         let mut turns = Vec::with_capacity(self.fighters.len());
-        for (side, force) in
-            Side::BOTH.into_iter().zip([&self.setup.attacker, &self.setup.defender])
+        for (side, army) in Side::BOTH.into_iter().zip([&self.setup.attacker, &self.setup.defender])
         {
             let groups = self.groups.iter_mut().filter(|group| group.side == side);
             for (place, group) in groups.enumerate() {
                 let Some(target) = group.aim(&self.fighters, place) else { continue };
-                let action = group.choose(&self.fighters, target, force.tactics, self.tuning);
+                let action = group.choose(&self.fighters, target, army.tactics, self.tuning);
                 let target_morale = self.fighters[target].morale;
                 let turn = |&unit| Turn { unit, target, action, target_morale };
                 turns.extend(group.members.iter().map(turn));

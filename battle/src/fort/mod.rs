@@ -15,7 +15,7 @@ mod tactics;
 pub use outcome::{Condition, Ending, FortOutcome, Outcome, SideOutcome, UnitOutcome};
 pub use replay::{Combatant, Event, Modifiers, Replay};
 pub use rules::{Artillery, Formation, FortKind, Rules, Stats, Tuning, Unit};
-pub use setup::{Approach, Body, Force, ForceRout, Fort, Setup, Tactics, Upgrades, WhenSpent};
+pub use setup::{Approach, Army, Body, ForceRout, Fort, Setup, Tactics, Upgrades, WhenSpent};
 
 use crate::{Invalid, Silent};
 use battle::Battle;
@@ -34,5 +34,5 @@ pub fn replay(rules: &Rules, setup: &Setup, seed: u64) -> Result<Replay, Invalid
     let units = battle.combatants();
     let mut events = Vec::new();
     let outcome = battle.fight(&mut events);
-    Ok(Replay { seed, units, events, outcome })
+    Ok(Replay { seed: Some(seed), units, events, outcome })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::fighter::Fighter;
 use super::rules::{GREATEST, MOST, share, toughness};
 use super::tactics::Group;
-use super::{Body, Condition, Force, Fort, Rules, Setup, Stats};
+use super::{Army, Body, Condition, Fort, Rules, Setup, Stats};
 use crate::{Fixed, Invalid, Key, Side, within};
 
 /// Everyone in a battle: the attackers, the defenders in the open, then the garrison.
@@ -38,11 +38,11 @@ impl Muster {
         let mut muster = Muster::default();
         let [attackers, defenders] = sizes.map(|size| size as usize);
         let (attacking, defending) = (0..attackers, attackers..attackers + defenders);
-        for (side, force, enemies) in [
+        for (side, army, enemies) in [
             (Side::Attacker, &setup.attacker, &defending),
             (Side::Defender, &setup.defender, &attacking),
         ] {
-            for (place, body) in force.units.iter().enumerate() {
+            for (place, body) in army.units.iter().enumerate() {
                 (muster.enlist(rules, side, body, enemies))
                     .map_err(|fault| fault.under(format_args!("{side}.units.{place}")))?;
             }
@@ -118,8 +118,8 @@ impl Muster {
     }
 }
 
-fn unit_count(force: &Force) -> u64 {
-    force.units.iter().map(|body| u64::from(body.count.unwrap_or(1))).sum()
+fn unit_count(army: &Army) -> u64 {
+    army.units.iter().map(|body| u64::from(body.count.unwrap_or(1))).sum()
 }
 
 fn fighter(rules: &Rules, side: Side, body: &Body) -> Result<Fighter, Invalid> {

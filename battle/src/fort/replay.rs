@@ -9,8 +9,9 @@ use crate::{Fixed, Key, Side};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Replay {
-    /// The seed of its dice.
-    pub seed: u64,
+    /// The seed of its dice, unless it is kept from the viewer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     /// Every unit as it began, attackers first. Events name them by their place here.
     pub units: Vec<Combatant>,
     /// What happened, in order.

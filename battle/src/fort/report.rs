@@ -6,7 +6,8 @@ use crate::Side;
 impl Replay {
     /// The battle round by round, with every roll and what was added to it.
     pub fn report(&self) -> String {
-        let mut lines = vec![format!("Fort battle, seed {}", self.seed)];
+        let seed = self.seed.map(|seed| format!(", seed {seed}"));
+        let mut lines = vec![format!("Fort battle{}", seed.unwrap_or_default())];
         lines.extend(self.units.iter().map(|unit| format!("  {}", introduce(unit))));
         lines.extend(self.events.iter().map(|event| self.tell(event)));
         lines.push(self.verdict());

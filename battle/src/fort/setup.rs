@@ -14,10 +14,10 @@ pub struct Setup {
     #[serde(default)]
     pub rounds: Option<u32>,
     /// The side that attacks.
-    pub attacker: Force,
+    pub attacker: Army,
     /// The defenders who stand in the open.
     #[serde(default)]
-    pub defender: Force,
+    pub defender: Army,
     /// The defender's fort, if there is one.
     #[serde(default)]
     pub fort: Option<Fort>,
@@ -26,7 +26,7 @@ pub struct Setup {
 /// One side's units in the open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Force {
+pub struct Army {
     /// Its units.
     pub units: Vec<Body>,
     /// Its standing orders, which its garrison shares.

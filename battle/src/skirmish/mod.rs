@@ -8,6 +8,7 @@ mod action;
 mod board;
 mod computer;
 mod damage;
+mod folding;
 mod generate;
 mod hex;
 mod legal;

@@ -30,7 +30,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_LORDS, conflicts_with = "from")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_LORDS as i64))]
     lords: u32,
-    /// Rules to merge over the defaults, and over the scenario's
+    /// Rules to merge over the defaults of their edition, and over the scenario's [default: the
+    /// latest edition]
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
     /// A scenario, whose world is founded and whose steps are played
@@ -46,7 +47,7 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
             played.problems.iter().for_each(|problem| note(format!("warning: {problem}")));
             (played.records, played.now)
         }
-        None => generate(args.seed, changes.over(&Ruleset::default())?, args.lords)?,
+        None => generate(args.seed, rules_of(args.rules.as_deref(), &changes)?, args.lords)?,
     };
     let mut new = NewWorld::begin(&args.dir)?;
     new.add(&records)?;
@@ -57,10 +58,22 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     out.result(&summary.json, || format!("Founded {dir} from seed {seed}: {}", summary.text))
 }
 
+fn rules_of(file: Option<&Path>, changes: &RuleFiles) -> Result<Ruleset> {
+    let Some(file) = file else { return Ok(Ruleset::latest()) };
+    let rules = changes.over(&Ruleset::default())?;
+    if !changes.names_an_edition() {
+        let (file, latest) = (file.display(), Ruleset::LATEST_EDITION);
+        note(format!(
+            "{file} names no edition, so it is edition 1; for the latest, add edition = {latest}."
+        ));
+    }
+    Ok(rules)
+}
+
 /// Founds the world that `run` shows when it is given none.
 pub(super) fn found_demo(dir: &Path, speed: f64) -> Result {
     let mut new = NewWorld::begin(dir)?;
-    let (records, now) = generate(None, Ruleset::default(), DEFAULT_LORDS)?;
+    let (records, now) = generate(None, Ruleset::latest(), DEFAULT_LORDS)?;
     new.add(&records)?;
     new.mark(Mark { speed, ..Mark::stopped(now, Utc::now()) });
     new.publish()?;

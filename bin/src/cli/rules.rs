@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use holdfast_battle::Invalid;
 use holdfast_world::Ruleset;
-use holdfast_world::text::Name;
+use holdfast_world::text::{self, Name};
 use serde_json::{Value, json};
 
 use super::{Global, Output, Result};
@@ -15,15 +15,19 @@ use crate::files::{self, RuleFiles};
 #[command(after_help = "\
 Examples:
   holdfast rules --only units.knight > my-rules.toml
+  holdfast rules --edition 1
   holdfast rules my-rules.toml --changed
   holdfast rules my-rules.toml --check")]
 pub(super) struct Args {
     /// Rules to merge over the default, in order
     files: Vec<PathBuf>,
+    /// The edition of the default rules [default: the latest; 1 under files that name none]
+    #[arg(long, value_name = "N")]
+    edition: Option<u32>,
     /// Print only this table or value, such as units.knight
     #[arg(long, value_name = "KEY")]
     only: Option<String>,
-    /// Print only what differs from the default
+    /// Print only what differs from the default of its edition
     #[arg(long)]
     changed: bool,
     /// Print nothing but whether the rules can be used
@@ -36,20 +40,29 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     for file in &args.files {
         changes = changes.then(&RuleFiles::load(file)?);
     }
-    let default = Ruleset::default();
-    let rules = changes.over(&default)?;
+    let usual = if args.files.is_empty() { Ruleset::LATEST_EDITION } else { 1 };
+    let rules = changes.over(&Ruleset::of_edition(args.edition.unwrap_or(usual))?)?;
+    if let Some(asked) = args.edition.filter(|asked| *asked != rules.edition()) {
+        let message = format!("the files name edition {}, not {asked}", rules.edition());
+        return Err(Invalid::new("--edition", message).into());
+    }
     if args.check {
         return out.result(&json!({"ok": true}), || "The rules can be used.".to_owned());
     }
-    let mut shown = rules.to_json();
+    let mut part = rules.to_json();
     if let Some(key) = &args.only {
-        shown = only(&shown, &key.split(['.', '/']).collect::<Vec<_>>())?;
+        part = only(&part, &key.split(['.', '/']).collect::<Vec<_>>())?;
     }
     if args.changed {
-        shown = files::changes(&default.to_json(), &shown);
+        part = text::changes(&Ruleset::of_edition(rules.edition())?.to_json(), &part);
     }
+    let mut shown = json!({ "edition": rules.edition() });
+    text::merge(&mut shown, part);
     let is_default = args.files.is_empty() && args.only.is_none() && !args.changed;
-    out.result(&shown, || if is_default { Ruleset::default_text() } else { files::to_toml(&shown) })
+    out.result(
+        &shown,
+        || if is_default { files::commented(&rules) } else { files::to_toml(&shown) },
+    )
 }
 
 /// `table` with nothing left but what is under `key`.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use holdfast_world::{Path, Ruleset, WorldTime};
+use holdfast_world::{Path, WorldTime};
 use serde_json::{Map, Value, json};
 
 use super::{Draft, Story};
 use crate::expect::Expectation;
-use crate::files::{changes, to_toml};
+use crate::files::to_toml;
 
 /// Of a long story, only the last turns get steps of their own.
 const MOST_TURNS_SHOWN: usize = 40;
@@ -55,7 +55,7 @@ pub(super) fn with_story(draft: &Draft, story: &Story) -> Result<String, String>
 
 fn world(draft: &Draft) -> String {
     let mut keys = draft.keys.clone();
-    keys["rules"] = changes(&Ruleset::default().to_json(), &draft.rules.to_json());
+    keys["rules"] = draft.rules.changes();
     let state = holdfast_world::text::take(&mut keys, "state");
     keys["state"] = state.into();
     if let Value::Object(keys) = &mut keys {

@@ -1,5 +1,6 @@
 //! The files that people write: rulesets, battle set-ups and scenarios.
 
+mod commented;
 mod keys;
 mod rules;
 mod writing;
@@ -12,9 +13,9 @@ use holdfast_battle::nearest;
 use holdfast_world::text::MAX_FILE_BYTES;
 pub use holdfast_world::text::{Document, FileError};
 
+pub(crate) use commented::commented;
 pub(crate) use keys::{suggest, take_as};
 pub use rules::RuleFiles;
-pub(crate) use rules::changes;
 pub use writing::to_toml;
 
 /// Reads and parses the TOML or JSON file at `path`.

@@ -65,6 +65,11 @@ impl RuleFiles {
         overlay
     }
 
+    /// Whether any of the files says which edition it is written for.
+    pub(crate) fn names_an_edition(&self) -> bool {
+        self.layers.iter().any(|layer| text::get(&layer.changes, "edition").is_some())
+    }
+
     /// `base` with these changes made, and checked. A fault is placed in the file that wrote it.
     pub fn over(&self, base: &Ruleset) -> Result<Ruleset, FileError> {
         if self.layers.is_empty() {
@@ -158,17 +163,4 @@ fn cycle(naming: &[PathBuf], next: &PathBuf) -> Option<String> {
     let start = naming.iter().position(|path| path == next)?;
     let files = naming[start..].iter().chain([next]).filter_map(|path| path.file_name());
     Some(files.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join(" -> "))
-}
-
-/// The least that must be merged over the table `base` to give `table`.
-pub(crate) fn changes(base: &Value, table: &Value) -> Value {
-    let entries = table.as_object().into_iter().flatten();
-    let changed =
-        entries.filter(|(key, value)| base[key.as_str()] != **value).filter_map(|(key, value)| {
-            if !(value.is_object() && base[key].is_object()) {
-                return Some((key.clone(), value.clone()));
-            }
-            Some((key.clone(), changes(&base[key], value))).filter(|(_, inner)| *inner != json!({}))
-        });
-    changed.collect()
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use holdfast_world::battles::{Battle, Engine, Replay};
 use holdfast_world::text::quoted;
-use holdfast_world::{Aspects, PathError, RULES_REVISION, Record, Ruleset};
+use holdfast_world::{Aspects, LordId, PathError, RULES_REVISION, Record, Ruleset};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -105,21 +105,26 @@ impl PastBattle {
 
     /// The replay as JSON, with a `label` if it has one.
     pub fn replay_json(&self) -> Result<Value> {
-        let mut replay = json!(self.replay()?);
+        self.replay_json_for(None)
+    }
+
+    /// The same as `viewer` may see it.
+    pub(crate) fn replay_json_for(&self, viewer: Option<LordId>) -> Result<Value> {
+        let mut replay = self.replay()?.clone();
+        viewer.into_iter().for_each(|lord| self.battle.redact(&mut replay, lord));
+        let mut replay = json!(replay);
         if let Some(label) = self.label() {
             replay["label"] = label.into();
         }
         Ok(replay)
     }
 
-    /// The keys of a set-up file that gives this battle: its set-up, its seed, and how its rules
-    /// differ from the defaults.
+    /// The keys of a set-up file that gives this battle: its set-up, its seed, their edition, and
+    /// how its rules differ from that.
     pub fn setup_file(&self) -> Value {
         let mut file = json!({ "engine": self.battle.engine(), "seed": self.battle.seed() });
         holdfast_world::text::merge(&mut file, json!(self.battle.setup()));
-        if self.rules != Ruleset::default() {
-            file["rules"] = files::changes(&Ruleset::default().to_json(), &self.rules.to_json());
-        }
+        file["rules"] = self.rules.changes();
         file
     }
 }

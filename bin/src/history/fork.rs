@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::comparison::Comparison;
 use super::{Error, History, Point, Replayed, Result};
-use crate::files::{self, RuleFiles};
+use crate::files::RuleFiles;
 use crate::folder::NewWorld;
 
 /// How a fork is to differ from its source.
@@ -130,10 +130,10 @@ impl History {
 
 /// The order that makes `changes` to the rules of `world`, unless they change nothing.
 fn rules_order(changes: &RuleFiles, world: &World) -> Result<Option<Order>> {
-    let (old, new) = (world.rules().to_json(), changes.over(world.rules())?.to_json());
-    let order =
-        || Order::from_json(json!({ "command": "set_rules", "rules": files::changes(&old, &new) }));
-    (old != new).then(order).transpose().map_err(|refusal| Error::Invalid(refusal.to_string()))
+    let (old, new) = (world.rules(), changes.over(world.rules())?);
+    let rules = new.changes_from(old).map_err(|invalid| Error::Invalid(invalid.to_string()))?;
+    let order = || Order::from_json(json!({ "command": "set_rules", "rules": rules }));
+    (*old != new).then(order).transpose().map_err(|refusal| Error::Invalid(refusal.to_string()))
 }
 
 /// A fork being played and written.

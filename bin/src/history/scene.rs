@@ -60,7 +60,9 @@ impl History {
             Err(Error::Path(PathError::Mistyped(why))) => {
                 let above: Path = path.parts().iter().take(3).collect();
                 let is_fixed = self.value(world, world.time(), &above).is_none();
-                if is_fixed || why.contains("did you mean") {
+                if is_fixed
+                    || self.viewing(world, world.time(), |view| Ok(view.is_misspelt(path)))?
+                {
                     return Err(PathError::Mistyped(why).into());
                 }
                 Ok(())

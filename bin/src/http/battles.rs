@@ -78,11 +78,10 @@ pub(super) async fn replay(
                 quoted(&number)
             )));
         };
-        let mut replay = serde_json::from_str(&history.replay_json(battle.number())?)?;
-        if let Some(lord) = viewer {
-            battle.redact(&mut replay, lord);
-        }
-        Ok(replay)
+        Ok(match viewer {
+            Some(_) => history.refight(battle.number())?.replay_json_for(viewer)?,
+            None => serde_json::from_str(&history.replay_json(battle.number())?)?,
+        })
     })
     .await
 }

@@ -12,7 +12,7 @@ fn a_file_is_merged_over_those_that_it_extends_from_its_own_folder() {
     sandbox.write("mine/rules.toml", "Extends = '..\\base\\all.json'\nUNITS.Knight.carry = 74");
     assert_eq!(
         sandbox.run(&["rules", "mine/rules.toml", "--changed", "--json"]).json(),
-        json!({"time": {"turn": "73m"}, "units": {"knight": {"carry": 74, "renown": 72}}})
+        json!({"edition": 1, "time": {"turn": "73m"}, "units": {"knight": {"carry": 74, "renown": 72}}})
     );
 }
 
@@ -21,7 +21,10 @@ fn the_printed_rules_read_back_as_they_were() {
     let sandbox = Sandbox::new();
     sandbox.write("commented.toml", sandbox.run(&["rules"]).ok());
     sandbox.write("plain.toml", sandbox.run(&["rules", "commented.toml"]).ok());
-    assert_eq!(sandbox.run(&["rules", "plain.toml", "--changed", "--json"]).json(), json!({}));
+    assert_eq!(
+        sandbox.run(&["rules", "plain.toml", "--changed", "--json"]).json(),
+        json!({"edition": 2})
+    );
 }
 
 #[test]

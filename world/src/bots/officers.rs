@@ -1,20 +1,20 @@
 //! The habit of looking after a garrison: promotions, titles and regiments.
 
 use super::Bot;
-use crate::goods::GOLD;
+use crate::model::Troops;
 use crate::prelude::*;
+use crate::rules::war::form_regiments;
 
 /// A bot buys a title only when it could pay for this many.
 const THRIFT: u64 = 5;
 
 /// Now and then, reviews the troops in one village.
-pub(super) fn review_troops(bot: &mut Bot) {
-    let (world, lord) = (bot.world, bot.lord);
+pub(crate) fn review_troops(bot: &mut Bot) {
     if !bot.chances(bot.rules.bots.review_chance) {
         return;
     }
-    let Some(&id) = bot.dice().pick(&lord.villages) else { return };
-    let (village, troops) = (&world.villages[id].name, &*world.garrison(id, bot.now));
+    let Some(village) = bot.pick(bot.known.villages()) else { return };
+    let (village, troops) = (village.name(), &*village.garrison());
     promote(bot, village, troops);
     grant_title(bot, village, troops);
     form_regiment(bot, village, troops);
@@ -41,22 +41,20 @@ fn promote(bot: &mut Bot, village: &Name, troops: &Troops) {
 }
 
 fn choose<'a>(bot: &mut Bot, open: impl Iterator<Item = &'a Key>, held: &[Key]) -> Option<&'a Key> {
-    let fresh: Vec<&Key> = open.filter(|key| !held.contains(key)).collect();
-    bot.dice().pick(&fresh).copied()
+    bot.pick(open.filter(|key| !held.contains(key)))
 }
 
 /// A title that nobody has goes to a leader who has fought, and has none.
 fn grant_title(bot: &mut Bot, village: &Name, troops: &Troops) {
-    let (world, rules, id) = (bot.world, bot.rules, bot.id);
+    let (known, rules) = (bot.known, bot.rules);
     let mut leaders = troops.leaders.iter();
     let Some(leader) = leaders.find(|leader| leader.xp > 0 && leader.titles.is_empty()) else {
         return;
     };
-    if world.held(Purse::Treasury(id), &GOLD, bot.now) < THRIFT * rules.war.title_cost.0 {
+    if known.gold() < THRIFT * rules.war.title_cost.0 {
         return;
     }
-    let vacant =
-        rules.field.titles().filter(|title| world.posts_with_title(id, title).next().is_none());
+    let vacant = rules.field.titles().filter(|title| !known.has_granted(title));
     if let Some(title) = choose(bot, vacant, &[]) {
         bot.order(json!({ "command": "grant_title", "village": village, "leader": leader.name, "title": title }));
     }
@@ -69,7 +67,8 @@ fn form_regiment(bot: &mut Bot, village: &Name, troops: &Troops) {
     let mut configurations =
         rules.field.configurations().map(|(name, _)| std::slice::from_ref(name));
     let unformed = rules.lineup(troops, bot.now).regiments.first() == Some(&None);
-    let regiment = configurations.find(|one| unformed && rules.form_regiments(troops, one).is_ok());
+    let regiment =
+        configurations.find(|one| unformed && form_regiments(rules, troops, one).is_ok());
     let abler = troops.leaders.iter().filter(|leader| leader.xp > troops.leaders[0].xp);
     let commander = abler.max_by_key(|leader| leader.xp).map(|leader| &leader.name);
     if regiment.is_some() || commander.is_some() {

@@ -3,37 +3,35 @@
 use holdfast_battle::castle::{PieceKind, Role};
 
 use super::Bot;
-use crate::march::{Errand, Target};
+use crate::model::march::{Errand, Target};
 use crate::prelude::*;
-use crate::sites::SiteKind;
+use crate::ruleset::{Ruleset, SiteKind};
 
 /// A wall of this many hit points calls for engines.
 const STRONG_WALL: u32 = 500;
 
 /// Now and then, from each village, raids the richest site in reach that its spare troops can be sure of.
-pub(super) fn raid_sites(bot: &mut Bot) {
+pub(crate) fn raid_sites(bot: &mut Bot) {
     if !bot.chances(bot.rules.bots.raid_chance) {
         return;
     }
-    let world = bot.world;
-    let errands = bot.lord.armies.iter().map(|army| world.armies[*army].errand);
-    let mut taken: Vec<Errand> = errands.collect();
-    for &id in &bot.lord.villages {
-        let Some(spare) = bot.storming_party(id) else { continue };
-        let village = &world.villages[id];
-        let nearby = world.map.nearby(village.province, bot.rules.bots.reach.min(2));
-        let sites = nearby.iter().flat_map(|(province, _)| &world.provinces[*province].sites);
+    let known = bot.known;
+    let mut taken: Vec<Errand> = known.armies().map(|army| army.errand).collect();
+    for village in known.villages() {
+        let Some(spare) = bot.storming_party(village) else { continue };
+        let sites = known.sites_near(village.province(), bot.rules.bots.reach.min(2)).into_iter();
         let best = sites
-            .filter(|site| !taken.contains(&Errand::Raid(Target::Site(**site))))
-            .filter_map(|site| {
-                let kind = &bot.rules.sites[&world.sites[*site].kind];
-                Some((kind.renown.0, *site, party_for(bot.rules, kind, &spare)?))
+            .filter(|(site, _)| !taken.contains(&Errand::Raid(Target::Site(*site))))
+            .filter_map(|(site, kind)| {
+                Some((kind.renown.0, site, party_for(bot.rules, kind, &spare)?))
             })
             .min_by_key(|(renown, ..)| std::cmp::Reverse(*renown));
         if let Some((_, site, troops)) = best {
             taken.push(Errand::Raid(Target::Site(site)));
-            let target = &world.sites[site].name;
-            bot.order(json!({ "command": "raid", "from": village.name, "target": target, "troops": troops }));
+            let (from, target) = (village.name(), known.name(site));
+            bot.order(
+                json!({ "command": "raid", "from": from, "target": target, "troops": troops }),
+            );
         }
     }
 }

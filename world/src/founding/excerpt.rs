@@ -4,18 +4,15 @@ use std::collections::BTreeSet;
 
 use serde_json::Map;
 
-use super::{Founding, state};
-use crate::counts::MOST;
-use crate::log::mentions;
+use super::stated::state;
+use crate::base::MOST;
+use crate::model::founding::Founding;
+use crate::model::log::mentions;
+use crate::model::{Force, Post, Purse, World};
 use crate::prelude::*;
+use crate::ruleset::GOLD;
 
 impl World {
-    /// Everything that has a name now, each kind in the order it came to be.
-    #[doc(hidden)]
-    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
-        self.names.holders().collect::<BTreeSet<_>>().into_iter()
-    }
-
     /// What `subject` cannot be stated without: its lord first, if it has one, then its province,
     /// an army's whole errand or a match's players.
     #[doc(hidden)]
@@ -96,7 +93,7 @@ impl World {
                 })
             }
             Subject::Lord(id) => {
-                let gold = self.held(Purse::Treasury(id), &crate::goods::GOLD, now);
+                let gold = self.held(Purse::Treasury(id), &GOLD, now);
                 json!({ "gold": gold.min(MOST), "renown": self.lords[id].renown.min(MOST) })
             }
             Subject::Village(id) => json!({

@@ -1,10 +1,14 @@
 //! A world made from a seed.
 
-use super::{Chart, Draft, Event, Seat};
-use crate::map::{self, names::lord_name};
-use crate::names::Space;
+use super::Draft;
+use crate::map;
+use crate::map::names::lord_name;
+use crate::model::founding::{Chart, Event, Seat, Timer};
+use crate::model::names::Space;
+use crate::model::{Audience, Force};
 use crate::prelude::*;
-use crate::{lords, sites};
+use crate::rules::sites::{self, Given};
+use crate::rules::{Decision, lords};
 
 pub(super) fn found(draft: &mut Draft, lords: u32) -> Result<(), Invalid> {
     let made = map::generate(&draft.world.rules.generator, draft.world.seed, lords)?;
@@ -16,7 +20,7 @@ pub(super) fn found(draft: &mut Draft, lords: u32) -> Result<(), Invalid> {
     })?;
     draft.stage(|d| {
         for plan in &made.sites {
-            sites::appear(d, &plan.name, &plan.kind, plan.province, sites::Given::default());
+            sites::appear(d, &plan.name, &plan.kind, plan.province, Given::default());
         }
         if lords > 0 {
             d.then(Timer::SeatBot { number: 0, of: lords });
@@ -25,23 +29,10 @@ pub(super) fn found(draft: &mut Draft, lords: u32) -> Result<(), Invalid> {
     })
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Timer {
-    /// Each founding lord has a record of their own, so that none grows with their number.
-    SeatBot { number: u32, of: u32 },
-}
-
-impl Timer {
-    pub fn fire(&self, d: &mut Decision) {
-        let Timer::SeatBot { number, of } = *self;
-        let name = d.world.free_name(Space::Lords, &lord_name(d.seed, number));
-        if lords::welcome(d, &name, true).is_ok() && number + 1 < of {
-            d.then(Timer::SeatBot { number: number + 1, of });
-        }
-    }
-
-    pub fn tell(&self, _: &Cast) -> String {
-        "A founding lord arrives".into()
+pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
+    let Timer::SeatBot { number, of } = *timer;
+    let name = d.world.free_name(Space::Lords, &lord_name(d.seed, number));
+    if lords::welcome(d, &name, true).is_ok() && number + 1 < of {
+        d.then(Timer::SeatBot { number: number + 1, of });
     }
 }

@@ -3,7 +3,7 @@
 use holdfast_battle::Dice;
 
 use super::MovementRules;
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 
 /// What comes of two armies meeting head on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::Terrain;
 use super::point::Point;
-use crate::ids::ProvinceId;
-use crate::text::Name;
+use crate::base::Name;
+use crate::base::ProvinceId;
 
 /// A border that armies can cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use holdfast_battle::{Invalid, within};
 use serde::{Deserialize, Serialize};
 
 use super::{Gait, Map, PerTerrain, Terrain};
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 
 /// The ruleset's `[movement]` table. Every cost is for half a leg: leaving or entering a province.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

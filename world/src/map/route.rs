@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::point::SPACING;
 use super::{Ground, Terrain, Traveller};
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 
 /// The length of a journey. Of two that take equally long, the one with fewer legs is shorter.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,4 +1,4 @@
-//! The tables of a ruleset, read into the types of the subjects that own them.
+//! The tables of a ruleset, each read into its own type.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,10 @@ use holdfast_battle::{castle, field, fort, skirmish};
 use serde::de::DeserializeOwned;
 
 use super::units::Unit;
+use super::{
+    Ruleset, bots, economy, forts, goods, masonry, raids, realm, sites, villages, war, weather,
+};
+use crate::map::{GeneratorRules, MovementRules};
 use crate::prelude::*;
 use crate::text;
 
@@ -18,9 +22,10 @@ macro_rules! tables {
             pub(super) json: Value,
             /// The ruleset as it is stored.
             pub(super) text: String,
+            pub(super) edition: u32,
             pub(crate) units: BTreeMap<Key, Unit>,
-            pub(crate) movement: crate::map::MovementRules,
-            pub(crate) generator: crate::map::GeneratorRules,
+            pub(crate) movement: MovementRules,
+            pub(crate) generator: GeneratorRules,
             pub(crate) castle: castle::Rules,
             pub(crate) field: field::Rules,
             pub(crate) fort: fort::Rules,
@@ -33,6 +38,7 @@ macro_rules! tables {
                 refuse_other_tables(&json, &[$(stringify!($table)),*])?;
                 let units: BTreeMap<Key, Unit> = table(&json, "units")?;
                 Ok(Book {
+                    edition: table(&json, "edition")?,
                     movement: table(&json, "movement")?,
                     generator: table(&json, "generator")?,
                     castle: castle::Rules::new(
@@ -69,29 +75,29 @@ macro_rules! tables {
 
 tables! {
     time: TimeRules,
-    goods: crate::goods::Goods,
-    village: crate::economy::buildings::VillageRules,
-    buildings: crate::economy::buildings::BuildingKinds,
-    upkeep: crate::economy::desertion::UpkeepRules,
-    market: crate::economy::market::MarketRules,
-    carts: crate::economy::carts::CartRules,
-    research: crate::economy::research::Topics,
-    cards: crate::economy::cards::Cards,
-    masonry: crate::castles::MasonryRules,
-    start: crate::lords::StartRules,
-    sites: crate::sites::SiteKinds,
-    raid: crate::raid::RaidRules,
-    siege: crate::siege::SiegeRules,
-    weather: crate::weather::WeatherRules,
-    supply: crate::supply::SupplyRules,
-    forts: crate::forts::FortRules,
-    lords: crate::lords::LordRules,
-    houses: crate::houses::HouseRules,
-    scouting: crate::scouting::ScoutRules,
-    matches: crate::matches::MatchRules,
-    realm: crate::realm::RealmRules,
-    war: crate::war::WarRules,
-    bots: crate::bots::BotRules,
+    goods: goods::Goods,
+    village: villages::VillageRules,
+    buildings: villages::BuildingKinds,
+    upkeep: villages::UpkeepRules,
+    market: economy::MarketRules,
+    carts: economy::CartRules,
+    research: economy::Topics,
+    cards: economy::Cards,
+    masonry: masonry::MasonryRules,
+    start: villages::StartRules,
+    sites: sites::SiteKinds,
+    raid: raids::RaidRules,
+    siege: raids::SiegeRules,
+    weather: weather::WeatherRules,
+    supply: war::SupplyRules,
+    forts: forts::FortRules,
+    lords: realm::LordRules,
+    houses: realm::HouseRules,
+    scouting: war::ScoutRules,
+    matches: realm::MatchRules,
+    realm: realm::RealmRules,
+    war: war::WarRules,
+    bots: bots::BotRules,
 }
 
 /// The `[time]` table.
@@ -103,7 +109,7 @@ pub(crate) struct TimeRules {
 }
 
 impl TimeRules {
-    fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+    pub fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
         within("turn", self.turn, Span::SECOND..=Span::DAY.times(365))?;
         within("month", self.month, Span::SECOND..=Span::DAY.times(365))
     }
@@ -122,13 +128,13 @@ fn fort_blocks(
     json: &Value,
     units: &BTreeMap<Key, Unit>,
 ) -> Result<BTreeMap<Key, fort::Unit>, Invalid> {
-    let other = table::<crate::forts::FortRules>(json, "forts")?.other_units;
+    let other = table::<forts::FortRules>(json, "forts")?.other_units;
     Ok(units.iter().map(|(name, unit)| (name.clone(), unit.fort.unwrap_or(other))).collect())
 }
 
-fn refuse_other_tables(json: &Value, of_subjects: &[&str]) -> Result<(), Invalid> {
-    let shared = ["units", "movement", "generator", "pieces", "layouts"];
-    let known = [&shared, &["castle", "field", "fort", "skirmish"][..], of_subjects].concat();
+fn refuse_other_tables(json: &Value, own: &[&str]) -> Result<(), Invalid> {
+    let shared = ["edition", "units", "movement", "generator", "pieces", "layouts"];
+    let known = [&shared, &["castle", "field", "fort", "skirmish"][..], own].concat();
     let mut written = json.as_object().into_iter().flat_map(|tables| tables.keys());
     match written.find(|key| !known.contains(&key.as_str())) {
         Some(key) => Err(Invalid::unknown(key.as_str(), "key", key, known)),

@@ -1,44 +1,42 @@
 //! Every number of the game: the built-in defaults, with whatever a designer merged over them.
 
 mod book;
-mod change;
-mod living;
+mod bots;
+mod catalogue;
+mod economy;
+mod edition;
+mod forts;
+mod goods;
+mod masonry;
+mod price;
+mod raids;
+mod realm;
+mod sites;
 mod units;
+mod villages;
+mod war;
+mod weather;
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 
-use holdfast_battle::{castle, field, fort, skirmish};
+use holdfast_battle::skirmish;
 use serde::de::Error as _;
 
 use self::book::Book;
-pub(crate) use self::change::{Event, SetRules};
+pub(crate) use self::bots::StewardRules;
+pub(crate) use self::forts::FortPrice;
+pub(crate) use self::goods::GOLD;
+pub(crate) use self::price::Price;
+pub(crate) use self::raids::{SiegeRules, Spoils};
+
+pub(crate) use self::sites::{Bounds, SiteKind};
+pub(crate) use self::units::Unit;
+pub(crate) use self::weather::{Season, WeatherRules};
+
 use crate::prelude::*;
 use crate::text;
-
-/// The parts of the default ruleset. Joined, they are one TOML document.
-const DEFAULTS: &[&str] = &[
-    include_str!("../../rules/world.toml"),
-    include_str!("../../rules/units.toml"),
-    include_str!("../../rules/raids.toml"),
-    include_str!("../../rules/weather.toml"),
-    include_str!("../../rules/forts.toml"),
-    include_str!("../../rules/realm.toml"),
-    include_str!("../../rules/war.toml"),
-    include_str!("../../rules/bots.toml"),
-    include_str!("../../rules/villages.toml"),
-    crate::map::DEFAULT_RULES,
-    castle::DEFAULT_RULES,
-    field::DEFAULT_RULES,
-    fort::DEFAULT_RULES,
-    skirmish::DEFAULT_RULES,
-];
-
-static DEFAULT: LazyLock<Ruleset> = LazyLock::new(|| {
-    let json = toml::from_str(&Ruleset::default_text()).expect("the default ruleset is TOML");
-    Ruleset::from_whole(json).expect("the default ruleset passes its own checks")
-});
 
 /// The ruleset that was last decoded. Every snapshot of a world holds the same one.
 static LAST_DECODED: Mutex<Option<Ruleset>> = Mutex::new(None);
@@ -46,23 +44,19 @@ static LAST_DECODED: Mutex<Option<Ruleset>> = Mutex::new(None);
 /// A whole, checked ruleset. A clone takes constant time.
 ///
 /// It is stored as JSON text. A key that the text lacks, because a later release added it, takes
-/// its default.
+/// the value that it has in the text's own edition.
 #[derive(Clone)]
 pub struct Ruleset(Arc<Book>);
 
 impl Ruleset {
-    /// The built-in ruleset as TOML, with its comments.
-    pub fn default_text() -> String {
-        DEFAULTS.join("\n")
-    }
-
-    /// These rules with `overlay` merged over them, key by key.
+    /// These rules with `overlay` merged over them, key by key. If it names a later `edition`, they
+    /// first move on to that one, keeping all in which they differ from their own.
     pub fn merged(&self, overlay: &Value) -> Result<Ruleset, Invalid> {
         match overlay {
             Value::Null => Ok(self.clone()),
             Value::Object(table) if table.is_empty() => Ok(self.clone()),
             Value::Object(_) => {
-                let mut json = self.to_json();
+                let mut json = self.in_edition_of(overlay)?;
                 text::merge(&mut json, overlay.clone());
                 Ruleset::from_whole(json)
             }
@@ -82,13 +76,17 @@ impl Ruleset {
 
     fn from_stored(stored: String) -> Result<Ruleset, String> {
         let mut last = LAST_DECODED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(known) = last.iter().chain([&*DEFAULT]).find(|known| known.text == stored) {
+        if let Some(known) = last.iter().find(|known| known.text == stored) {
             return Ok(known.clone());
         }
-        let mut json = DEFAULT.to_json();
-        text::merge(&mut json, serde_json::from_str(&stored).map_err(|error| error.to_string())?);
-        let rules = Book::read(json, stored).and_then(Ruleset::checked);
-        Ok(last.insert(rules.map_err(|invalid| invalid.to_string())?).clone())
+        let written: Value = serde_json::from_str(&stored).map_err(|error| error.to_string())?;
+        let read = || {
+            let mut json =
+                Ruleset::of_edition(edition::edition_in(&written)?.unwrap_or(1))?.to_json();
+            text::merge(&mut json, written);
+            Ruleset::checked(Book::read(json, stored)?)
+        };
+        Ok(last.insert(read().map_err(|invalid| invalid.to_string())?).clone())
     }
 
     fn checked(book: Book) -> Result<Ruleset, Invalid> {
@@ -96,11 +94,11 @@ impl Ruleset {
         rules.check()?;
         Ok(rules)
     }
-}
 
-impl Default for Ruleset {
-    fn default() -> Ruleset {
-        DEFAULT.clone()
+    /// The rules of the hex skirmish, for playing a match move by move.
+    #[doc(hidden)]
+    pub fn skirmish(&self) -> &skirmish::Rules {
+        &self.skirmish
     }
 }
 
@@ -115,7 +113,7 @@ impl Deref for Ruleset {
 
 impl PartialEq for Ruleset {
     fn eq(&self, other: &Ruleset) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.text == other.text
+        Arc::ptr_eq(&self.0, &other.0) || self.json == other.json
     }
 }
 

@@ -3,9 +3,10 @@
 use holdfast_battle::castle::{self, Role};
 use holdfast_battle::{field, fort};
 
-use crate::map::{Gait, Marching};
+use super::Ruleset;
+use super::price::Price;
+use crate::map::Marching;
 use crate::prelude::*;
-use crate::troops::{MOST_LEADERS, MOST_MEN};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,7 +18,7 @@ pub(crate) struct Unit {
     #[serde(default)]
     pub renown: Fixed,
     /// Without it, no lord can raise the unit.
-    pub recruit: Option<crate::economy::Price>,
+    pub recruit: Option<Price>,
     /// For one of them, for a day.
     #[serde(default)]
     pub upkeep: Counts,
@@ -30,7 +31,7 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(super) fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
         if let Some(price) = &self.recruit {
             price.check(rules).map_err(|fault| fault.under("recruit"))?;
         }
@@ -65,25 +66,33 @@ impl Ruleset {
         self.castle.role(unit) == Some(Role::Commander)
     }
 
-    /// Whether there are only scouts, who need no commander and block nobody.
-    pub(crate) fn are_scouts(&self, troops: &Troops) -> bool {
-        !troops.is_empty() && self.stats(troops).all(|(unit, _)| unit.march.scout)
-    }
-
-    pub(crate) fn gait(&self, troops: &Troops) -> Gait {
-        Gait::of(self.stats(troops).map(|(unit, _)| &unit.march))
-    }
-
-    /// The stats of each company and commander, with its men.
-    pub(crate) fn stats<'a>(&'a self, troops: &'a Troops) -> impl Iterator<Item = (&'a Unit, u64)> {
-        troops.bodies().filter_map(|(unit, men)| Some((self.units.get(unit)?, men)))
-    }
-
     /// The Renown for killing `men`. It is also a fair measure of their strength.
     pub(crate) fn worth(&self, men: &Counts) -> u64 {
         let each = |unit| self.units.get(unit).map_or(0, |unit: &Unit| unit.renown.millionths());
         let parts = men.iter().map(|(unit, count)| i128::from(each(unit)) * i128::from(count));
         let scale = i128::from(Fixed::SCALE);
         u64::try_from((parts.sum::<i128>() + scale / 2) / scale).unwrap_or(u64::MAX)
+    }
+}
+
+/// The most men that may be raised at one post, and the most commanders among them.
+const MOST_MEN: u64 = 1_000_000;
+
+const MOST_LEADERS: u64 = 1_000;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn men(amounts: &[(&str, u64)]) -> Counts {
+        amounts.iter().map(|(unit, count)| (Key::new(unit), *count)).collect()
+    }
+
+    #[test]
+    fn kills_are_summed_before_rounding() {
+        let rules = Ruleset::default();
+        // 20 x 1 + 5 x 1.5 + 8 = 35.5
+        assert_eq!(rules.worth(&men(&[("bandit", 20), ("outlaw", 5), ("bandit_chief", 1)])), 36);
+        assert_eq!(rules.worth(&men(&[("peasant", 2)])), 1);
     }
 }

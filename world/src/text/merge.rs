@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Name;
 
@@ -42,9 +42,20 @@ pub fn take(table: &mut Value, key: &str) -> Option<Value> {
     table.shift_remove(&spelling).filter(|value| !value.is_null())
 }
 
+/// The least that must be [merged](merge) over the table `base` to give `table`.
+pub fn changes(base: &Value, table: &Value) -> Value {
+    let changed = |(key, value): (&String, &Value)| {
+        if !(value.is_object() && base[key].is_object()) {
+            return Some((key.clone(), value.clone()));
+        }
+        Some((key.clone(), changes(&base[key], value))).filter(|(_, inner)| *inner != json!({}))
+    };
+    let entries = table.as_object().into_iter().flatten();
+    entries.filter(|(key, value)| base[key.as_str()] != **value).filter_map(changed).collect()
+}
+
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
 
     use super::*;
 

@@ -11,7 +11,7 @@ mod fields;
 mod json;
 mod listed;
 mod merge;
-mod name;
+
 mod reader;
 mod toml_text;
 
@@ -21,24 +21,17 @@ pub(crate) use fault::Fault;
 pub(crate) use fields::Fields;
 pub use json::parse_json;
 pub(crate) use listed::Listed;
-pub use merge::{get, merge, take};
-pub use name::Name;
+pub use merge::{changes, get, merge, take};
+
 pub use reader::{read, read_tagged};
+
+pub use crate::base::{Name, quoted};
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// How many tables and lists may stand inside one another.
 pub const MAX_NESTING: usize = 32;
-
-/// `text` in quotes for a message, cut short if it is long.
-pub fn quoted(text: &str) -> String {
-    const LONGEST_SHOWN: usize = 60;
-    match text.char_indices().nth(LONGEST_SHOWN) {
-        Some((cut, _)) => format!("{:?}...", &text[..cut]),
-        None => format!("{text:?}"),
-    }
-}
 
 /// Text that is not well-formed.
 struct Malformed {

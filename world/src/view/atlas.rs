@@ -3,7 +3,10 @@
 
 use std::cmp::Reverse;
 
+use super::View;
+use super::subjects::realm;
 use crate::map::{Link, Terrain};
+use crate::model::Post;
 use crate::prelude::*;
 
 /// The map, which never changes. The first four lists have an entry for each province.
@@ -169,7 +172,7 @@ impl View<'_> {
             lords: world.lords.iter().map(|(_, lord)| lord.name.clone()).collect(),
             owners: world.provinces.iter().map(|(_, land)| land.owner.map(index)).collect(),
             snow: snowy.map(|id| id.0).collect(),
-            season: crate::weather::season(self).as_str().map(Into::into),
+            season: realm::season(self).as_str().map(Into::into),
             weather: world.map.ids().map(|id| world.weather(id, self.now)).collect(),
             forts: forts.collect(),
             villages: villages.collect(),
@@ -215,18 +218,5 @@ impl View<'_> {
             camped: army.camp.is_some(),
             men: (is_own || self.sights(id)).then(|| world.troops_at(Post::Army(id)).men()),
         }
-    }
-}
-
-impl World {
-    /// Each lord's Renown, in the order they joined.
-    pub fn renown(&self) -> impl Iterator<Item = (LordId, u64)> {
-        self.lords.iter().map(|(id, lord)| (id, lord.renown))
-    }
-
-    /// The numbers of a lord's latest battles, newest first.
-    #[doc(hidden)]
-    pub fn reports_of(&self, lord: LordId) -> Vec<u64> {
-        self.lords.get(lord).into_iter().flat_map(|lord| &lord.reports).copied().collect()
     }
 }

@@ -1,13 +1,22 @@
 //! The world as JSON, by path, as the operator or one lord may see it. Reading changes nothing.
 
+mod aspects;
 mod atlas;
-mod glance;
 mod path;
+mod redaction;
+mod report;
+mod sentences;
+mod shortcut;
+mod sight;
+mod subjects;
+mod telling;
 mod tree;
 
+pub use self::aspects::Aspects;
 pub use self::atlas::{Atlas, Realm, Standing};
 pub use self::path::{Path, PathError};
-use crate::battles::Battle;
+use crate::model::World;
+use crate::model::battles::Battle;
 use crate::prelude::*;
 
 /// A world at one instant, seen by the operator or by one lord.

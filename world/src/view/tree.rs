@@ -2,17 +2,19 @@
 
 use holdfast_battle::nearest;
 
-use super::{Path, PathError};
-use crate::names::Space;
+use super::subjects::{armies, forts, houses, lords, matches, provinces, realm, sites, villages};
+use super::{Path, PathError, View};
+use crate::model::World;
+use crate::model::names::Space;
 use crate::prelude::*;
 use crate::text::{self, quoted};
-use crate::{lords, march, provinces, sites, villages};
 
 /// How many of the latest battles `battles` lists.
 const BATTLES_LISTED: u64 = 30;
 
 /// Tables under these keys count units, or goods: a known one that is absent reads 0.
 const UNIT_COUNTS: &[&str] = &["troops", "training", "lost_by_unit", "release", "receive"];
+
 const GOOD_COUNTS: &[&str] = &[
     "stores",
     "production",
@@ -37,7 +39,7 @@ enum Branch {
 
 const BRANCHES: &[(&str, Branch)] = &[
     ("time", Branch::Value(|view| json!(view.now))),
-    ("season", Branch::Value(crate::weather::season)),
+    ("season", Branch::Value(realm::season)),
     ("lords", Branch::Subjects(|world| world.lords.keys().map(Into::into).collect())),
     ("villages", Branch::Subjects(|world| world.villages.keys().map(Into::into).collect())),
     ("armies", Branch::Subjects(|world| world.armies.keys().map(Into::into).collect())),
@@ -46,7 +48,7 @@ const BRANCHES: &[(&str, Branch)] = &[
     ("provinces", Branch::Subjects(|world| world.provinces.keys().map(Into::into).collect())),
     ("houses", Branch::Subjects(|world| world.houses.keys().map(Into::into).collect())),
     ("matches", Branch::Subjects(|world| world.matches.keys().map(Into::into).collect())),
-    ("tournament", Branch::Value(crate::realm::describe)),
+    ("tournament", Branch::Value(realm::tournament)),
     ("standings", Branch::Aside(lords::standings)),
     ("battles", Branch::Battles),
     ("rules", Branch::Aside(|view| view.world.rules.to_json())),
@@ -59,7 +61,7 @@ impl View<'_> {
         let Some(top) = parts.first() else { return Ok(self.whole()) };
         let (value, depth) = match (branch(top)?, parts.get(1)) {
             (Branch::Subjects(_), Some(name)) => {
-                match parts.get(2).and_then(|key| self.glance(top, name, key)) {
+                match parts.get(2).and_then(|key| self.shortcut(top, name, key)) {
                     Some(value) => (value, 3),
                     None => (self.subject_named(top, name)?, 2),
                 }
@@ -88,6 +90,20 @@ impl View<'_> {
         })
     }
 
+    /// Whether `path` names a key that its table lacks, and that is close to one which it has.
+    #[doc(hidden)]
+    pub fn is_misspelt(&self, path: &Path) -> bool {
+        let parts = path.parts();
+        let reach = |depth| Some((depth, self.get(&parts.iter().take(depth).collect()).ok()?));
+        match (1..=parts.len()).rev().find_map(reach) {
+            Some((depth, Value::Object(table))) if depth < parts.len() => {
+                let counted = self.counted_in(&parts[..=depth]).map(Key::as_str);
+                nearest(&parts[depth], table.keys().map(String::as_str).chain(counted)).is_some()
+            }
+            _ => false,
+        }
+    }
+
     /// What is seen of one subject, if it exists and the viewer may see it.
     #[doc(hidden)]
     pub fn subject(&self, subject: Subject) -> Option<Value> {
@@ -97,19 +113,11 @@ impl View<'_> {
             Subject::Province(id) => provinces::view(self, id),
             Subject::Village(id) => villages::view(self, id),
             Subject::Site(id) => sites::view(self, id),
-            Subject::Army(id) => march::view(self, id),
-            Subject::House(id) => crate::houses::view(self, id),
-            Subject::Match(id) => crate::matches::view(self, id),
-            Subject::Fort(id) => crate::forts::view(self, id),
+            Subject::Army(id) => armies::view(self, id),
+            Subject::House(id) => houses::view(self, id),
+            Subject::Match(id) => matches::view(self, id),
+            Subject::Fort(id) => forts::view(self, id),
         })
-    }
-
-    fn sees(&self, subject: Subject) -> bool {
-        match subject {
-            Subject::Army(id) => self.sees_army(id),
-            Subject::Match(id) => self.sees_match(id),
-            _ => true,
-        }
     }
 
     fn whole(&self) -> Value {
@@ -168,9 +176,21 @@ impl View<'_> {
         })
     }
 
+    /// The names that read 0 when the table above the last of `parts` lacks them.
+    fn counted_in(&self, parts: &[String]) -> impl Iterator<Item = &Key> + Clone {
+        let (rules, table) = (&self.world.rules, &parts[parts.len() - 2]);
+        let is_under = |tables: &[&str]| {
+            parts[0] != "rules" && tables.iter().any(|counts| counts.eq_ignore_ascii_case(table))
+        };
+        let [units, goods, buildings] = [UNIT_COUNTS, GOOD_COUNTS, &["buildings"]].map(is_under);
+        let units = rules.units.keys().filter(move |_| units);
+        let goods = rules.goods.keys().filter(move |_| goods);
+        units.chain(goods).chain(rules.buildings.keys().filter(move |_| buildings))
+    }
+
     /// The value under the last of `parts`, in `parent`, which is at the rest of them.
     fn step(&self, mut parent: Value, parts: &[String]) -> Result<Value, PathError> {
-        let [.., table, key] = parts else { unreachable!("a step is below the top") };
+        let [_, .., key] = parts else { unreachable!("a step is below the top") };
         let above = || parts[..parts.len() - 1].join("/");
         if let Some(spelling) =
             parent.as_object().and_then(|t| t.keys().find(|k| Name::same(k, key)))
@@ -178,20 +198,14 @@ impl View<'_> {
             let spelling = spelling.clone();
             return Ok(parent[&spelling].take());
         }
-        let is_under =
-            |tables: &[&str]| tables.iter().any(|counts| counts.eq_ignore_ascii_case(table));
-        let (rules, counted) = (&self.world.rules, parts[0] != "rules");
-        let units = rules.units.keys().filter(|_| counted && is_under(UNIT_COUNTS));
-        let known = units.chain(rules.goods.keys().filter(|_| counted && is_under(GOOD_COUNTS)));
-        let buildings = rules.buildings.keys().filter(|_| counted && is_under(&["buildings"]));
-        let known = known.chain(buildings);
+        let known = self.counted_in(parts);
         let has_no = |hint: String| format!("{} has no {}{hint}", above(), quoted(key));
         match (parent, key.parse::<usize>()) {
             (Value::Object(_), _) if known.clone().any(|known| Name::same(known, key)) => {
                 Ok(0.into())
             }
             (Value::Object(table), _) => {
-                let keys = table.keys().map(String::as_str).chain(known.map(Key::as_str));
+                let keys = table.keys().map(String::as_str).chain(known.map(|key| key.as_str()));
                 Err(PathError::Mistyped(has_no(hint(key, keys))))
             }
             (Value::Array(mut items), Ok(place)) if place < items.len() => {

@@ -2,5 +2,6 @@
 
 mod bots;
 mod economy;
+mod layers;
 mod season;
 mod war;

@@ -5,6 +5,7 @@
 //! event for event.
 
 mod acting;
+mod bailey;
 mod board;
 mod crowd;
 mod direction;
@@ -21,6 +22,8 @@ mod results;
 mod shots;
 mod terrain;
 mod turns;
+
+pub use bailey::post_inside;
 
 use super::plan::Plan;
 use super::{Bonus, Ending, Event, Role, Rules, Setup, Tuning};

@@ -1,5 +1,7 @@
 //! Stored worlds of every released format still open, whole. See `docs/format.md`.
 
+mod editions;
+mod layout;
 mod shape;
 mod state;
 mod worlds;
@@ -39,6 +41,21 @@ fn records_keep_their_stored_shape() {
         return std::fs::write(file, shape::write(&now)).unwrap();
     }
     assert!(frozen == now, "there are new variants: freeze them with HOLDFAST_FREEZE=1");
+}
+
+#[test]
+#[allow(dead_code)]
+fn an_alias_shares_the_tag_of_its_variant() {
+    #[derive(Deserialize)]
+    enum Force {
+        #[serde(alias = "Events", alias = "Realm")]
+        RealmEvents,
+        Bots(u8),
+    }
+    assert_eq!(
+        shape::write(&shape::of::<Force>()),
+        "#000 Events | Realm | RealmEvents\n#001 Bots\n u8\n"
+    );
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The stored shape of a type: every field and variant in it, with its place and its width.
 //!
 //! It is found by deserializing the type from a source that makes up whatever is asked for, once
-//! for each variant. Serde lists a variant's aliases beside it, so they take places too.
+//! for each name of each variant. Serde lists aliases among the names, so those that turn out to
+//! mean one variant are then given one tag.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::value::{Error, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
@@ -15,14 +16,19 @@ pub type Part = Vec<String>;
 const ANY_TEXT: &str = "{}";
 
 pub fn of<T: DeserializeOwned>() -> BTreeSet<Part> {
-    let mut survey = Survey { parts: BTreeSet::new(), goal: Vec::new(), unvisited: vec![vec![]] };
+    let mut survey = Survey { unvisited: vec![vec![]], ..Survey::default() };
     while let Some(goal) = survey.unvisited.pop() {
         survey.goal = goal;
         if let Err(error) = T::deserialize(Probe { survey: &mut survey, at: Vec::new() }) {
             panic!("on the way to {:?}: {error}", survey.goal);
         }
     }
-    survey.parts
+    let tags = survey.tags();
+    let relabel = |part: &Part| {
+        let label = |end: usize| tags.get(&part[..=end]).unwrap_or(&part[end]).clone();
+        (0..part.len()).map(label).collect()
+    };
+    survey.parts.iter().map(relabel).collect()
 }
 
 /// A shape as an indented outline.
@@ -45,11 +51,33 @@ pub fn variant(label: &str) -> Option<&str> {
     Some(label.strip_prefix('#')?.split_once(' ')?.1)
 }
 
+#[derive(Default)]
 struct Survey {
     parts: BTreeSet<Part>,
     /// The variant that this pass is to reach.
     goal: Part,
     unvisited: Vec<Part>,
+    /// For each name of a variant, a text that it shares only with that variant's other names.
+    meanings: BTreeMap<Part, String>,
+}
+
+impl Survey {
+    /// For each name of a variant, its true label: the tag that is stored, and all of its names.
+    fn tags(&self) -> BTreeMap<Part, String> {
+        let mut enums: BTreeMap<&[String], Vec<(&Part, &String)>> = BTreeMap::new();
+        for (part, meaning) in &self.meanings {
+            enums.entry(&part[..part.len() - 1]).or_default().push((part, meaning));
+        }
+        let mut tags = BTreeMap::new();
+        for (tag, names) in
+            enums.values().flat_map(|names| names.chunk_by(|a, b| a.1 == b.1).enumerate())
+        {
+            let all: Vec<_> = names.iter().filter_map(|(part, _)| variant(part.last()?)).collect();
+            let label = format!("#{tag:03} {}", all.join(" | "));
+            tags.extend(names.iter().map(|(part, _)| ((*part).clone(), label.clone())));
+        }
+        tags
+    }
 }
 
 struct Probe<'a> {
@@ -224,7 +252,10 @@ impl<'de, 'a> de::EnumAccess<'de> for Choice<'a> {
         self,
         seed: S,
     ) -> Result<(S::Value, Probe<'a>), Error> {
-        Ok((seed.deserialize(StrDeserializer::<Error>::new(self.name))?, self.probe))
+        let chosen = seed.deserialize(StrDeserializer::<Error>::new(self.name))?;
+        let meaning = format!("{:?}", std::mem::discriminant(&chosen));
+        self.probe.survey.meanings.insert(self.probe.at.clone(), meaning);
+        Ok((chosen, self.probe))
     }
 }
 

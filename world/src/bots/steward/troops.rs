@@ -3,27 +3,28 @@
 use std::collections::BTreeMap;
 
 use crate::bots::Bot;
-use crate::castles;
-use crate::economy::accounts::Budget;
-use crate::economy::works::{Job, Queue};
-use crate::economy::{desertion, training};
-use crate::goods::GOLD;
+use crate::bots::known::OwnVillage;
+use crate::model::castles::at_posts;
+use crate::model::economy::accounts::Budget;
+use crate::model::economy::job::Queue;
+use crate::model::{Force, Purse};
 use crate::prelude::*;
+use crate::ruleset::GOLD;
 
 /// It does not trouble to recruit fewer soldiers than this.
 const HANDFUL: u64 = 8;
 
 /// Fills each village's ranks, commanders first, as far as it can pay for them and keep them.
 pub(crate) fn recruit(bot: &mut Bot) {
-    let (world, mut gold, mut budgets) = (bot.world, bot.gold(), None);
-    for &village in bot.rounds(Span::HOUR.times(12)) {
-        let roll = roll(bot, village);
+    let (known, mut gold, mut budgets) = (bot.known, bot.known.gold(), None);
+    for village in bot.rounds(Span::HOUR.times(12)) {
+        let roll = village.roll();
         let commanders = available(bot, village, &bot.steward().commanders.less(&roll));
         let lacking = available(bot, village, &wanted(bot).less(&roll));
         if commanders.is_empty() && lacking.total() < HANDFUL {
             continue;
         }
-        let budgets = budgets.get_or_insert_with(|| world.budgets(bot.id));
+        let budgets = budgets.get_or_insert_with(|| known.budgets());
         let shares = [1, 2, 4, 8].map(|parts| lacking.map(|_, men| (men + parts / 2) / parts));
         let reserve = bot.steward().reserve.0;
         let soldiers = shares.into_iter().filter(|men| can_keep(bot, budgets, village, men));
@@ -36,9 +37,8 @@ pub(crate) fn recruit(bot: &mut Bot) {
         let one_commander =
             commanders.iter().take(1).map(|(unit, _)| (Counts::one(unit.clone(), 1), 0));
         let affordable = soldiers.chain(one_commander).find_map(|(men, reserve): (Counts, u64)| {
-            let cost = Job::cost_of(&training::jobs_for(world, village, &men, bot.now).ok()?);
-            let can = cost.get(&GOLD).saturating_add(reserve) <= gold
-                && world.can_pay(village, &cost, bot.now);
+            let cost = village.cost_of_training(&men)?;
+            let can = cost.get(&GOLD).saturating_add(reserve) <= gold && village.can_pay(&cost);
             (can && !men.is_empty()).then_some((men, cost))
         });
         if let Some((troops, cost)) = affordable {
@@ -52,31 +52,30 @@ pub(crate) fn recruit(bot: &mut Bot) {
 fn can_keep(
     bot: &Bot,
     budgets: &BTreeMap<Purse, Budget>,
-    village: VillageId,
+    village: OwnVillage,
     men: &Counts,
 ) -> bool {
     let mut upkeep = Counts::default();
     men.iter().for_each(|(unit, count)| upkeep.add_all(&bot.rules.units[unit].upkeep.times(count)));
     let is_covered = |(good, more): (&Key, u64)| {
         let (budget, share) = if *good == GOLD {
-            (&budgets[&Purse::Treasury(bot.id)], bot.steward().upkeep_share)
+            (&budgets[&Purse::Treasury(bot.known.id())], bot.steward().upkeep_share)
         } else {
-            (&budgets[&Purse::Village(village)], Fixed::ONE)
+            (&budgets[&village.purse()], Fixed::ONE)
         };
         budget.upkeep.get(good).saturating_add(more) <= share.floor_of(budget.production.get(good))
     };
-    !bot.world.forces.contains(&Force::Upkeep) || upkeep.iter().all(is_covered)
+    !bot.known.has(Force::Upkeep) || upkeep.iter().all(is_covered)
 }
 
 /// As many of `men` as a village can train, and has the goods for that gold will not buy.
-fn available(bot: &Bot, village: VillageId, men: &Counts) -> Counts {
-    let (rules, mut stores) = (bot.rules, bot.world.contents(Purse::Village(village), bot.now));
+fn available(bot: &Bot, village: OwnVillage, men: &Counts) -> Counts {
+    let (rules, mut stores) = (bot.rules, village.stores());
     let is_bought =
         |good: &Key| *good == GOLD || rules.goods[good].class == rules.market.bought_for_recruits;
     men.map(|unit, wanted| {
         let price = rules.units[unit].recruit.as_ref();
-        let Some(price) = price.filter(|price| bot.world.unmet(village, &price.needs).is_none())
-        else {
+        let Some(price) = price.filter(|price| village.has(&price.needs)) else {
             return 0;
         };
         let needed = price.cost.iter().filter(|(good, _)| !is_bought(good));
@@ -90,39 +89,22 @@ fn available(bot: &Bot, village: VillageId, men: &Counts) -> Counts {
 fn wanted(bot: &Bot) -> Counts {
     let [least, most] = bot.steward().ambition.map(|factor| factor.millionths() as u64);
     let mood = bot.now.since(bot.lord.joined).millis() / bot.steward().mood.millis();
-    let draw = Dice::derive_seed(bot.world.seed, "ambition", mood, &[&bot.lord.name]);
+    let draw = bot.known.ambition(mood);
     let ambition = Fixed::from_millionths((least + draw % (most - least + 1)) as i64);
     bot.steward().troops.map(|_, men| ambition.ceil_of(men))
 }
 
-/// Everyone on a village's books: at home, in training, or out in its armies.
-fn roll(bot: &Bot, village: VillageId) -> Counts {
-    let world = bot.world;
-    let kept = world.payroll(bot.id).filter(|(_, keeper)| keeper.village == Some(village));
-    let posts = kept.map(|(post, _)| post).filter(|post| !matches!(post, Post::Fort(_)));
-    let bodies =
-        posts.flat_map(|post| world.troops_at(post).bodies().chain(world.in_training(post)));
-    bodies.map(|(unit, men)| (unit.clone(), men)).collect()
-}
-
 /// When something will run out within the day, stops training, or else dismisses a tenth.
 pub(crate) fn economise(bot: &mut Bot) {
-    let (world, villages) = (bot.world, bot.rounds(Span::HOUR.times(8)));
-    let soon = world.timers.due(desertion::Timer::RunsOut(bot.id));
-    if villages.is_empty() || soon.is_none_or(|due| due.since(bot.now) > Span::DAY) {
-        return;
-    }
-    let budgets = world.budgets(bot.id);
-    let short: Vec<Purse> = desertion::dwindling(world, &budgets, bot.now)
-        .filter_map(|(purse, _, lasts)| (lasts <= Span::DAY).then_some(purse))
-        .collect();
-    for &village in villages {
-        if !short.contains(&Purse::Village(village)) && !short.contains(&Purse::Treasury(bot.id)) {
+    let villages = bot.rounds(Span::HOUR.times(8));
+    let short = if villages.is_empty() { Vec::new() } else { bot.known.short_within(Span::DAY) };
+    for village in villages {
+        if !short.contains(&village.purse()) && !short.contains(&Purse::Treasury(bot.known.id())) {
             continue;
         }
         let tenth = |unit: &Key, men| if bot.rules.is_commander(unit) { 0 } else { men / 10 };
-        let troops = world.garrison(village, bot.now).counts().map(tenth);
-        if world.under_way(village, Queue::Training, bot.now).next().is_some() {
+        let troops = village.garrison().counts().map(tenth);
+        if !village.is_idle(Queue::Training) {
             bot.order_in(village, "cancel", json!({ "queue": Queue::Training }));
         } else if !troops.is_empty() {
             bot.order_in(village, "dismiss", json!({ "troops": troops }));
@@ -132,11 +114,11 @@ pub(crate) fn economise(bot: &mut Bot) {
 
 /// Thins out a village that conquest or refugees have left with far more men than it wants.
 pub(crate) fn dismiss(bot: &mut Bot) {
-    for &village in bot.rounds(Span::DAY) {
+    for village in bot.rounds(Span::DAY) {
         let kept = wanted(bot).map(|_, men| bot.steward().surplus.ceil_of(men));
-        let (home, roll) = (bot.world.garrison(village, bot.now).counts(), roll(bot, village));
+        let (home, roll) = (village.garrison().counts(), village.roll());
         let troops = kept.map(|unit, most| roll.get(unit).saturating_sub(most).min(home.get(unit)));
-        if troops.total() >= HANDFUL && bot.world.besiegers(village).next().is_none() {
+        if troops.total() >= HANDFUL && !village.is_besieged() {
             bot.order_in(village, "dismiss", json!({ "troops": troops }));
         }
     }
@@ -144,11 +126,11 @@ pub(crate) fn dismiss(bot: &mut Bot) {
 
 /// Mans the posts that deaths have left empty.
 pub(crate) fn station(bot: &mut Bot) {
-    let (world, rules) = (bot.world, bot.rules);
+    let rules = bot.rules;
     let Some(layout) = rules.castle.layout(&bot.steward().castle) else { return };
-    for &village in bot.rounds(Span::DAY) {
-        let castle = &world.castles[village];
-        let troops = castles::at_posts(rules, layout, &world.garrison(village, bot.now).counts());
+    for village in bot.rounds(Span::DAY) {
+        let castle = village.castle();
+        let troops = at_posts(rules, layout, &village.garrison().counts());
         let [wanted, manned] =
             [&troops, &castle.stations].map(|groups| groups.iter().map(|g| g.count).sum::<u64>());
         if castle.size == layout.size && wanted > manned + manned / 4 {

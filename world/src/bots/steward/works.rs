@@ -2,27 +2,24 @@
 
 use holdfast_battle::castle::{Placement, Tile};
 
+use super::spends;
 use crate::bots::Bot;
-use crate::castles::{Area, Castle, Piece};
-use crate::economy::buildings;
-use crate::economy::works::{Job, Queue};
-use crate::goods::GOLD;
+use crate::model::castles::{Area, Castle, Piece};
+use crate::model::economy::buildings::free_plots;
+use crate::model::economy::job::{Job, Queue};
 use crate::prelude::*;
+use crate::ruleset::{GOLD, Ruleset};
 
 /// How many of the buildings that it wants next a bot chooses among.
 const SHORTLIST: usize = 3;
 
-fn is_idle(bot: &Bot, village: VillageId, queue: Queue) -> bool {
-    bot.world.under_way(village, queue, bot.now).next().is_none()
-}
-
 /// Mends each castle, when it can pay for all of it.
 pub(crate) fn repair(bot: &mut Bot) {
-    let mut gold = bot.gold();
-    for &village in bot.rounds(Span::HOUR.times(12)) {
-        let jobs = bot.world.repairs(village, None, bot.now);
-        let is_needed = !jobs.is_empty() && is_idle(bot, village, Queue::Castle);
-        if is_needed && bot.spends(village, &Job::cost_of(&jobs), &mut gold) {
+    let mut gold = bot.known.gold();
+    for village in bot.rounds(Span::HOUR.times(12)) {
+        let jobs = village.repairs();
+        let is_needed = !jobs.is_empty() && village.is_idle(Queue::Castle);
+        if is_needed && spends(village, &Job::cost_of(&jobs), &mut gold) {
             bot.order_in(village, "repair", json!({}));
         }
     }
@@ -30,12 +27,11 @@ pub(crate) fn repair(bot: &mut Bot) {
 
 /// Puts up the next building on its list that it can pay for.
 pub(crate) fn build(bot: &mut Bot) {
-    let (world, rules, mut gold) = (bot.world, bot.rules, bot.gold());
-    for &village in bot.rounds(Span::HOUR.times(8)) {
-        let planned = world.planned_buildings(village, bot.now);
-        let is_free =
-            is_idle(bot, village, Queue::Building) && world.check_roads_open(village).is_ok();
-        if !is_free || buildings::free_plots(rules, &planned) == 0 {
+    let (rules, mut gold) = (bot.rules, bot.known.gold());
+    for village in bot.rounds(Span::HOUR.times(8)) {
+        let planned = village.planned_buildings();
+        let is_free = village.is_idle(Queue::Building) && !village.is_besieged();
+        if !is_free || free_plots(rules, &planned) == 0 {
             continue;
         }
         let mut listed = Counts::default();
@@ -44,10 +40,10 @@ pub(crate) fn build(bot: &mut Bot) {
             let (building, has) = (rules.buildings.get(kind)?, planned.get(kind));
             let price =
                 building.build.as_ref().filter(|_| has < building.most.min(listed.get(kind)))?;
-            world.unmet(village, &price.needs).is_none().then_some((kind, price))
+            village.has(&price.needs).then_some((kind, price))
         });
         let mut shortlist = lacking.take(SHORTLIST);
-        if let Some((kind, _)) = shortlist.find(|(_, p)| bot.spends(village, &p.cost, &mut gold)) {
+        if let Some((kind, _)) = shortlist.find(|(_, p)| spends(village, &p.cost, &mut gold)) {
             bot.order_in(village, "build", json!({ "building": kind }));
         }
     }
@@ -55,9 +51,8 @@ pub(crate) fn build(bot: &mut Bot) {
 
 /// Stops building in a besieged village, for the sake of the refund.
 pub(crate) fn down_tools(bot: &mut Bot) {
-    for &village in &bot.lord.villages {
-        if bot.world.besiegers(village).next().is_some() && !is_idle(bot, village, Queue::Building)
-        {
+    for village in bot.known.villages() {
+        if village.is_besieged() && !village.is_idle(Queue::Building) {
             bot.order_in(village, "cancel", json!({ "queue": Queue::Building }));
         }
     }
@@ -65,28 +60,29 @@ pub(crate) fn down_tools(bot: &mut Bot) {
 
 /// Places the next part of the castle that it wants, and clears away what stands there.
 pub(crate) fn fortify(bot: &mut Bot) {
-    let (world, rules, mut gold) = (bot.world, bot.rules, bot.spare_gold(1));
+    let (rules, mut gold) = (bot.rules, bot.spare_gold(1));
     let Some(layout) = rules.castle.layout(&bot.steward().castle) else { return };
-    for &village in bot.rounds(Span::DAY.times(2)) {
-        let castle = &world.castles[village];
+    for village in bot.rounds(Span::DAY.times(2)) {
+        let castle = village.castle();
         let stands =
             |part: &Placement| castle.pieces.iter().any(|p| p.at == part.at && p.kind == part.kind);
         let (buildable, fixed): (Vec<_>, Vec<_>) =
             layout.pieces.iter().partition(|part| rules.masonry.pieces.contains_key(&part.kind));
-        let is_safe = world.villages[village].threats.iter().all(|army| !bot.sees(*army));
-        if !is_safe || !is_idle(bot, village, Queue::Castle) || !fixed.into_iter().all(stands) {
+
+        if village.is_threatened()
+            || !village.is_idle(Queue::Castle)
+            || !fixed.into_iter().all(stands)
+        {
             continue;
         }
-        let is_open = |part: &&Placement| {
-            world.unmet(village, &rules.masonry.price(&part.kind).needs).is_none()
-        };
+        let is_open = |part: &&Placement| village.has(&rules.masonry.price(&part.kind).needs);
         let Some(part) = buildable.into_iter().filter(is_open).find(|part| !stands(part)) else {
             continue;
         };
         let (count, corner) = extent(rules, part);
         // It builds only with as much again to spare, for repairs and buildings.
         let cost = rules.masonry.price(&part.kind).cost.times(count * 2);
-        if castle.size == layout.size && bot.spends(village, &cost, &mut gold) {
+        if castle.size == layout.size && spends(village, &cost, &mut gold) {
             if is_built_on(rules, castle, Area::new(part.at, Some(corner))) {
                 bot.order_in(village, "demolish", json!({ "at": part.at, "to": corner }));
             }
@@ -110,15 +106,15 @@ fn is_built_on(rules: &Ruleset, castle: &Castle, area: Area) -> bool {
 
 /// Studies the cheapest topic that is open to its capital.
 pub(crate) fn research(bot: &mut Bot) {
-    let (world, gold) = (bot.world, bot.spare_gold(2));
+    let (known, gold) = (bot.known, bot.spare_gold(2));
     let Some(&capital) = bot.rounds(Span::DAY).first() else { return };
     let topics = bot.rules.research.iter().filter(|(name, topic)| {
         topic.study.cost.get(&GOLD) <= gold
-            && world.has_yet_to_study(bot.id, name)
-            && world.can_meet(capital, &topic.study, bot.now)
+            && known.has_yet_to_study(name)
+            && capital.can_meet(&topic.study)
     });
     let cheapest = topics.min_by_key(|(_, topic)| topic.study.cost.get(&GOLD));
-    if let Some((topic, _)) = cheapest.filter(|_| is_idle(bot, capital, Queue::Research)) {
+    if let Some((topic, _)) = cheapest.filter(|_| capital.is_idle(Queue::Research)) {
         bot.order_in(capital, "research", json!({ "topic": topic }));
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::sites::SiteKind;
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 use crate::map::point::Point;
 use crate::map::{Link, Terrain};
 

@@ -7,7 +7,7 @@
 use holdfast_battle::Dice;
 
 use super::draft::{Draft, Plot};
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 use crate::map::Link;
 use crate::map::point::{Point, SPACING};
 

@@ -21,8 +21,8 @@ use holdfast_battle::{Dice, Invalid, Key, within};
 
 use super::names::PlaceNames;
 use super::{Land, Map};
-use crate::ids::ProvinceId;
-use crate::text::Name;
+use crate::base::Name;
+use crate::base::ProvinceId;
 use draft::{Draft, Tenant};
 
 /// The most lords that a world can be founded with.

@@ -6,7 +6,7 @@ use holdfast_battle::Dice;
 
 use super::GeneratorRules;
 use super::draft::Draft;
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 use crate::map::Terrain;
 use crate::map::point::{Point, SPACING};
 

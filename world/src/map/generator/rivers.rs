@@ -6,7 +6,7 @@ use holdfast_battle::Dice;
 
 use super::GeneratorRules;
 use super::draft::Draft;
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 use crate::map::Terrain;
 
 /// How high a plot is to running water: its steps from the sea, then its height. So there is no

@@ -8,7 +8,7 @@ use holdfast_battle::Dice;
 use super::GeneratorRules;
 use super::draft::{Draft, Tenant};
 use super::sites::SiteKind;
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 use crate::map::Terrain;
 
 /// A seat has at least this many dry neighbours, so that nobody starts on a rock or in a corner.

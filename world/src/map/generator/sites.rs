@@ -4,7 +4,7 @@ use holdfast_battle::{Dice, Key};
 
 use super::GeneratorRules;
 use super::draft::{Draft, Tenant};
-use crate::ids::ProvinceId;
+use crate::base::ProvinceId;
 use crate::map::Terrain;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -10,7 +10,7 @@ mod words;
 pub use people::{leader_name, lord_name};
 pub(super) use places::PlaceNames;
 
-use crate::text::Name;
+use crate::base::Name;
 
 /// The name that words from the lists spell.
 fn spelled(text: &str) -> Name {

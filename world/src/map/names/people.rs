@@ -4,7 +4,7 @@ use holdfast_battle::Dice;
 
 use super::spelled;
 use super::words::{EPITHETS, FAMILIES, GIVEN_ENDS, GIVEN_STARTS, PEOPLES};
-use crate::text::Name;
+use crate::base::Name;
 
 /// The name of lord number `index` in the world of that seed. No two indexes share a name.
 ///

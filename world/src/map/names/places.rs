@@ -4,8 +4,8 @@ use holdfast_battle::Dice;
 
 use super::spelled;
 use super::words::{FAMILIES, QUALIFIERS, STEMS, VILLAGE_ENDINGS, Words, endings};
+use crate::base::Name;
 use crate::map::Terrain;
-use crate::text::Name;
 
 /// Deals out the place names of one map, the shortest first.
 pub(in crate::map) struct PlaceNames {

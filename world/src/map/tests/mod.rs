@@ -8,8 +8,8 @@ mod routes;
 use serde::Deserialize;
 
 use super::*;
-use crate::ids::ProvinceId;
-use crate::text::Name;
+use crate::base::Name;
+use crate::base::ProvinceId;
 
 const MINUTE: u64 = 60_000;
 const TURN: u64 = 60 * MINUTE;

@@ -1,0 +1,74 @@
+//! A world that a scenario lists.
+
+mod armies;
+mod economy;
+mod forts;
+mod lords;
+mod provinces;
+mod sites;
+pub(super) mod state;
+mod troops;
+mod villages;
+
+use std::collections::BTreeSet;
+
+use self::armies::StatedArmy;
+use self::forts::StatedFort;
+use self::lords::StatedLord;
+use self::provinces::StatedProvince;
+use self::sites::StatedSite;
+use self::villages::StatedVillage;
+use super::{Draft, set_forces_going};
+use crate::model::founding::{Chart, Event};
+use crate::model::{Audience, Force};
+use crate::prelude::*;
+use crate::rules::Decision;
+use crate::text::Listed;
+
+/// The keys of a scenario that describe its world.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Stated {
+    pub start: WorldTime,
+    pub forces: BTreeSet<Force>,
+    pub provinces: Listed<StatedProvince>,
+    pub lords: Listed<StatedLord>,
+    pub villages: Listed<StatedVillage>,
+    pub sites: Listed<StatedSite>,
+    pub forts: Listed<StatedFort>,
+    pub armies: Listed<StatedArmy>,
+    /// Anything else, as the state holds it.
+    pub state: Option<Value>,
+}
+
+type Stage = fn(&mut Decision, &Stated) -> Result<(), Invalid>;
+
+/// In this order, each stage can name what the earlier ones placed.
+const STAGES: &[Stage] = &[
+    chart,
+    lords::place_stated,
+    provinces::place_stated,
+    villages::place_stated,
+    economy::place_stated,
+    sites::place_stated,
+    forts::place_stated,
+    lords::place_houses,
+    sites::place_holders,
+    troops::place_prisoners,
+    armies::place_stated,
+    armies::send_stated,
+];
+
+pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {
+    draft.world.time = stated.start;
+    STAGES.iter().try_for_each(|stage| draft.stage(|d| stage(d, stated)))?;
+    draft.stage(set_forces_going)?;
+    let restated = stated.state.iter().try_for_each(|changes| state::restate(draft, changes));
+    restated.map_err(|invalid| invalid.under("state"))
+}
+
+fn chart(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
+    let chart = Chart((provinces::stated_map(&stated.provinces)?, Vec::new()));
+    d.emit(Audience::Everyone, Event::Charted { chart, forces: stated.forces.clone() });
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Provinces as a scenario lists them.
+
+use std::collections::BTreeMap;
+
+use holdfast_battle::field::Weather;
+
+use super::Stated;
+use crate::map::{self, Land, Link, Map, Terrain};
+use crate::model::provinces::Event;
+use crate::model::war;
+use crate::prelude::*;
+use crate::rules::Decision;
+use crate::text::Listed;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct StatedProvince {
+    terrain: Terrain,
+    owner: Option<Name>,
+    conquered_until: Option<WorldTime>,
+    links: Vec<Name>,
+    roads: Vec<Name>,
+    rivers: Vec<Name>,
+    snow: bool,
+    weather: Option<Weather>,
+    /// Unless every province has both, they are all laid out afresh.
+    x: Option<i32>,
+    y: Option<i32>,
+}
+
+pub(super) fn stated_map(stated: &Listed<StatedProvince>) -> Result<Map, Invalid> {
+    const FARTHEST: i32 = 10_000_000;
+    let names = || stated.0.iter().map(|(name, _)| name);
+    let ids: BTreeMap<_, _> = names().map(Name::folded).zip((0..).map(ProvinceId)).collect();
+    let mut lands = Vec::new();
+    stated.each("provinces", |name, province| {
+        let mut links = Vec::new();
+        let StatedProvince { links: plain, roads, rivers, .. } = province;
+        for (key, list) in [("links", plain), ("roads", roads), ("rivers", rivers)] {
+            for other in list {
+                let unknown = || Invalid::unknown(key, "province", other, names());
+                let to = *ids.get(&other.folded()).ok_or_else(unknown)?;
+                if Name::same(name, other) {
+                    return Err(Invalid::new(key, "a province cannot border itself"));
+                }
+                links.push(Link { to, road: key == "roads", river: key == "rivers" });
+            }
+        }
+        let (x, y) = (province.x.unwrap_or(0), province.y.unwrap_or(0));
+        within("x", x, -FARTHEST..=FARTHEST).and(within("y", y, -FARTHEST..=FARTHEST))?;
+        lands.push(Land { name: name.clone(), terrain: province.terrain, x, y, links });
+        Ok(())
+    })?;
+    if stated.0.iter().any(|(_, province)| province.x.is_none() || province.y.is_none()) {
+        map::lay_out(&mut lands);
+    }
+    Ok(Map::new(lands))
+}
+
+pub(super) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
+    stated.provinces.each("provinces", |name, stated| {
+        let province = d.world.province_named(name).map_err(|r| r.at(""))?;
+        if let Some(owner) = &stated.owner {
+            let lord = d.world.lord_named(owner).map_err(|r| r.at("owner"))?;
+            match stated.conquered_until {
+                Some(until) => d.book(war::Event::Conquered { province, lord, from: None, until }),
+                None => d.book(Event::Held { province, owner: Some(lord) }),
+            }
+        } else if stated.conquered_until.is_some() {
+            return Err(Invalid::new("conquered_until", "give the province an owner too"));
+        }
+        if let Some(weather) = stated.weather {
+            d.book(Event::WeatherFixed { province, weather });
+        }
+        if stated.snow {
+            d.book(Event::Snowbound { province });
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,144 @@
+//! A lord's accounts: what each village makes and has room for, and what the troops eat and are
+//! paid. Stocks follow their rates without any record, until one of these changes.
+
+use std::collections::BTreeMap;
+
+use super::job::Queue;
+use crate::model::goods::{BOUNDLESS, Flow};
+use crate::model::march::Home;
+use crate::model::{Force, Post, Purse, World};
+use crate::prelude::*;
+use crate::ruleset::GOLD;
+
+/// Who keeps some troops: the lord who pays their gold, and the village that supplies the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Keeper {
+    pub lord: LordId,
+    pub village: Option<VillageId>,
+}
+
+/// What comes into and goes out of one purse in a day.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Budget {
+    pub production: Counts,
+    pub upkeep: Counts,
+}
+
+pub(crate) fn home_village(home: Option<Home>) -> Option<VillageId> {
+    if let Some(Home::Village(village)) = home { Some(village) } else { None }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Timer {
+    Review(LordId),
+}
+
+/// Every rate is what the buildings and the troops make it.
+pub(super) fn check(world: &World) -> Result<(), String> {
+    for (id, lord) in world.lords.iter().filter(|_| !world.is_in_cascade()) {
+        for (purse, budget) in world.budgets(id) {
+            if let Some((good, flow)) = world.changed_flows(purse, &budget).first() {
+                return Err(format!("{}'s {good} in {purse:?} should be {flow:?}", lord.name));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Keeper {
+    /// Where `good` comes from. Troops with no village behind them live off the land.
+    pub fn purse(self, good: &Key) -> Option<Purse> {
+        if *good == GOLD {
+            Some(Purse::Treasury(self.lord))
+        } else {
+            self.village.map(Purse::Village)
+        }
+    }
+}
+
+impl Budget {
+    pub fn net(&self, good: &Key) -> i64 {
+        self.production.get(good).min(BOUNDLESS) as i64
+            - self.upkeep.get(good).min(BOUNDLESS) as i64
+    }
+}
+
+impl World {
+    /// Each post at which `lord` has troops to keep. Prisoners cost nobody anything.
+    pub(crate) fn payroll(&self, lord: LordId) -> impl Iterator<Item = (Post, Keeper)> {
+        let posts = self.posts_of(lord).filter(|post| !matches!(post, Post::Prison { .. }));
+        posts.filter_map(|post| Some((post, self.keeper(post)?)))
+    }
+
+    pub(crate) fn keeper(&self, post: Post) -> Option<Keeper> {
+        let lord = self.owner_of(post.subject())?;
+        let village = match post {
+            Post::Village(village) => Some(village),
+            Post::Army(army) => home_village(self.armies[army].home),
+            _ => self.lords[lord].villages.first().copied(),
+        };
+        Some(Keeper { lord, village: village.filter(|v| self.villages[*v].lord == lord) })
+    }
+
+    /// The budget of `lord`'s treasury and of each of their villages.
+    pub(crate) fn budgets(&self, lord: LordId) -> BTreeMap<Purse, Budget> {
+        let villages = &self.lords[lord].villages;
+        let purses = villages.iter().map(|v| Purse::Village(*v)).chain([Purse::Treasury(lord)]);
+        let mut budgets: BTreeMap<_, _> = purses.map(|purse| (purse, Budget::default())).collect();
+        let mut enter = |keeper: Keeper, goods: &Counts, times: u64, spent: bool| {
+            for (good, amount) in goods.iter() {
+                if let Some(budget) = keeper.purse(good).and_then(|purse| budgets.get_mut(&purse)) {
+                    let side = if spent { &mut budget.upkeep } else { &mut budget.production };
+                    side.add(good, amount.saturating_mul(times));
+                }
+            }
+        };
+        for &village in villages.iter().filter(|_| self.forces.contains(&Force::Production)) {
+            let keeper = Keeper { lord, village: Some(village) };
+            enter(keeper, &self.rules.village.produces, 1, false);
+            for (kind, count) in self.working(village).iter() {
+                enter(keeper, &self.rules.buildings[kind].produces, count, false);
+            }
+        }
+        let mut kept: ShortMap<Keeper, Counts> = ShortMap::default();
+        for (post, keeper) in self.payroll(lord).filter(|_| self.forces.contains(&Force::Upkeep)) {
+            let (roll, troops) = (kept.or_default(&keeper), self.troops_at(post));
+            troops
+                .bodies()
+                .chain(self.in_training(post))
+                .for_each(|(unit, men)| roll.add(unit, men));
+        }
+        for (keeper, roll) in kept {
+            roll.iter()
+                .for_each(|(unit, men)| enter(keeper, &self.rules.units[unit].upkeep, men, true));
+        }
+        budgets
+    }
+
+    /// Recruits are kept from the day they are enlisted.
+    pub(crate) fn in_training(&self, post: Post) -> impl Iterator<Item = (&Key, u64)> {
+        let village = if let Post::Village(village) = post { Some(village) } else { None };
+        let jobs = village.into_iter().flat_map(|village| self.jobs(village, Queue::Training));
+        jobs.map(|job| (&job.kind, job.count - job.booked))
+    }
+
+    /// The flows of `purse` that are not what its budget and its buildings make them.
+    pub(crate) fn changed_flows(&self, purse: Purse, budget: &Budget) -> Vec<(Key, Flow)> {
+        let Purse::Village(village) = purse else {
+            let flow = Flow { per_day: budget.net(&GOLD), room: BOUNDLESS };
+            return Vec::from_iter((flow != self.flow(purse, &GOLD)).then_some((GOLD, flow)));
+        };
+        let mut added = Counts::default();
+        for (kind, count) in self.working(village).iter() {
+            added.add_all(&self.rules.buildings[kind].stores.times(count));
+        }
+        let stored = self.rules.goods.iter().filter(|(good, _)| **good != GOLD);
+        let flows = stored.filter_map(|(good, kind)| {
+            let room = self.rules.start.room.saturating_add(added.get(&kind.class)).min(BOUNDLESS);
+            let flow = Flow { per_day: budget.net(good), room };
+            (flow != self.flow(purse, good)).then(|| (good.clone(), flow))
+        });
+        flows.collect()
+    }
+}

@@ -1,0 +1,125 @@
+//! From a name to its present holder.
+
+use std::collections::BTreeSet;
+
+use imbl::OrdMap;
+use smol_str::SmolStr;
+
+use crate::model::World;
+use crate::prelude::*;
+
+/// A set of things whose names must differ, in more than letter case or Unicode form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Space {
+    Lords,
+    /// Provinces, villages, sites and forts.
+    Places,
+    Armies,
+    Houses,
+    Matches,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Names(#[serde(with = "crate::base::listed")] OrdMap<(Space, SmolStr), Subject>);
+
+/// How many names on each side of an unknown one are tried as suggestions. It is bounded so that
+/// a refusal costs the same in any size of world.
+const NEIGHBOURS: usize = 40;
+
+/// A name and then a short `suffix`, with the name cut to make room.
+pub(crate) fn suffixed(name: &str, suffix: &str) -> Name {
+    let room = Name::MAX_CHARS.saturating_sub(suffix.chars().count() + 1);
+    let stem: String = name.chars().take(room).collect();
+    let spelled = Name::new(&format!("{} {suffix}", stem.trim_end()));
+    spelled.or_else(|_| Name::new(suffix)).expect("a suffix is a name in itself")
+}
+
+impl Space {
+    pub const ALL: [Space; 5] =
+        [Space::Lords, Space::Places, Space::Armies, Space::Houses, Space::Matches];
+
+    pub fn of(subject: Subject) -> Space {
+        match subject {
+            Subject::Lord(_) => Space::Lords,
+            Subject::Army(_) => Space::Armies,
+            Subject::House(_) => Space::Houses,
+            Subject::Match(_) => Space::Matches,
+            Subject::Province(_) | Subject::Village(_) | Subject::Site(_) | Subject::Fort(_) => {
+                Space::Places
+            }
+        }
+    }
+}
+
+impl Names {
+    pub fn insert(&mut self, name: &Name, subject: impl Into<Subject>) {
+        let subject = subject.into();
+        self.0.insert((Space::of(subject), name.folded()), subject);
+    }
+
+    pub fn remove(&mut self, space: Space, name: &Name) {
+        self.0.remove(&(space, name.folded()));
+    }
+
+    pub fn find(&self, space: Space, name: &str) -> Option<Subject> {
+        self.0.get(&(space, Name::fold(name))).copied()
+    }
+
+    pub fn holders(&self) -> impl Iterator<Item = Subject> {
+        self.0.values().copied()
+    }
+
+    /// The holders of the names that sort closest to `name`.
+    pub fn around(&self, space: Space, name: &str) -> impl Iterator<Item = Subject> {
+        let key = (space, Name::fold(name));
+        let before = self.0.range(..key.clone()).rev().take(NEIGHBOURS);
+        let near = before.chain(self.0.range(key..).take(NEIGHBOURS));
+        near.filter(move |((found, _), _)| *found == space).map(|(_, subject)| *subject)
+    }
+}
+
+impl World {
+    /// Everything that has a name now, each kind in the order it came to be.
+    #[doc(hidden)]
+    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
+        self.names.holders().collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// What `name` means now in `collection`, the first part of a path.
+    #[doc(hidden)]
+    pub fn subject(&self, collection: &str, name: &str) -> Option<Subject> {
+        let mut holders = Space::ALL.into_iter().filter_map(|space| self.names.find(space, name));
+        holders.find(|subject| subject.collection().eq_ignore_ascii_case(collection))
+    }
+
+    /// The name of a subject that exists now.
+    pub fn name_of(&self, subject: impl Into<Subject>) -> Option<&Name> {
+        match subject.into() {
+            Subject::Lord(id) => self.lords.get(id).map(|lord| &lord.name),
+            Subject::Province(id) => self.provinces.get(id).map(|_| &self.map.land(id).name),
+            Subject::Village(id) => self.villages.get(id).map(|village| &village.name),
+            Subject::Site(id) => self.sites.get(id).map(|site| &site.name),
+            Subject::Army(id) => self.armies.get(id).map(|army| &army.name),
+            Subject::House(id) => self.houses.get(id).map(|house| &house.name),
+            Subject::Match(id) => self.matches.get(id).map(|played| &played.terms.name),
+            Subject::Fort(id) => self.forts.get(id).map(|fort| &fort.name),
+        }
+    }
+
+    /// The lord whose village or army this is.
+    pub(crate) fn owner_of(&self, subject: Subject) -> Option<LordId> {
+        match subject {
+            Subject::Village(id) => self.villages.get(id).map(|village| village.lord),
+            Subject::Fort(id) => self.forts.get(id).map(|fort| fort.lord),
+            Subject::Army(id) => self.armies.get(id)?.lord,
+            _ => None,
+        }
+    }
+
+    /// `wanted`, or else the first of `wanted 2`, `wanted 3`... that is free in `space`.
+    pub(crate) fn free_name(&self, space: Space, wanted: &Name) -> Name {
+        let numbered = (2u64..).map(|number| suffixed(wanted, &number.to_string()));
+        let mut names = std::iter::once(wanted.clone()).chain(numbered);
+        names.find(|name| self.names.find(space, name).is_none()).expect("numbers do not run out")
+    }
+}

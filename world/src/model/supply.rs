@@ -1,0 +1,132 @@
+//! How many companies a province feeds for each side, and which go without.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use crate::model::{Post, World};
+use crate::prelude::*;
+
+/// The conditions under which supply is worked out.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook {
+    pub time: WorldTime,
+    pub winter: bool,
+    /// Otherwise every army outside its homeland is taken to be cut off.
+    pub trust_lines: bool,
+}
+
+/// One company's claim. In sorted order, the first are fed first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Mouth {
+    initiative: i32,
+    xp: Reverse<u32>,
+    /// Of equals, those who have been longest in the province.
+    arrival: usize,
+    place: usize,
+    army: ArmyId,
+}
+
+/// The companies that go without in `province`: their places in each army.
+pub(crate) fn unfed(
+    world: &World,
+    province: ProvinceId,
+    outlook: Outlook,
+) -> BTreeMap<ArmyId, Vec<usize>> {
+    let sides = sides(world, province);
+    let owner = world.provinces[province].owner;
+    let is_owners = |lord: LordId| owner.is_some_and(|owner| world.are_friends(owner, lord));
+    let owners = sides.iter().find(|(lord, _)| is_owners(*lord)).map_or(0, |(_, side)| side.len());
+    let mut unfed = BTreeMap::<_, Vec<_>>::new();
+    for (lord, mut mouths) in sides {
+        let taken = if is_owners(lord) { 0 } else { owners };
+        let fed = (value(world, province, lord, outlook) as usize).saturating_sub(taken);
+        if mouths.len() > fed {
+            mouths.sort_unstable();
+        }
+        for mouth in mouths.into_iter().skip(fed) {
+            unfed.entry(mouth.army).or_default().push(mouth.place);
+        }
+    }
+    unfed
+}
+
+/// The companies in a province, with allies together. Raiders live off the land, and only
+/// companies that fight in the field are counted.
+fn sides(world: &World, province: ProvinceId) -> Vec<(LordId, Vec<Mouth>)> {
+    let (field, mut sides) = (&world.rules.field, Vec::<(LordId, Vec<Mouth>)>::new());
+    for (arrival, &army) in world.provinces[province].armies.iter().enumerate() {
+        let Some(lord) = world.armies[army].lord else { continue };
+        let companies = world.troops_at(Post::Army(army)).companies.iter().enumerate();
+        let mouths = companies.filter_map(|(place, company)| {
+            let initiative = field.initiative(field.unit(&company.unit)?.class);
+            Some(Mouth { initiative, xp: Reverse(company.xp), arrival, place, army })
+        });
+        match sides.iter_mut().find(|(other, _)| world.are_friends(lord, *other)) {
+            Some((_, side)) => side.extend(mouths),
+            None => sides.push((lord, mouths.collect())),
+        }
+    }
+    sides
+}
+
+/// The companies that a province feeds for `lord`'s side. It is rounded down once.
+pub(crate) fn value(world: &World, id: ProvinceId, lord: LordId, outlook: Outlook) -> u64 {
+    let rules = &world.rules.supply;
+    let land = match world.provinces[id].owner {
+        Some(owner) if !world.are_friends(owner, lord) => rules.enemy_land,
+        Some(_) if !world.is_newly_conquered(id, outlook.time) => rules.own_land,
+        _ => Fixed::ONE,
+    };
+    let supplied =
+        is_homeland(world, id, lord) || (outlook.trust_lines && has_line(world, id, lord));
+    let when = |applies, factor| if applies { factor } else { Fixed::ONE };
+    let factors = [land, when(outlook.winter, rules.winter), when(!supplied, rules.cut_off)];
+    let product: i128 = factors.iter().map(|factor| i128::from(factor.millionths())).product();
+    let baseline = i128::from(rules.baseline[world.map.land(id).terrain]);
+    (baseline * product / i128::from(Fixed::SCALE).pow(3)) as u64
+}
+
+fn is_homeland(world: &World, province: ProvinceId, lord: LordId) -> bool {
+    let mut villages = world.provinces[province].villages.iter();
+    villages.any(|village| world.are_friends(lord, world.villages[*village].lord))
+}
+
+/// Whether supplies can come from a village of `lord`'s side, through provinces that each either
+/// hold an army of that side, or are its land with no enemy in them.
+pub(crate) fn has_line(world: &World, from: ProvinceId, lord: LordId) -> bool {
+    let carries = |id: ProvinceId| {
+        let province = &world.provinces[id];
+        let armies = province.armies.iter().filter(|army| world.is_in_the_open(**army));
+        let sides: Vec<bool> =
+            armies.map(|army| world.are_hostile(Some(lord), world.armies[*army].lord)).collect();
+        let is_friendly = province.owner.is_some_and(|owner| world.are_friends(owner, lord));
+        sides.contains(&false)
+            || (sides.is_empty() && (is_friendly || is_homeland(world, id, lord)))
+    };
+    let (mut seen, mut next) = (BTreeSet::from([from]), VecDeque::from([from]));
+    for _ in 0..world.rules.supply.longest_line {
+        let Some(here) = next.pop_front() else { break };
+        if is_homeland(world, here, lord) {
+            return true;
+        }
+        let neighbours = world.map.land(here).links.iter().map(|link| link.to);
+        next.extend(neighbours.filter(|to| seen.insert(*to) && carries(*to)));
+    }
+    false
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    WentHungry { army: ArmyId, province: ProvinceId, companies: u32, dead: Counts },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Timer {
+    TurnEnds(ProvinceId),
+}
+
+impl Event {
+    pub fn apply(&self, _: &mut World) {}
+}

@@ -1,0 +1,135 @@
+//! The order of play: timers, then bots, then orders, instant by instant.
+
+use super::order::Order;
+use super::schedule::Schedule;
+use crate::bots::{self, Known};
+use crate::model::founding::Founding;
+use crate::model::log::reply::Reply;
+use crate::model::{AnyTimer, Record, World};
+use crate::prelude::*;
+use crate::rules::RULES_REVISION;
+
+/// No sound rule sets off this many timers in one millisecond.
+const LONGEST_CASCADE: u32 = 5_000_000;
+
+/// A world in play. It has no clock and no disk: its caller says what time it is, and stores the
+/// records that each call appends to `log`. What one call appends must be committed whole.
+#[derive(Clone, Debug)]
+pub struct Game {
+    world: World,
+    now: WorldTime,
+    bots: Option<Schedule>,
+    deciding: Option<AnyTimer>,
+}
+
+impl Game {
+    /// Founds a world.
+    pub fn found(founding: &Founding, log: &mut Vec<Record>) -> Result<Game, Invalid> {
+        let first = founding.decide()?;
+        let mut game = Game::resume(World::default(), first.time);
+        game.enter(first, log);
+        game.fire_due_timers(log);
+        Ok(game)
+    }
+
+    /// Carries on a world in which everything up to and including `now` has happened.
+    pub fn resume(world: World, now: WorldTime) -> Game {
+        Game { now: now.max(world.time), world, bots: Some(Schedule::default()), deciding: None }
+    }
+
+    /// Stops the bots from playing, as when their logged orders are sent again, or starts them.
+    pub fn let_bots_play(&mut self, playing: bool) {
+        self.bots = playing.then(Schedule::default);
+    }
+
+    /// The state after the last record.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The time up to which everything has happened.
+    pub fn now(&self) -> WorldTime {
+        self.now
+    }
+
+    /// Logs this build's rules revision, if the world ran under another.
+    pub fn upgrade(&mut self, log: &mut Vec<Record>) {
+        if self.world.revision != RULES_REVISION {
+            self.enter(self.world.decide_upgrade(self.now), log);
+        }
+    }
+
+    /// When the next timer falls due or the next bot wakes.
+    pub fn next_due(&mut self) -> Option<WorldTime> {
+        let timer = self.world.timers.next().map(|(due, _)| due);
+        let bot = self.bots.as_mut().and_then(|bots| bots.next_waking(&self.world, self.now));
+        timer.into_iter().chain(bot).min()
+    }
+
+    /// Plays the next instant at which something is due, if that is no later than `until`.
+    /// Otherwise it moves on to `until` and returns false.
+    pub fn step(&mut self, until: WorldTime, log: &mut Vec<Record>) -> bool {
+        let Some(instant) = self.next_due().filter(|due| *due <= until) else {
+            self.now = self.now.max(until);
+            return false;
+        };
+        let is_new = instant > self.now;
+        self.now = self.now.max(instant);
+        self.fire_due_timers(log);
+        let bots = self.bots.as_mut().filter(|_| is_new);
+        for bot in bots.map(|bots| bots.waking_at(&self.world, self.now)).unwrap_or_default() {
+            for habit in bots::HABITS {
+                for order in bots::plan(Known::new(&self.world, bot, self.now), *habit) {
+                    let order = Order::from_json(order).expect("a bot's orders are well-formed");
+                    self.send(&order.given_by(self.world.lords[bot].name.clone()), log);
+                }
+            }
+        }
+        true
+    }
+
+    /// Plays everything up to and including `until`.
+    pub fn advance(&mut self, until: WorldTime, log: &mut Vec<Record>) {
+        while self.step(until, log) {}
+    }
+
+    /// Gives an order now, and plays out what follows at once from it.
+    pub fn send(&mut self, order: &Order, log: &mut Vec<Record>) -> Reply {
+        self.fire_due_timers(log);
+        let by = match self.world.sender(order) {
+            Ok(by) => by,
+            Err(refusal) => return refusal.into(),
+        };
+        if let Some(first) = order.ticket.as_ref().and_then(|t| self.world.receipts.repeat(by, t)) {
+            return first;
+        }
+        let record = self.world.decide_order(self.now, by, order);
+        let reply = record.reply().expect("an order's record has a reply");
+        self.enter(record, log);
+        self.fire_due_timers(log);
+        reply
+    }
+
+    /// The timer that was being decided when a call to this game panicked, as JSON.
+    #[doc(hidden)]
+    pub fn failed_timer(&self) -> Option<Value> {
+        self.deciding.as_ref().map(|timer| json!(timer))
+    }
+
+    fn fire_due_timers(&mut self, log: &mut Vec<Record>) {
+        for _ in 0..LONGEST_CASCADE {
+            let due = self.world.timers.next().filter(|(due, _)| *due <= self.now);
+            self.deciding = due.map(|(_, timer)| timer.clone());
+            match due.and_then(|_| self.world.decide_next_timer()) {
+                Some(record) => self.enter(record, log),
+                None => return,
+            }
+        }
+        panic!("timers keep setting one another off at {}", self.now);
+    }
+
+    fn enter(&mut self, record: Record, log: &mut Vec<Record>) {
+        self.world.apply(&record);
+        log.push(record);
+    }
+}

@@ -1,0 +1,54 @@
+//! When bots wake. It all follows from the seed and their names, so it is never stored.
+
+use std::collections::BTreeSet;
+
+use crate::model::{Force, World};
+use crate::prelude::*;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Schedule {
+    period: u64,
+    /// Each bot's millisecond in the period.
+    phases: BTreeSet<(u64, LordId)>,
+    /// Lords before this one have been looked at.
+    unseen: LordId,
+    lords_seen: usize,
+}
+
+impl Schedule {
+    /// The first waking after `now`.
+    pub fn next_waking(&mut self, world: &World, now: WorldTime) -> Option<WorldTime> {
+        self.catch_up(world);
+        let phase = now.millis() % self.period;
+        let wait = match self.phases.range((phase + 1, LordId(0))..).next() {
+            Some((later, _)) => later - phase,
+            None => self.period - phase + self.phases.first()?.0,
+        };
+        Some(now + Span::from_millis(wait)).filter(|waking| *waking > now)
+    }
+
+    /// The bots who wake at `now`.
+    pub fn waking_at(&mut self, world: &World, now: WorldTime) -> Vec<LordId> {
+        self.catch_up(world);
+        let phase = now.millis() % self.period;
+        self.phases.range((phase, LordId(0))..(phase + 1, LordId(0))).map(|(_, id)| *id).collect()
+    }
+
+    fn catch_up(&mut self, world: &World) {
+        let period = world.rules.bots.every.millis();
+        if period != self.period {
+            *self = Schedule { period, ..Schedule::default() };
+        }
+        if self.lords_seen == world.lords.len() || !world.forces.contains(&Force::Bots) {
+            return;
+        }
+        for (id, lord) in world.lords.iter_from(self.unseen) {
+            if lord.bot {
+                let phase = Dice::derive_seed(world.seed, "waking", 0, &[&lord.name]) % period;
+                self.phases.insert((phase, id));
+            }
+            self.unseen = LordId(id.0 + 1);
+        }
+        self.lords_seen = world.lords.len();
+    }
+}

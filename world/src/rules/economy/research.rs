@@ -1,0 +1,41 @@
+//! Studying a topic.
+
+use super::works;
+use crate::model::economy::job::{Job, Task};
+use crate::model::economy::research::Event;
+use crate::model::{Purse, Refusal};
+use crate::prelude::*;
+use crate::rules::{Decision, LordOrder};
+
+/// Pays for a topic to be studied in one of your villages. It then counts wherever you fight.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Research {
+    /// Who pays and studies; your capital if absent.
+    village: Option<Name>,
+    /// One of the ruleset's `research`.
+    #[schema(value_type = String)]
+    topic: Key,
+}
+
+impl LordOrder for Research {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+        let village = d.world.village_or_capital(lord, self.village.as_ref())?;
+        let (topic, price) = (&self.topic, &d.rules.research.named("topic", &self.topic)?.study);
+        if !d.world.has_yet_to_study(lord, topic) {
+            let message = format!("you know {topic}, or are studying it already");
+            return Err(Refusal::new("nothing_to_do", message));
+        }
+        d.world.require(village, topic, &price.needs)?;
+        d.pay(Purse::Village(village), &price.cost, "research")?;
+        let job = Job::new(Task::Research, topic, 1, price.time, price.cost.clone());
+        works::enqueue(d, village, vec![job])
+    }
+}
+
+pub(super) fn finish(d: &mut Decision, village: VillageId, topics: &Counts) {
+    let lord = d.world.villages[village].lord;
+    for topic in topics.keys() {
+        d.emit(lord, Event::Learned { lord, topic: topic.clone() });
+    }
+}

@@ -1,0 +1,79 @@
+//! How a lord comes into the world.
+
+use crate::model::castles::Castle;
+use crate::model::founding::{self, Seat};
+use crate::model::lords::Event;
+use crate::model::names::{Space, suffixed};
+use crate::model::provinces::{self, empty_land};
+use crate::model::{Audience, Post, Purse, Refusal, World, operator};
+use crate::prelude::*;
+use crate::rules::economy::buildings;
+use crate::rules::{Decision, OperatorOrder, villages};
+use crate::ruleset::GOLD;
+
+/// Adds a lord, with a village of their own. The first reply carries their token.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Join {
+    /// The new lord's name.
+    lord: Name,
+    /// Whether the computer plays them.
+    #[serde(default)]
+    bot: bool,
+}
+
+impl OperatorOrder for Join {
+    fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
+        d.world.check_free(Space::Lords, &self.lord)?;
+        let lord = welcome(d, &self.lord, self.bot)?;
+        d.book(operator::Event::TokenIssued { lord });
+        d.reply("lord", &self.lord);
+        Ok(())
+    }
+}
+
+/// Brings in a lord, on the next free seat.
+pub(crate) fn welcome(d: &mut Decision, name: &Name, bot: bool) -> Result<LordId, Refusal> {
+    let seat = take_seat(d)?;
+    let lord = create(d, name, bot);
+    settle(d, lord, &seat);
+    Ok(lord)
+}
+
+pub(crate) fn create(d: &mut Decision, name: &Name, bot: bool) -> LordId {
+    let lord = d.introduce(LordId, name);
+    d.emit(Audience::Everyone, Event::Joined { lord, name: name.clone(), bot });
+    lord
+}
+
+/// The next of the generator's seats or, when those are gone, any land that nobody holds.
+fn take_seat(d: &mut Decision) -> Result<Seat, Refusal> {
+    if let Some(seat) = d.world.seats.front() {
+        d.book(founding::Event::SeatTaken);
+        return Ok(seat.clone());
+    }
+    let mut unheld = empty_land(d.world).filter(|id| d.world.provinces[*id].owner.is_none());
+    let full = || Refusal::new("world_full", "there is no free land left for another lord");
+    unheld.next().map(|id| seat_in(d.world, id)).ok_or_else(full)
+}
+
+pub(super) fn seat_in(world: &World, province: ProvinceId) -> Seat {
+    Seat { province, village: suffixed(&world.map.land(province).name, "Keep") }
+}
+
+/// Gives `lord` a new village at `seat`, with all that a new lord starts with.
+pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
+    let start = &d.rules.start;
+    let name = d.world.free_name(Space::Places, &seat.village);
+    let castle = Castle::from_layout(d.rules, &start.layout, &start.troops);
+    let village = villages::found(d, &name, lord, seat.province, castle);
+    let held = provinces::Event::Held { province: seat.province, owner: Some(lord) };
+    d.book(held);
+    d.transfer(Purse::Outside, Purse::Treasury(lord), Counts::one(GOLD, start.gold.0), "start");
+    buildings::erect(d, village, lord, &start.buildings);
+    villages::stock(d, village, lord, &start.stores);
+    d.raise(Post::Village(village), &start.troops);
+    d.protect(lord, d.rules.lords.protection);
+    d.reply("village", &name);
+    village
+}

@@ -1,0 +1,44 @@
+//! An evicted lord starts again.
+
+use super::joining::{seat_in, settle};
+use crate::model::march::Errand;
+use crate::model::provinces::{empty_land, is_empty_land};
+use crate::model::{Audience, Force, Refusal, World, lords};
+use crate::prelude::*;
+use crate::rules::{Decision, LordOrder, march};
+
+/// Starts again after an eviction: a new village with all that a newcomer has, protection
+/// included unless an attack of yours is under way. Renown, research and armies are kept.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Resettle {}
+
+impl LordOrder for Resettle {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+        let world = d.world;
+        if !world.lords[lord].villages.is_empty() {
+            return Err(Refusal::invalid("only a lord with no village can start again"));
+        }
+        let full = || Refusal::new("world_full", "there is no free land to start again on");
+        let province = find_land(world, lord).ok_or_else(full)?;
+        let village = settle(d, lord, &seat_in(world, province));
+        march::house_the_homeless(d, lord, village);
+        let mut errands = world.lords[lord].armies.iter().map(|army| world.armies[*army].errand);
+        if d.has(Force::Protection) && errands.any(Errand::is_an_attack_on_a_lord) {
+            d.emit(Audience::Everyone, lords::Event::ProtectionForfeited { lord });
+        }
+        Ok(())
+    }
+}
+
+/// Empty land near where the lord was evicted: what nobody else holds if there is any, or else what
+/// somebody does. Failing both, any empty land. Seats are left for newcomers.
+fn find_land(world: &World, lord: LordId) -> Option<ProvinceId> {
+    let around = world.lords[lord].evicted_from;
+    let nearby = around.map(|last| world.map.nearby(last, world.rules.lords.resettle_reach));
+    // From the outside in, to put some distance between the lord and the conqueror.
+    let nearby = nearby.into_iter().flatten().rev().map(|(province, _)| province);
+    let is_held = |id: &ProvinceId| world.provinces[*id].owner.is_some_and(|owner| owner != lord);
+    let best = nearby.filter(|id| is_empty_land(world, *id)).min_by_key(is_held);
+    best.or_else(|| empty_land(world).next())
+}

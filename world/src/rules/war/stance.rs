@@ -1,0 +1,96 @@
+//! How an army stands and marches: dug in, or at a forced pace.
+
+use super::regroup;
+use crate::model::march::{self, Errand, Haste, Leg, Stance, duration};
+use crate::model::war::Event;
+use crate::model::{Post, Refusal};
+use crate::prelude::*;
+use crate::rules::{Decision, LordOrder};
+
+/// Doubles a marching army's map move for one turn, at a cost in morale.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ForcedMarch {
+    army: Name,
+}
+
+impl LordOrder for ForcedMarch {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+        let (world, id) = (d.world, d.world.own_army(lord, &self.army)?);
+        let army = &world.armies[id];
+        if army.stance.forced_until > d.now {
+            let (name, until) = (&army.name, army.stance.forced_until);
+            let message =
+                format!("{name} is on a forced march until {until}: one is allowed a turn");
+            return Err(Refusal::new("too_soon", message));
+        }
+        let mut haste = Haste { left: d.rules.time.turn, pace: d.rules.war.forced_march_pace };
+        let gait = d.rules.gait(d.troops(Post::Army(id)));
+        let quickened = |leg: Leg| {
+            world.travel(army.lord, gait, d.now, |by| {
+                let link = [army.province, leg.towards];
+                let rest = haste.part_of_leg(by, link, Some(leg.ends.since(d.now)))?;
+                let length = if leg.turned { leg.length } else { leg.out(d.now) + rest };
+                let after = duration(by, haste, army.next_stop(), &army.route)?;
+                Some((Leg { length, ends: d.now + rest, ..leg }, after))
+            })
+        };
+        let Some((leg, after)) = army.leg.and_then(quickened) else {
+            let message = format!("{} is not on the march: send it somewhere first", army.name);
+            return Err(Refusal::new("not_marching", message));
+        };
+        let stance = Stance { forced_until: d.now + d.rules.time.turn, ..army.stance };
+        d.book(Event::Stance { army: id, stance });
+        d.emit(lord, Event::ForcedMarch { army: id, leg });
+        d.after(leg.ends.since(d.now), march::Timer::LegEnds(id));
+        d.tire(id, d.rules.war.forced_march_morale);
+        d.reply("arrives", leg.ends + after);
+        d.demand(id, None);
+        Ok(())
+    }
+}
+
+/// Has an army hold its ground. It digs in by a level each turn; `hasty` adds levels at once.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DigIn {
+    /// If it is marching, it turns back to the province that it is leaving.
+    army: Name,
+    /// Levels to throw up now, each at a cost in morale. The army must be standing.
+    #[serde(default)]
+    hasty: u32,
+}
+
+impl LordOrder for DigIn {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+        let (world, id) = (d.world, d.world.own_army(lord, &self.army)?);
+        let (army, level) = (&world.armies[id], world.fortification(id, d.now));
+        if self.hasty > 0 || army.stance.retreating {
+            regroup::check_standing(army)?;
+            within("hasty", self.hasty, 0..=d.rules.field.most_fortification() - level)?;
+            let stance = Stance { dug: army.stance.dug + self.hasty, ..army.stance };
+            d.book(Event::Stance { army: id, stance });
+            d.tire(id, self.hasty * d.rules.war.hasty_morale);
+        } else if army.leg.is_some() {
+            d.set_out(d.marcher(id), Errand::Stand, army.province)?;
+        }
+        d.emit(lord, Event::DugIn { army: id, level: level + self.hasty });
+        d.reply("fortification", u64::from(level + self.hasty));
+        let around = world.map.nearby(army.province, 1);
+        let foes = around.iter().map(|(province, _)| d.enemy_men_seen(*province, lord)).sum();
+        d.demand(id, Some(foes).filter(|foes| *foes > d.troops(Post::Army(id)).men()));
+        Ok(())
+    }
+}
+
+impl Decision<'_> {
+    /// Costs each company of an army's battle line `points` of morale, or all that it has.
+    fn tire(&mut self, army: ArmyId, points: u32) {
+        let (rules, now, troops) = (self.rules, self.now, self.troops_mut(Post::Army(army)));
+        let line: Vec<usize> = rules.battle_line(troops).collect();
+        for (place, muster) in line.into_iter().zip(rules.lineup(troops, now).companies) {
+            let company = &mut troops.companies[place];
+            company.shake(rules.morale_lost(company, now) + points.min(muster.morale), now);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The `[market]`, `[carts]`, `[research]` and `[cards]` tables.
+
+use std::collections::BTreeMap;
+
+use holdfast_battle::castle::Bonuses;
+
+use super::Ruleset;
+use super::catalogue::{Catalogue, Entry};
+use super::price::Price;
+use crate::base::MOST;
+use crate::prelude::*;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Card {
+    #[serde(default)]
+    pub cost: Counts,
+    pub lasts: Span,
+    pub bonuses: Bonuses,
+}
+
+/// The `[cards]` table.
+pub(crate) type Cards = Catalogue<Card>;
+
+impl Entry for Card {
+    const WHAT: &str = "card";
+
+    fn check(&self, _: &Key, rules: &Ruleset) -> Result<(), Invalid> {
+        rules.check_goods("cost", &self.cost)?;
+        within("lasts", self.lasts, Span::SECOND..=Span::LONGEST)?;
+        check_bonuses(&self.bonuses)
+    }
+}
+
+/// The `[carts]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CartRules {
+    /// Of all goods together, on one cart.
+    pub load: u64,
+    /// On the road at once, for each village that a lord holds.
+    pub most: u64,
+    pub map_move: u32,
+}
+
+/// The `[market]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MarketRules {
+    pub needs: Vec<Key>,
+    /// The gold that one of each good costs.
+    pub prices: BTreeMap<Key, Fixed>,
+    /// The share of its price that a good sells for.
+    sells_for: Fixed,
+    /// The class of goods that `recruit` buys when the stores lack them, market or no market.
+    pub bought_for_recruits: Key,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Topic {
+    pub study: Price,
+    #[serde(default)]
+    pub bonuses: Bonuses,
+}
+
+/// The `[research]` table.
+pub(crate) type Topics = Catalogue<Topic>;
+
+impl Entry for Topic {
+    const WHAT: &str = "research";
+
+    fn check(&self, name: &Key, rules: &Ruleset) -> Result<(), Invalid> {
+        if rules.buildings.contains_key(name) {
+            return Err(Invalid::new("", "a building has that name: choose another"));
+        }
+        self.study.check(rules).map_err(|fault| fault.under("study"))?;
+        check_bonuses(&self.bonuses)
+    }
+}
+
+fn check_bonuses(bonuses: &Bonuses) -> Result<(), Invalid> {
+    let mut each = bonuses.iter();
+    let checked = each.try_for_each(|(bonus, value)| Bonuses::default().set(bonus.name(), value));
+    checked.map_err(|fault| fault.under("bonuses"))
+}
+
+impl CartRules {
+    pub fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+        within("load", self.load, 0..=MOST).and(within("most", self.most, 0..=1000))?;
+        within("map_move", self.map_move, 0..=1_000_000)
+    }
+}
+
+impl MarketRules {
+    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+        rules.check_needs(&self.needs)?;
+        rules.check_class("bought_for_recruits", &self.bought_for_recruits)?;
+        within("sells_for", self.sells_for, Fixed::ZERO..=Fixed::ONE)?;
+        self.prices.iter().try_for_each(|(good, price)| {
+            rules.check_goods("prices", &Counts::one(good.clone(), 1))?;
+            within(format_args!("prices.{good}"), *price, Fixed::ZERO..=Fixed::whole(1_000_000))
+        })
+    }
+
+    /// The gold that buys `goods`, which all have a price. Each good's is rounded up.
+    pub fn asks(&self, goods: &Counts) -> u64 {
+        goods.map(|good, amount| self.prices[good].ceil_of(amount)).total()
+    }
+
+    /// The gold that `goods` sell for. Each good's is rounded down.
+    pub fn pays(&self, goods: &Counts) -> u64 {
+        goods
+            .map(|good, amount| self.sells_for.floor_of(self.prices[good].floor_of(amount)))
+            .total()
+    }
+}

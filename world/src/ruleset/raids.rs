@@ -1,0 +1,72 @@
+//! The `[raid]` and `[siege]` tables.
+
+use super::Ruleset;
+use crate::base::MOST;
+
+use crate::prelude::*;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Spoils {
+    /// The share of each good that is wanted.
+    pub loot: Fixed,
+    /// The one class of goods that is wanted.
+    pub only: Option<Key>,
+    /// Buildings.
+    pub destroy: u32,
+    pub damage: u32,
+    pub renown: Amount,
+    pub renown_share: Fixed,
+}
+
+/// The `[raid]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RaidRules {
+    /// Of a lord's raid on a village.
+    pub spoils: Spoils,
+    pub every: [Span; 2],
+    pub reach: u32,
+    pub growth_renown: u64,
+    pub greatest_growth: u64,
+}
+
+/// The `[siege]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SiegeRules {
+    pub wait: Span,
+    pub camp: Key,
+    pub pillage: Spoils,
+    pub raze: Spoils,
+    pub capture: Spoils,
+}
+
+impl Spoils {
+    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+        within("loot", self.loot, Fixed::ZERO..=Fixed::ONE)?;
+        within("renown_share", self.renown_share, Fixed::ZERO..=Fixed::ONE)?;
+        within("destroy", self.destroy, 0..=1000).and(within("damage", self.damage, 0..=1000))?;
+        self.only.as_ref().map_or(Ok(()), |only| rules.check_class("only", only))
+    }
+}
+
+impl RaidRules {
+    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+        self.spoils.check(rules).map_err(|fault| fault.under("spoils"))?;
+        within("every.0", self.every[0], Span::MINUTE..=Span::LONGEST)?;
+        within("every.1", self.every[1], self.every[0]..=Span::LONGEST)?;
+        within("reach", self.reach, 0..=10)?;
+        within("growth_renown", self.growth_renown, 1..=MOST)?;
+        within("greatest_growth", self.greatest_growth, 0..=20)
+    }
+}
+
+impl SiegeRules {
+    pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
+        rules.check_layout_name("camp", &self.camp)?;
+        [("pillage", &self.pillage), ("raze", &self.raze), ("capture", &self.capture)]
+            .into_iter()
+            .try_for_each(|(goal, spoils)| spoils.check(rules).map_err(|fault| fault.under(goal)))
+    }
+}

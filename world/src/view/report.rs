@@ -1,0 +1,71 @@
+//! A battle as its two sides are told of it.
+
+use std::fmt;
+
+use crate::model::battles::{Battle, Fight, Party};
+use crate::prelude::*;
+
+impl Battle {
+    /// The report that both sides get: the engine's result, with who fought, their Renown and the
+    /// spoils. It holds neither the seed nor the set-up.
+    pub fn report(&self) -> Value {
+        let mut report = json!({
+            "number": self.number,
+            "time": self.time,
+            "engine": self.engine(),
+            "occasion": self.occasion,
+            "place": self.place.1,
+            "text": self.to_string(),
+            "loot": self.loot,
+            "razed": self.razed,
+            "damaged": self.damaged,
+        });
+        crate::text::merge(&mut report, json!(self.outcome()));
+        if let Fight::Castle(fought) = &self.fight {
+            let hurt = fought.1.damage.iter().filter(|piece| piece.hp > 0).count();
+            report["pieces_damaged"] = hurt.into();
+            crate::text::take(&mut report, "damage");
+        }
+        for (side, party) in [("attacker", &self.attacker), ("defender", &self.defender)] {
+            let told = &mut report[side];
+            told["name"] = json!(party.body.1);
+            told["lord"] = json!(party.lord.as_ref().map(|(_, name)| name));
+            told["troops"] = json!(party.troops);
+            if !party.troops.is_empty() || told["lost_by_unit"].is_null() {
+                told["lost_by_unit"] = json!(party.lost);
+            }
+            told["renown"] = party.renown.into();
+        }
+        report
+    }
+}
+
+impl fmt::Display for Party {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.lord {
+            Some((_, lord)) if *lord != self.body.1 => write!(f, "{} ({lord})", self.body.1),
+            _ => write!(f, "{}", self.body.1),
+        }
+    }
+}
+
+/// The battle in one sentence.
+impl fmt::Display for Battle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Battle { number, attacker, defender, place, .. } = self;
+        let verb = if self.winner() == Side::Attacker { "beats" } else { "is beaten by" };
+        let occasion = self.occasion.replace('_', " ");
+        write!(f, "Battle {number} ({occasion}): {attacker} {verb} {defender}")?;
+        if place.0 != defender.body.0 {
+            write!(f, " at {}", place.1)?;
+        }
+        let [own, theirs] = [attacker, defender].map(|p| (p.lost.total(), p.troops.total()));
+        if own.1 > 0 {
+            write!(f, ", losing {} of {} to their {} of {}", own.0, own.1, theirs.0, theirs.1)?;
+        }
+        if !self.loot.is_empty() {
+            write!(f, ", and carries off {}", self.loot)?;
+        }
+        Ok(())
+    }
+}

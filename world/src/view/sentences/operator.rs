@@ -1,0 +1,61 @@
+//! Sentences about orders, and the operator's doings.
+
+use serde_json::Map;
+
+use crate::model::log::order::{LoggedOrder, table_in};
+use crate::model::rule_change::{self, UNDER_WAY};
+use crate::model::{Cast, operator, revocation};
+use crate::prelude::*;
+
+impl revocation::Event {
+    pub fn tell(&self, cast: &Cast) -> Option<String> {
+        let Self::Revoked { lord } = self;
+        let holder = lord.map_or("the operator", |lord| cast.name(lord));
+        Some(format!("Every token of {holder} is revoked"))
+    }
+}
+
+impl operator::Event {
+    pub fn tell(&self, cast: &Cast) -> Option<String> {
+        Some(match self {
+            Self::SpeedSet { speed } => format!("The world now runs at speed {speed}"),
+            Self::Paused => "The world is paused".into(),
+            Self::Resumed => "The world runs again".into(),
+            Self::TokenIssued { lord } => format!("{} is given a token", cast.name(lord)),
+            Self::Granted { lord, gifts, reason } if reason.is_empty() => {
+                format!("{} is granted {gifts}", cast.name(lord))
+            }
+            Self::Granted { lord, gifts, reason } => {
+                format!("{} is granted {gifts} ({reason})", cast.name(lord))
+            }
+            Self::SkipOrdered { timer, .. } => format!("To be skipped: {}", timer.tell(cast)),
+            Self::Skipped { .. } => "It is skipped, as the operator ordered".into(),
+        })
+    }
+}
+
+impl LoggedOrder {
+    pub fn tell(&self, cast: &Cast) -> String {
+        let sender = self.by.map_or("The operator", |lord| cast.name(lord));
+        match table_in(&self.fields) {
+            fields if fields.is_empty() => format!("{sender} orders {}", self.command),
+            fields => format!("{sender} orders {}: {}", self.command, list_fields(&fields)),
+        }
+    }
+}
+
+fn list_fields(fields: &Map<String, Value>) -> String {
+    let told = fields.iter().map(|(key, value)| match value {
+        Value::String(text) => format!("{key} {text}"),
+        Value::Object(inner) => format!("{key} ({})", list_fields(inner)),
+        Value::Array(items) if items.len() > 6 => format!("{} {key}", items.len()),
+        other => format!("{key} {other}"),
+    });
+    told.collect::<Vec<_>>().join(", ")
+}
+
+impl rule_change::Event {
+    pub fn tell(&self, _: &Cast) -> Option<String> {
+        Some(format!("The rules have changed: {UNDER_WAY}"))
+    }
+}

@@ -1,0 +1,19 @@
+//! What is seen of the tournament and the season.
+
+use crate::model::realm::Tournament;
+use crate::prelude::*;
+use crate::view::View;
+
+/// The proclaimed tournament, or null.
+pub(crate) fn tournament(view: &View) -> Value {
+    view.world.tournament.as_ref().map_or(Value::Null, |Tournament { begins, entrants }| {
+        let places = view.world.rules.realm.tournament.places;
+        let entrants = view.names(entrants.iter().map(|(lord, _)| lord));
+        json!({ "begins": begins, "places": places, "entrants": entrants })
+    })
+}
+
+/// The season's name, or null in a world without weather.
+pub(crate) fn season(view: &View) -> Value {
+    json!(view.world.sky().map(|sky| &sky.season(view.now).name))
+}

@@ -1,0 +1,156 @@
+//! A record in words and as JSON, for the operator or for one lord.
+
+use std::collections::BTreeMap;
+
+use crate::model::log::record::{Input, Logged};
+use crate::model::log::reply::Answer;
+use crate::model::{AnyEvent, Audience, Record};
+use crate::prelude::*;
+
+impl Record {
+    /// What set this record off, as a sentence.
+    pub fn headline(&self) -> String {
+        match &self.input {
+            Input::Founding(_) => "The world is founded".into(),
+            Input::Upgrade => "A build with other rules takes over".into(),
+            Input::Timer(timer) => timer.tell(&self.cast),
+            Input::Order(order, Answer::Accepted(_)) => order.tell(&self.cast),
+            Input::Order(order, Answer::Refused(refusal)) => {
+                format!("{}; refused ({}): {refusal}", order.tell(&self.cast), refusal.code())
+            }
+        }
+    }
+
+    /// What happened, as far as `viewer` may know. With no viewer, the operator is reading, and
+    /// gets the movements of goods and men as well.
+    pub fn sentences(&self, viewer: Option<LordId>) -> Vec<String> {
+        self.seen_by(viewer).filter_map(|logged| logged.event.tell(&self.cast)).collect()
+    }
+
+    /// The news in this record: its sentences without the bookkeeping.
+    pub fn news(&self) -> Vec<String> {
+        let told = self.events.iter().filter(|logged| logged.audience != Audience::Operator);
+        told.filter_map(|logged| logged.event.tell(&self.cast)).collect()
+    }
+
+    /// The news that the whole realm would talk of: battles, and what everyone is told, other than
+    /// the coming and going of sites.
+    #[doc(hidden)]
+    pub fn great_news(&self) -> Vec<String> {
+        let is_great = |logged: &&Logged| match *logged.event {
+            AnyEvent::Battles(_) => true,
+            AnyEvent::Sites(_) => false,
+            _ => logged.audience == Audience::Everyone,
+        };
+        self.events.iter().filter(is_great).filter_map(|it| it.event.tell(&self.cast)).collect()
+    }
+
+    /// This record as JSON for `viewer`, or nothing if none of it is theirs to see.
+    ///
+    /// A lord gets the kind and sentence of each event. Its data, which can hold a rival's
+    /// secrets, is the operator's alone.
+    pub fn describe(&self, viewer: Option<LordId>) -> Option<Value> {
+        let order = match &self.input {
+            Input::Order(order, _) if viewer.is_none() || order.by == viewer => Some(order),
+            _ => None,
+        };
+        let events: Vec<Value> = match viewer {
+            None => self.events_in_full(),
+            Some(_) => self.seen_by(viewer).filter_map(|logged| self.in_brief(logged)).collect(),
+        };
+        if viewer.is_some() && order.is_none() && events.is_empty() {
+            return None;
+        }
+        let mut described = json!({ "seq": self.seq, "time": self.time });
+        if let Some(order) = order {
+            described["order"] = order.to_json(&self.cast);
+            described["reply"] = json!(self.reply());
+        }
+        if viewer.is_none() || order.is_some() {
+            described["text"] = self.headline().into();
+        }
+        if viewer.is_none() {
+            described["about"] = self.paths();
+            described["cause"] = self.cause.into();
+        }
+        described["events"] = events.into();
+        Some(described)
+    }
+
+    /// The news in this record as JSON, with a kind and a sentence for each event, or nothing if
+    /// it has none for `viewer`. The operator is also told what the record is about.
+    #[doc(hidden)]
+    pub fn bulletin(&self, viewer: Option<LordId>) -> Option<Value> {
+        let news = self.seen_by(viewer).filter(|logged| logged.audience != Audience::Operator);
+        let events: Vec<Value> = news.filter_map(|logged| self.in_brief(logged)).collect();
+        if events.is_empty() {
+            return None;
+        }
+        let mut bulletin = json!({ "seq": self.seq, "time": self.time });
+        if viewer.is_none() {
+            bulletin["about"] = self.paths();
+        }
+        bulletin["events"] = events.into();
+        Some(bulletin)
+    }
+
+    fn paths(&self) -> Value {
+        self.subjects().map(|(subject, name)| format!("{}/{name}", subject.collection())).collect()
+    }
+
+    fn seen_by(&self, viewer: Option<LordId>) -> impl Iterator<Item = &Logged> {
+        self.events.iter().filter(move |e| viewer.is_none_or(|lord| e.audience.includes(lord)))
+    }
+
+    fn in_brief(&self, logged: &Logged) -> Option<Value> {
+        let text = logged.event.tell(&self.cast)?;
+        let (kind, data) = logged.event.kind_and_data();
+        let mut brief = json!({ "kind": kind, "text": text });
+        if matches!(*logged.event, AnyEvent::Battles(_)) {
+            brief["battle"] = data["number"].clone();
+        }
+        Some(brief)
+    }
+
+    fn events_in_full(&self) -> Vec<Value> {
+        let names = self.subjects().map(|(subject, name)| (subject.to_string(), name)).collect();
+        let in_full = |logged: &Logged| {
+            let (kind, mut data) = logged.event.kind_and_data();
+            put_names_for_ids(&mut data, &names);
+            let news = logged.audience != Audience::Operator;
+            json!({ "kind": kind, "text": logged.event.tell(&self.cast), "news": news, "data": data })
+        };
+        self.events.iter().map(in_full).collect()
+    }
+}
+
+impl AnyEvent {
+    /// The event's kind, such as `march.set_out`, and its fields.
+    pub fn kind_and_data(&self) -> (String, Value) {
+        let (subject, event) = untag(json!(self));
+        let (variant, data) = untag(event);
+        (format!("{subject}.{variant}"), data)
+    }
+}
+
+/// Splits an enum's JSON into the variant's name and its content.
+fn untag(variant: Value) -> (String, Value) {
+    match variant {
+        Value::String(name) => (name, Value::Null),
+        Value::Object(tagged) => tagged.into_iter().next().unwrap_or_default(),
+        other => (String::new(), other),
+    }
+}
+
+fn put_names_for_ids(value: &mut Value, names: &BTreeMap<String, &Name>) {
+    match value {
+        Value::String(text) => {
+            if let Some(name) = names.get(text) {
+                *text = name.to_string();
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| put_names_for_ids(item, names)),
+        Value::Object(fields) => fields.values_mut().for_each(|v| put_names_for_ids(v, names)),
+        _ => {}
+    }
+}
