@@ -21,7 +21,7 @@ pub(super) fn seek_matches(bot: &mut Bot) {
 fn challenge(bot: &mut Bot) -> Option<()> {
     let (known, rules) = (bot.known, &bot.rules.matches);
     let capital = known.villages().next()?;
-    let can_play = |rival: &LordId| known.may_attack(*rival) && !known.is_in_a_match(*rival);
+    let can_play = |rival: &LordId| known.may_attack(*rival);
     let neighbours = bot.villages_near(capital).into_iter().map(|village| known.lord_of(village));
     let neighbour = bot.pick(neighbours.filter(can_play))?;
     let sites = known.sites_near(capital.province(), rules.mine_reach).into_iter();

@@ -78,6 +78,12 @@ impl Names {
     }
 }
 
+/// `wanted`, and then `wanted 2`, `wanted 3`...
+pub(crate) fn names_like(wanted: &Name) -> impl Iterator<Item = Name> {
+    let numbered = (2u64..).map(|number| suffixed(wanted, &number.to_string()));
+    std::iter::once(wanted.clone()).chain(numbered)
+}
+
 impl World {
     /// Everything that has a name now, each kind in the order it came to be.
     #[doc(hidden)]
@@ -116,10 +122,10 @@ impl World {
         }
     }
 
-    /// `wanted`, or else the first of `wanted 2`, `wanted 3`... that is free in `space`.
+    /// The first of the [names like](names_like) `wanted` that is free in `space`.
     pub(crate) fn free_name(&self, space: Space, wanted: &Name) -> Name {
-        let numbered = (2u64..).map(|number| suffixed(wanted, &number.to_string()));
-        let mut names = std::iter::once(wanted.clone()).chain(numbered);
-        names.find(|name| self.names.find(space, name).is_none()).expect("numbers do not run out")
+        names_like(wanted)
+            .find(|name| self.names.find(space, name).is_none())
+            .expect("numbers do not run out")
     }
 }

@@ -32,4 +32,4 @@ pub(crate) mod war;
 pub(crate) use self::decision::{Decision, LordOrder, OperatorOrder};
 
 /// Raised whenever deciding an input can give another answer than it did in the last release.
-pub const RULES_REVISION: u32 = 1;
+pub const RULES_REVISION: u32 = 2;

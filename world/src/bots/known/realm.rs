@@ -5,7 +5,7 @@ use crate::map::Map;
 use crate::model::forts::{Stronghold, besieger};
 use crate::model::houses::House;
 use crate::model::march::Army;
-use crate::model::names::Space;
+use crate::model::names::{Space, names_like};
 use crate::model::provinces::empty_land;
 use crate::model::{Force, Post};
 use crate::prelude::*;
@@ -41,8 +41,12 @@ impl<'w> Known<'w> {
         self.world.free_name(Space::Houses, wanted)
     }
 
+    /// `wanted`, numbered if an army that the lord sees has that name.
     pub fn free_army_name(self, wanted: &Name) -> Name {
-        self.world.free_name(Space::Armies, wanted)
+        let is_seen = |name: &Name| {
+            self.world.names.find(Space::Armies, name).is_some_and(|army| self.view().sees(army))
+        };
+        names_like(wanted).find(|name| !is_seen(name)).expect("numbers do not run out")
     }
 
     pub fn holds(self, province: ProvinceId) -> bool {
@@ -118,10 +122,6 @@ impl<'w> Known<'w> {
         self.world.houses[house].members.len()
     }
 
-    pub fn is_in_a_match(self, other: LordId) -> bool {
-        !self.world.lords[other].matches.is_empty()
-    }
-
     pub fn holder_of_mine(self, mine: SiteId) -> Option<LordId> {
         self.world.holding(mine).holder
     }
@@ -142,7 +142,7 @@ impl<'w> Known<'w> {
     pub(super) fn foe(self, id: ArmyId) -> Option<Foe<'w>> {
         let (world, army) = (self.world, &self.world.armies[id]);
         let is_foe = world.are_at_war(Some(self.id), army.lord, self.now)
-            && army.seeks_battle()
+            && !army.stance.retreating
             && world.is_in_the_open(id)
             && self.view().sees_army(id);
         is_foe.then_some(Foe(self, id, army))
