@@ -18,10 +18,10 @@ use crate::position::{Position, take, take_u32};
 pub(crate) const BLOCK_BYTES: usize = 4096;
 pub(crate) const HEADER_BYTES: usize = 17 + Position::SIZE;
 
-const MAGIC: [u8; 4] = [b'H', b'F', b'B', crate::FORMAT as u8];
-const CHECKED_FROM: usize = 8;
-const ENDS_COMMIT: u8 = 1;
-const HAS_NOTES: u8 = 2;
+pub(crate) const MAGIC: [u8; 4] = *b"HFB\x01";
+pub(crate) const CHECKED_FROM: usize = 8;
+pub(crate) const ENDS_COMMIT: u8 = 1;
+pub(crate) const HAS_NOTES: u8 = 2;
 
 /// What a block says of itself.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +62,12 @@ impl Header {
         (crc32fast::hash(bytes.get(CHECKED_FROM..header.len)?) == header.crc).then_some(header)
     }
 
+    /// Reads the header of a block that is whole and continues the chain from `before`.
+    pub fn after(before: &Position, bytes: &[u8]) -> Option<Self> {
+        Self::check(bytes)
+            .filter(|header| header.follows(before) && header.continues_chain(before, bytes))
+    }
+
     /// The last record before this block.
     pub fn seq_before(&self) -> u64 {
         self.after.seq - self.records
@@ -74,6 +80,11 @@ impl Header {
 
     /// Whether hashing this block's records on from `before` gives the hash that it states.
     pub fn continues_chain(&self, before: &Position, block: &[u8]) -> bool {
+        self.hashed_from(before, block) == Some(self.after)
+    }
+
+    /// Where hashing this block's records on from `before` leads, unless they are malformed.
+    pub fn hashed_from(&self, before: &Position, block: &[u8]) -> Option<Position> {
         let mut position = Position { bytes: before.bytes + self.len as u64, ..*before };
         let mut entries = Entries::of(self);
         while let Some((time, bytes)) = entries.next(block) {
@@ -81,13 +92,20 @@ impl Header {
                 position.pass_record(time, &block[bytes]);
             }
         }
-        entries.is_done() && position == self.after
+        entries.is_done().then_some(position)
+    }
+
+    pub fn ending_at(self, after: Position) -> Self {
+        Self { after, ..self }
     }
 }
 
-/// The block with which a volume that starts at `start` opens.
-pub(crate) fn opening(start: Position, out: &mut Vec<u8>) -> Position {
-    Packer::new(start, out).finish()
+/// Each of a run of blocks that have been checked already.
+pub(crate) fn blocks(mut bytes: &[u8]) -> impl Iterator<Item = (Header, &[u8])> {
+    std::iter::from_fn(move || {
+        let header = Header::peek(bytes)?;
+        Some((header, bytes.split_off(..header.len)?))
+    })
 }
 
 /// Where the volume that opens with these bytes starts.
@@ -130,79 +148,7 @@ impl Entries {
     }
 }
 
-/// Appends the blocks of one commit to a buffer.
-pub(crate) struct Packer<'a> {
-    out: &'a mut Vec<u8>,
-    position: Position,
-    /// Where the block being filled starts in `out`.
-    start: usize,
-    records: u32,
-    flags: u8,
-    time: u64,
-}
-
-impl<'a> Packer<'a> {
-    pub fn new(position: Position, out: &'a mut Vec<u8>) -> Self {
-        let mut packer = Self { out, position, start: 0, records: 0, flags: 0, time: 0 };
-        packer.open();
-        packer
-    }
-
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    pub fn body_len(&self) -> usize {
-        self.out.len() - self.start - HEADER_BYTES
-    }
-
-    pub fn add(&mut self, time: Option<u64>, bytes: &[u8]) {
-        put_varint(self.out, (bytes.len() as u64) << 1 | u64::from(time.is_none()));
-        match time {
-            Some(time) => {
-                put_varint(self.out, time - self.time);
-                self.time = time;
-                self.records += 1;
-                self.position.pass_record(time, bytes);
-            }
-            None => self.flags |= HAS_NOTES,
-        }
-        self.out.extend_from_slice(bytes);
-    }
-
-    pub fn next_block(&mut self) {
-        self.close();
-        self.open();
-    }
-
-    pub fn finish(mut self) -> Position {
-        self.flags |= ENDS_COMMIT;
-        self.close();
-        self.position
-    }
-
-    fn open(&mut self) {
-        (self.start, self.records, self.flags, self.time) = (self.out.len(), 0, 0, 0);
-        self.out.extend([0; HEADER_BYTES]);
-    }
-
-    fn close(&mut self) {
-        self.position.bytes += (HEADER_BYTES + self.body_len()) as u64;
-        let mut fields = Vec::with_capacity(HEADER_BYTES);
-        fields.extend((self.body_len() as u32).to_le_bytes());
-        fields.extend(self.records.to_le_bytes());
-        fields.push(self.flags);
-        self.position.put(&mut fields);
-
-        let block = &mut self.out[self.start..];
-        block[CHECKED_FROM..HEADER_BYTES].copy_from_slice(&fields);
-        let crc = crc32fast::hash(&block[CHECKED_FROM..]);
-        block[..MAGIC.len()].copy_from_slice(&MAGIC);
-        block[MAGIC.len()..CHECKED_FROM].copy_from_slice(&crc.to_le_bytes());
-    }
-}
-
-fn put_varint(out: &mut Vec<u8>, mut number: u64) {
+pub(crate) fn put_varint(out: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -210,7 +156,7 @@ fn put_varint(out: &mut Vec<u8>, mut number: u64) {
     out.push(number as u8);
 }
 
-fn take_varint(input: &mut &[u8]) -> Option<u64> {
+pub(crate) fn take_varint(input: &mut &[u8]) -> Option<u64> {
     let mut number = 0;
     for shift in (0..64).step_by(7) {
         let [byte] = take(input)?;
@@ -228,6 +174,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::packer::Packer;
 
     fn records_in(block: &[u8], header: &Header) -> Vec<(u64, Vec<u8>)> {
         let mut entries = Entries::of(header);

@@ -1,4 +1,5 @@
-use crate::block::{BLOCK_BYTES, Packer};
+use crate::block::BLOCK_BYTES;
+use crate::packer::Packer;
 use crate::{Error, Position, Result};
 
 /// The largest record or note.
@@ -65,7 +66,8 @@ impl Commit {
         Self { bytes: Vec::with_capacity(bytes), entries: Vec::with_capacity(entries) }
     }
 
-    fn entries(&self) -> impl Iterator<Item = (Option<u64>, &[u8])> {
+    /// The records, each with its time, and the notes, in order.
+    pub fn entries(&self) -> impl Iterator<Item = (Option<u64>, &[u8])> {
         self.entries.iter().scan(0, |start, &(time, end)| {
             Some((time, &self.bytes[std::mem::replace(start, end)..end]))
         })
@@ -77,7 +79,7 @@ impl Commit {
         for (time, bytes) in self.entries() {
             check(time, bytes, packer.position())?;
             if packer.body_len() > 0 && packer.body_len() + bytes.len() > BLOCK_BYTES {
-                packer.next_block();
+                packer.next_block(false);
             }
             packer.add(time, bytes);
         }

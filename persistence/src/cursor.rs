@@ -34,6 +34,10 @@ impl Cursor {
         Ok(Self { file, path, buffer: Vec::new(), block: 0..0, read_size: FIRST_READ })
     }
 
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     /// Moves to the next block, unless the file ends or the block is torn or damaged.
     pub fn advance(&mut self) -> Result<Option<Header>> {
         self.block.start = self.block.end;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::Result;
-use crate::error::Doing;
+use crate::error::{Doing, if_present};
 
 /// A change to storage, any of which may fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,11 +26,13 @@ pub enum Step {
     SyncFolder,
     /// Renaming a file or folder.
     Rename,
+    /// Removing a file or folder.
+    Remove,
 }
 
 /// Storage. The provided methods are the real thing.
 pub trait Disk: Debug + Send + Sync {
-    /// Called before each step that sled takes itself; an error stands for the step's failure.
+    /// Called before each step that has no method of its own; an error stands for the step's failure.
     fn before(&self, _step: Step) -> io::Result<()> {
         Ok(())
     }
@@ -85,6 +87,20 @@ impl dyn Disk + '_ {
     pub(crate) fn move_durably(&self, from: &Path, to: &Path) -> Result<()> {
         self.rename(from, to).doing("rename", from)?;
         self.sync_name(to)
+    }
+
+    /// Removes a file or a folder of our own making, if it is there.
+    pub(crate) fn remove(&self, path: &Path) -> Result<()> {
+        let Ok(about) = path.symlink_metadata() else { return Ok(()) };
+        self.before(Step::Remove).doing("remove", path)?;
+        let removed = if about.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        if_present(removed).map(drop).doing("remove", path)
+    }
+
+    /// The same, so that a power cut does not bring it back.
+    pub(crate) fn remove_durably(&self, path: &Path) -> Result<()> {
+        self.remove(path)?;
+        if path.parent().is_some_and(Path::is_dir) { self.sync_name(path) } else { Ok(()) }
     }
 
     pub(crate) fn sync_path(&self, path: &Path) -> Result<()> {

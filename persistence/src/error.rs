@@ -48,15 +48,15 @@ pub enum Error {
     /// Not even the first commit could be salvaged.
     #[error("nothing in {} can be salvaged: its first record is lost; restore a backup", .0.display())]
     NothingToSalvage(PathBuf),
-    /// The mirror is damaged and could not be mended now.
+    /// The copy that readers use is damaged and could not be mended now.
     #[error(
-        "{} is damaged after record {last_good}; it is mended from sled once no shard is running \
-         and the folder is writable",
+        "{} is damaged after record {last_good}; it is mended from the other copy once no shard is \
+         running and the folder is writable",
         .file.display()
     )]
     #[non_exhaustive]
     MirrorDamaged {
-        /// The segment.
+        /// The damaged file.
         file: PathBuf,
         /// The last record read before the damage.
         last_good: u64,

@@ -1,4 +1,4 @@
-//! What is known of one mirror segment without reading it again.
+//! What is known of one volume without reading it again.
 
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use crate::position::{Position, take_u64};
 use crate::{Disk, Result};
 
 const INDEX: Kind = *b"HFIX";
+const VERSION: u32 = 1;
 /// Finding a record reads about this much of its segment at most.
 const SIGNPOST_SPACING: u64 = 12 << 10;
 
@@ -27,7 +28,7 @@ pub(crate) struct Index {
     /// The end of the last whole commit.
     pub end: Position,
     /// Places between blocks, in order.
-    signposts: Vec<Position>,
+    pub signposts: Vec<Position>,
     pub notes: Vec<Note>,
 }
 
@@ -77,34 +78,43 @@ impl Index {
     }
 
     pub fn write(&self, disk: &dyn Disk, path: &Path) -> Result<()> {
-        let bytes = checked::wrap(INDEX, |out| {
+        let bytes = checked::wrap(INDEX, VERSION, |out| {
             out.extend((self.signposts.len() as u64).to_le_bytes());
             [self.start, self.end].iter().chain(&self.signposts).for_each(|place| place.put(out));
-            for note in &self.notes {
-                out.extend(note.after.to_le_bytes());
-                out.extend((note.bytes.len() as u64).to_le_bytes());
-                out.extend(&note.bytes);
-            }
+            put_notes(&self.notes, out);
         });
         disk.write_cache(path, &bytes)
     }
 
     pub fn read(path: &Path) -> Option<Self> {
-        checked::read(INDEX, path, |input| {
+        checked::read(INDEX, VERSION, path, |input| {
             let count = take_u64(input)?;
             let (start, end) = (Position::take(input)?, Position::take(input)?);
             let signposts = (0..count).map(|_| Position::take(input)).collect::<Option<_>>()?;
-            let mut notes = Vec::new();
-            while let Some(after) = take_u64(input) {
-                let len = usize::try_from(take_u64(input)?).ok()?;
-                notes.push(Note { after, bytes: input.split_off(..len)?.to_vec() });
-            }
-            Some(Self { start, end, signposts, notes })
+            Some(Self { start, end, signposts, notes: take_notes(input)? })
         })
     }
 }
 
-fn collect_notes(header: &Header, block: &[u8], notes: &mut Vec<Note>) {
+pub(crate) fn put_notes(notes: &[Note], out: &mut Vec<u8>) {
+    for note in notes {
+        out.extend(note.after.to_le_bytes());
+        out.extend((note.bytes.len() as u64).to_le_bytes());
+        out.extend(&note.bytes);
+    }
+}
+
+/// Reads notes up to the end of the input.
+pub(crate) fn take_notes(input: &mut &[u8]) -> Option<Vec<Note>> {
+    let mut notes = Vec::new();
+    while let Some(after) = take_u64(input) {
+        let len = usize::try_from(take_u64(input)?).ok()?;
+        notes.push(Note { after, bytes: input.split_off(..len)?.to_vec() });
+    }
+    Some(notes)
+}
+
+pub(crate) fn collect_notes(header: &Header, block: &[u8], notes: &mut Vec<Note>) {
     let (mut entries, mut after) = (Entries::of(header), header.seq_before());
     while let Some((time, bytes)) = entries.next(block) {
         match time {

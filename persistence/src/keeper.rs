@@ -1,4 +1,5 @@
-//! The writer's chores that no reply waits for: syncing the mirror and closing full volumes.
+//! The writer's chores that no reply waits for: syncing the mirror, and closing full volumes
+//! and passing them on to be sealed.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -8,8 +9,9 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use crate::error::Doing;
 use crate::layout::Layout;
+use crate::sealer::Sealer;
 use crate::volume::Volume;
-use crate::{Disk, Error, Position, Result, mend};
+use crate::{Disk, Error, Options, Position, Result, mend};
 
 /// The mirror and the head are synced this long after a commit, at the latest.
 const SYNC_DELAY: Duration = Duration::from_millis(500);
@@ -32,6 +34,7 @@ enum Chore {
 struct Chores {
     disk: Arc<dyn Disk>,
     layout: Layout,
+    sealer: Option<Arc<Sealer>>,
 }
 
 #[derive(Debug)]
@@ -43,10 +46,10 @@ pub(crate) struct Keeper {
 }
 
 impl Keeper {
-    pub fn start(disk: Arc<dyn Disk>, layout: Layout, background: bool) -> Result<Self> {
-        let chores = Chores { disk, layout };
+    pub fn start(options: &Options, layout: Layout, sealer: Option<Sealer>) -> Result<Self> {
+        let chores = Chores { disk: options.disk.clone(), layout, sealer: sealer.map(Arc::new) };
         let mut thread = None;
-        if background {
+        if options.background {
             let (send, receive) = crossbeam_channel::bounded(MAX_CHORES);
             let own = chores.clone();
             let keeper = thread::Builder::new().name("log-keeper".into());
@@ -78,12 +81,18 @@ impl Keeper {
     pub fn close(&mut self, full: Full) -> Result<()> {
         match &self.thread {
             Some((chores, _)) => chores.send(Chore::Close(full)).or_else(|_| self.finish()),
-            None => self.chores.close(full),
+            None => self.chores.close_and_seal(full),
         }
     }
 
-    /// Waits for the chores in hand. Later ones are done on the caller's thread.
+    /// Closes the newest volume, which is not sealed. The chores must be finished.
+    pub fn close_newest(&self, newest: Full) -> Result<()> {
+        self.chores.close(newest)
+    }
+
+    /// Waits for the chores in hand, sealing too. Later ones are done on the caller's thread.
     pub fn finish(&mut self) -> Result<()> {
+        self.chores.sealer = None;
         let Some((chores, thread)) = self.thread.take() else { return Ok(()) };
         drop(chores);
         thread.join().unwrap_or(Err(Error::Stopped))
@@ -99,7 +108,11 @@ impl Chores {
                 None => chores.recv().map_err(RecvTimeoutError::from),
             };
             match chore {
-                Ok(Chore::Close(full)) => self.close(full)?,
+                Ok(Chore::Close(full)) => {
+                    // Closing syncs its mirror, which is soon gone.
+                    due.take_if(|(volume, _)| *volume == full.number);
+                    self.close_and_seal(full)?;
+                }
                 Ok(Chore::SyncSoon(volume)) => {
                     // The writer asks again for one volume only once the last sync is due.
                     if due.is_some_and(|(waiting, _)| waiting == volume) {
@@ -120,6 +133,13 @@ impl Chores {
         self.disk.sync_path(&segment)?;
         self.disk.sync_name(&segment)?;
         self.disk.sync_path(&self.layout.head())
+    }
+
+    fn close_and_seal(&self, full: Full) -> Result<()> {
+        let number = full.number;
+        self.close(full)?;
+        self.sealer.iter().for_each(|sealer| sealer.take(number));
+        Ok(())
     }
 
     fn close(&self, full: Full) -> Result<()> {

@@ -1,17 +1,20 @@
 //! Where things are in a world's folder.
 //!
 //! ```text
-//! log/sled/000001/          the first volume's sled database
-//! log/mirror/000001.seg     the same bytes as a plain file
-//! log/mirror/000001.index   offsets and notes; a cache
+//! log/sealed/000001.vol     a full volume, compressed
+//! log/mirror/000001.vol     the same bytes again
 //! log/mirror/000001.stamp   how both copies looked when they last agreed; a cache
+//! log/sled/000002/          the sled database of a volume that is not sealed
+//! log/mirror/000002.seg     the same bytes as a plain file
+//! log/mirror/000002.index   offsets and notes; a cache
 //! log/head                  the format, and how far the log is known to reach
 //! snapshots/                caches
 //! damaged/                  what mending replaced
 //! writer.lock, mender.lock
 //! ```
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Doing, if_present};
@@ -26,7 +29,9 @@ const MENDER_LOCK: &str = "mender.lock";
 /// Whether a folder holds a log, sound or not.
 pub fn holds_log(folder: &Path) -> bool {
     let layout = Layout::of(folder);
-    [layout.head(), layout.sled_folder(), layout.mirror_folder()].iter().any(|path| path.exists())
+    [layout.head(), layout.sled_folder(), layout.mirror_folder(), layout.sealed_folder()]
+        .iter()
+        .any(|path| path.exists())
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +85,24 @@ impl Layout {
         self.log.join("mirror")
     }
 
+    pub fn sealed_folder(&self) -> PathBuf {
+        self.log.join("sealed")
+    }
+
+    /// Both copies of a sealed volume.
+    pub fn sealed(&self, volume: u32) -> [PathBuf; 2] {
+        [self.sealed_folder(), self.mirror_folder()].map(|at| at.join(format!("{volume:06}.vol")))
+    }
+
+    pub fn is_sealed(&self, volume: u32) -> bool {
+        self.sealed(volume).iter().any(|path| path.exists())
+    }
+
+    /// Whether a volume has a database or a plain segment.
+    pub fn has_open_files(&self, volume: u32) -> bool {
+        self.segment(volume).exists() || self.sled(volume).exists()
+    }
+
     pub fn sled(&self, volume: u32) -> PathBuf {
         self.sled_folder().join(format!("{volume:06}"))
     }
@@ -100,6 +123,11 @@ impl Layout {
         self.log.join(SCRATCH)
     }
 
+    /// Where a database is moved to be removed, so that half of one is never left in its place.
+    pub fn discarded(&self) -> PathBuf {
+        self.log.join("discarded")
+    }
+
     pub fn damaged(&self) -> PathBuf {
         self.folder.join("damaged")
     }
@@ -112,9 +140,15 @@ impl Layout {
         self.folder.join(MENDER_LOCK)
     }
 
-    /// The newest volume in the mirror; 1 if there is none.
+    /// The newest sealed volume; 0 if there is none.
+    pub fn last_sealed(&self) -> Result<u32> {
+        Ok(highest(&self.sealed_folder(), ".vol")?.max(highest(&self.mirror_folder(), ".vol")?))
+    }
+
+    /// The newest volume that readers can know of. A sealed volume is never the newest.
     pub fn last_segment(&self) -> Result<u32> {
-        highest(&self.mirror_folder(), ".seg")
+        let segment = highest(&self.mirror_folder(), ".seg")?;
+        Ok(segment.max(self.last_sealed()?.saturating_add(1)))
     }
 
     /// The newest volume in either copy.
@@ -132,7 +166,7 @@ fn highest(folder: &Path, suffix: &str) -> Result<u32> {
         let digits = path.file_name()?.to_str()?.strip_suffix(suffix)?;
         digits.parse().ok().filter(|number: &u32| format!("{number:06}") == digits)
     };
-    Ok(list(folder)?.iter().filter_map(number).fold(1, u32::max))
+    Ok(list(folder)?.iter().filter_map(number).fold(0, u32::max))
 }
 
 /// What is in a folder, sorted. A missing folder is empty.
@@ -142,6 +176,17 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = paths.collect::<std::io::Result<Vec<_>>>().doing("list", folder)?;
     paths.sort();
     Ok(paths)
+}
+
+/// A file's bytes, up to the first that the disk cannot read. A missing file is empty.
+pub(crate) fn read_if_present(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if let Some(mut file) = if_present(File::open(path)).doing("open", path)?
+        && let Err(error) = file.read_to_end(&mut bytes)
+    {
+        tracing::warn!("{} cannot be read past byte {}: {error}", path.display(), bytes.len());
+    }
+    Ok(bytes)
 }
 
 /// Removes a folder of our own making, if it is there.

@@ -5,9 +5,8 @@
 //! copy is mended from the other. Records are numbered from 1 and hash-chained; notes travel with
 //! them but have no number and are outside the chain.
 //!
-//! The log is cut into volumes of a few megabytes, each a sled database and a mirror segment
-//! holding the same bytes. sled reads all that it wrote when it opens and keeps a table of it in
-//! memory, so only the newest volume is ever open.
+//! The log is cut into volumes of a few megabytes. The newest is a sled database and a mirror
+//! segment holding the same bytes. A full one is sealed: it becomes two compressed files.
 //!
 //! ```
 //! use holdfast_persistence::{Commit, Draft, Log, Options, Reader};
@@ -36,25 +35,34 @@
 mod block;
 mod checked;
 mod commit;
+mod compression;
+mod conversion;
 mod copies;
 mod cursor;
 mod disk;
 mod draft;
 mod error;
+mod head;
 mod index;
 mod keeper;
 mod layout;
 mod lock;
 mod log;
 mod mend;
+mod options;
+mod packer;
 mod position;
 mod reader;
+mod remains;
 mod salvage;
 mod scan;
+mod sealed;
+mod sealer;
+mod shelf;
 mod simulated;
 mod snapshots;
+mod stamp;
 mod volume;
-mod witness;
 
 pub use error::Error;
 pub use salvage::Salvaged;
@@ -68,8 +76,9 @@ pub use self::{
     index::Note,
     layout::holds_log,
     lock::has_writer,
-    log::{Log, Options},
+    log::Log,
     mend::{Mend, Part, scrub},
+    options::{Options, Progress},
     position::{ChainHash, Position},
     reader::Reader,
     salvage::salvage,
@@ -79,4 +88,4 @@ pub use self::{
 };
 
 /// The version of the files on disk. A folder with a higher one is refused.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;

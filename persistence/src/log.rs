@@ -5,52 +5,23 @@ use std::io::Seek;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::block::opening;
+use crate::conversion::convert;
 use crate::copies::read_segment;
 use crate::error::Doing;
+use crate::head::{folder_format, head_bytes};
 use crate::index::Index;
 use crate::keeper::{Full, Keeper};
 use crate::layout::Layout;
 use crate::lock::{Lock, Mender};
 use crate::mend::Mending;
+use crate::packer::opening;
+use crate::sealer::Sealer;
+use crate::stamp::Stamp;
 use crate::volume::Volume;
-use crate::witness::{Stamp, head_bytes};
-use crate::{Commit, Disk, Error, Mend, Position, Reader, RealDisk, Result};
+use crate::{Commit, Disk, Error, FORMAT, Mend, Options, Position, Reader, Result};
 
 /// The most memory that is kept between commits for packing them.
 const KEPT_BUFFER_BYTES: usize = 4 << 20;
-
-/// How a log is written.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The storage underneath.
-    pub disk: Arc<dyn Disk>,
-    /// A volume of this size takes no more commits.
-    pub volume_bytes: u64,
-    /// Whether chores have a thread of their own. Without one the order of steps is fixed, and
-    /// the mirror is synced only when its volume closes.
-    pub background: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { disk: Arc::new(RealDisk), volume_bytes: 8 << 20, background: true }
-    }
-}
-
-impl Options {
-    /// Options for injecting faults: the given disk, and no background thread.
-    pub fn on(disk: Arc<dyn Disk>) -> Self {
-        Self { disk, background: false, ..Self::default() }
-    }
-
-    /// The same with volumes of another size.
-    #[must_use]
-    pub fn with_volume_bytes(self, volume_bytes: u64) -> Self {
-        Self { volume_bytes, ..self }
-    }
-}
 
 /// The one writer of a log. Dropping it closes it; [`close`](Self::close) also reports errors.
 #[derive(Debug)]
@@ -77,14 +48,23 @@ struct Active {
 }
 
 impl Log {
-    /// Opens the log in a folder, mending either copy from the other if need be.
+    /// Opens the log in a folder, mending either copy from the other if need be. A folder of an
+    /// older format is converted first, and any full volume that is not sealed yet is sealed.
     pub fn open(folder: &Path, options: Options) -> Result<Self> {
-        let (layout, disk) = (Layout::existing(folder)?, &*options.disk);
+        let layout = Layout::existing(folder)?;
         let mender = Mender::wait(&layout)?;
         let lock = Arc::new(mender.writer()?);
-        let mut mending = Mending::begin(disk, &layout)?;
+        let options = Options { format: options.format.max(folder_format(&layout)?), ..options };
+        let disk = &*options.disk;
+        let mut mending = Mending::begin(disk, &layout, true)?;
         let last = mending.last;
         let mut end = mending.changed_volumes(last)?;
+        // Readers may come and go while a long log is converted.
+        drop(mender);
+        if options.format == FORMAT {
+            convert(&layout, &options, last, &end)?;
+        }
+        let _mender = Mender::wait(&layout)?;
         let mut active = Active::open(disk, &layout, last, &end)?;
         if active.is_none() {
             // Decay changes neither a file's size nor its date.
@@ -103,6 +83,9 @@ impl Log {
     pub(crate) fn create(layout: Layout, options: Options, lock: Arc<Lock>) -> Result<Self> {
         options.disk.create_folder(&layout.sled_folder())?;
         options.disk.create_folder(&layout.mirror_folder())?;
+        if options.format > 1 {
+            options.disk.create_folder(&layout.sealed_folder())?;
+        }
         let active = Active::create(&*options.disk, &layout, 1)?;
         Self::assemble(layout, options, active, Position::default(), lock)
     }
@@ -116,7 +99,8 @@ impl Log {
     ) -> Result<Self> {
         let head = File::options().write(true).create(true).truncate(false).open(layout.head());
         let head = head.doing("open", &layout.head())?;
-        let keeper = Keeper::start(options.disk.clone(), layout.clone(), options.background)?;
+        let sealer = (options.format > 1).then(|| Sealer::start(&options, &layout, active.number));
+        let keeper = Keeper::start(&options, layout.clone(), sealer.transpose()?)?;
         let (active, mends, buffer) = (Some(active), Vec::new(), Vec::new());
         Ok(Self { layout, options, active, end, head, keeper, mends, buffer, _lock })
     }
@@ -154,7 +138,7 @@ impl Log {
         }
         end = commit.pack(end, &mut self.buffer)?;
         if let Err(error) = self.write(is_full, &end) {
-            self.active.take().into_iter().for_each(|active| active.sled.abandon());
+            self.stop();
             return Err(error);
         }
         self.end = end;
@@ -172,15 +156,21 @@ impl Log {
             let Active { number, sled, .. } = std::mem::replace(active, next);
             self.keeper.close(Full { number, sled, end: self.end })?;
         }
-        active.sled.commit(disk, self.end.seq + 1, active.len, &self.buffer)?;
+        active.sled.commit(disk, active.len, &self.buffer)?;
         active.len += self.buffer.len() as u64;
 
         let appended = disk.write(&active.mirror, &self.buffer);
         appended.doing("write", &self.layout.segment(active.number))?;
-        let marked = self.head.rewind().and_then(|()| disk.write(&self.head, &head_bytes(end)));
+        let head = head_bytes(self.options.format, end);
+        let marked = self.head.rewind().and_then(|()| disk.write(&self.head, &head));
         marked.doing("write", &self.layout.head())?;
         self.keeper.sync_soon(active.number);
         Ok(())
+    }
+
+    /// Takes no more commits, and leaves the volume unstamped, so the next opening rewrites it.
+    fn stop(&mut self) {
+        self.active.take().into_iter().for_each(|active| active.sled.abandon());
     }
 
     /// Syncs everything, so that the next opening has nothing to check.
@@ -189,9 +179,9 @@ impl Log {
     }
 
     fn shut(&mut self) -> Result<()> {
-        self.keeper.finish()?;
+        self.keeper.finish().inspect_err(|_| self.stop())?;
         let Some(Active { number, sled, .. }) = self.active.take() else { return Ok(()) };
-        self.keeper.close(Full { number, sled, end: self.end })
+        self.keeper.close_newest(Full { number, sled, end: self.end })
     }
 }
 

@@ -49,11 +49,16 @@ impl Position {
         self.hash = self.hash.then(time, record);
     }
 
+    pub(crate) fn to_bytes(self) -> [u8; Self::SIZE] {
+        let mut bytes = [0; Self::SIZE];
+        let numbers = [self.seq, self.time, self.bytes].map(u64::to_le_bytes);
+        bytes[..24].copy_from_slice(numbers.as_flattened());
+        bytes[24..].copy_from_slice(&self.hash.0);
+        bytes
+    }
+
     pub(crate) fn put(&self, out: &mut Vec<u8>) {
-        for number in [self.seq, self.time, self.bytes] {
-            out.extend(number.to_le_bytes());
-        }
-        out.extend(self.hash.0);
+        out.extend(self.to_bytes());
     }
 
     pub(crate) fn take(input: &mut &[u8]) -> Option<Self> {

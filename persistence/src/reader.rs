@@ -1,22 +1,23 @@
-//! Reading the mirror, with or without a writer beside us.
+//! Reading the log, with or without a writer beside us.
 
 use std::ops::{Bound, RangeBounds};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::index::{Index, start_of_segment};
+use crate::head::read_head;
+use crate::index::Index;
 use crate::layout::Layout;
-use crate::witness::read_head;
+use crate::shelf::{Shelf, start_of};
 use crate::{ChainHash, Error, Note, Position, Result, Scan, mend};
 
 /// A view of the log up to some whole commit. It is cheap to clone, holds no lock, and stays as
 /// it is until [`refresh`](Self::refresh)ed.
 ///
-/// Every block is checked as it is read. Damage is mended from sled on the spot if no writer is
-/// using that volume.
+/// Every block is checked as it is read. Damage is mended from the other copy on the spot if no
+/// writer is using that volume.
 #[derive(Clone, Debug)]
 pub struct Reader {
-    pub(crate) layout: Arc<Layout>,
+    pub(crate) shelf: Arc<Shelf>,
     /// The indexes of the volumes before the newest, loaded when first needed.
     closed: Arc<Vec<Arc<OnceLock<Arc<Index>>>>>,
     newest: Arc<Index>,
@@ -37,16 +38,17 @@ impl Reader {
     }
 
     pub(crate) fn of(layout: Layout) -> Result<Self> {
-        let mut volume = layout.last_segment()?;
-        let mut newest = Index::build(&layout.segment(volume))?;
+        let shelf = Arc::new(Shelf::new(layout));
+        let mut volume = shelf.layout.last_segment()?;
+        let mut newest = shelf.index(volume)?;
         if newest.is_none() && volume > 1 {
             // The writer may be just starting that volume.
             volume -= 1;
-            newest = Index::build(&layout.segment(volume))?;
+            newest = shelf.index(volume)?;
         }
-        let newest = Arc::new(newest.ok_or_else(|| damaged(&layout, volume, 0))?);
+        let newest = Arc::new(newest.ok_or_else(|| damaged(&shelf.layout, volume, 0))?);
         let closed = Arc::new((1..volume).map(|_| Arc::default()).collect());
-        let mut reader = Self { layout: Arc::new(layout), closed, newest };
+        let mut reader = Self { shelf, closed, newest };
         reader.refresh()?;
         Ok(reader)
     }
@@ -55,28 +57,33 @@ impl Reader {
     pub fn refresh(&mut self) -> Result<bool> {
         let before = self.end();
         // The head is written after the mirror, so the mirror must reach where it points.
-        let head = read_head(&self.layout)?;
+        let head = read_head(&self.shelf.layout)?;
         loop {
             let volume = self.last_volume();
             // A volume is complete before the next begins, so the next is looked for first.
-            let next = Index::build(&self.layout.segment(volume + 1))?;
-            let segment = self.layout.segment(volume);
+            let next = self.shelf.index(volume + 1)?;
+            let segment = self.shelf.layout.segment(volume);
             if segment.metadata().is_ok_and(|file| file.len() > self.newest.len()) {
                 Arc::make_mut(&mut self.newest).extend(&segment)?;
+            }
+            if !segment.exists()
+                && let Some(sealed) = self.shelf.sealed_index(volume)?
+            {
+                self.newest = Arc::new(sealed);
             }
             let Some(next) = next.filter(|next| next.start == self.end()) else { break };
             let full = std::mem::replace(&mut self.newest, Arc::new(next));
             Arc::make_mut(&mut self.closed).push(Arc::new(full.into()));
         }
         if head.is_some_and(|head| head.bytes > self.end().bytes) {
-            return Err(damaged(&self.layout, self.last_volume(), self.end().seq));
+            return Err(damaged(&self.shelf.layout, self.last_volume(), self.end().seq));
         }
         Ok(self.end() != before)
     }
 
     /// The folder of the mirror's segments, where a user of the log may keep indexes of its own.
     pub fn mirror_folder(&self) -> PathBuf {
-        self.layout.mirror_folder()
+        self.shelf.layout.mirror_folder()
     }
 
     /// The end of the last commit in view.
@@ -184,7 +191,7 @@ impl Reader {
             None => Some(&self.newest),
         };
         let start = known.map(|index| index.start);
-        match start.or_else(|| start_of_segment(&self.layout.segment(volume))) {
+        match start.or_else(|| start_of(&self.shelf.layout, volume)) {
             Some(start) => Ok(start),
             None => Ok(self.index(volume)?.start),
         }
@@ -195,29 +202,13 @@ impl Reader {
         if let Some(index) = slot.get() {
             return Ok(index);
         }
-        let mut index = self.load_index(volume)?;
+        let mut index = self.shelf.full_index(volume)?;
         if index.is_none() {
-            try_to_mend(&self.layout, Some(volume))?;
-            index = self.load_index(volume)?;
+            try_to_mend(&self.shelf.layout, Some(volume))?;
+            index = self.shelf.full_index(volume)?;
         }
-        let index = index.ok_or_else(|| damaged(&self.layout, volume, 0))?;
+        let index = index.ok_or_else(|| damaged(&self.shelf.layout, volume, 0))?;
         Ok(slot.get_or_init(|| Arc::new(index)))
-    }
-
-    /// A closed volume's index, from its file or else from the segment, if it covers the segment.
-    fn load_index(&self, volume: u32) -> Result<Option<Index>> {
-        let segment = self.layout.segment(volume);
-        let (start, len) = (start_of_segment(&segment), segment.metadata().map(|file| file.len()));
-        let next = start_of_segment(&self.layout.segment(volume + 1));
-        let fits = |index: &Index| {
-            Some(index.start) == start
-                && len.as_ref().is_ok_and(|&len| index.start.bytes + len == index.end.bytes)
-                && next.is_none_or(|next| next == index.end)
-        };
-        match Index::read(&self.layout.index(volume)).filter(fits) {
-            Some(index) => Ok(Some(index)),
-            None => Ok(Index::build(&segment)?.filter(fits)),
-        }
     }
 }
 
@@ -225,7 +216,7 @@ impl Reader {
 pub(crate) fn try_to_mend(layout: &Layout, suspect: Option<u32>) -> Result<()> {
     match mend::for_reader(layout, suspect) {
         Err(error @ Error::Io { .. }) => {
-            tracing::warn!("reading the mirror without checking it against sled: {error}");
+            tracing::warn!("reading one copy of the log without checking the other: {error}");
             Ok(())
         }
         other => other.map(drop),
@@ -233,5 +224,7 @@ pub(crate) fn try_to_mend(layout: &Layout, suspect: Option<u32>) -> Result<()> {
 }
 
 pub(crate) fn damaged(layout: &Layout, volume: u32, last_good: u64) -> Error {
-    Error::MirrorDamaged { file: layout.segment(volume), last_good }
+    let [sealed, _] = layout.sealed(volume);
+    let file = if layout.is_sealed(volume) { sealed } else { layout.segment(volume) };
+    Error::MirrorDamaged { file, last_good }
 }

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use crate::block::{Entries, Header};
 use crate::copies::Copies;
-use crate::index::start_of_segment;
+use crate::head::read_head;
 use crate::layout::Layout;
-use crate::witness::{Stamp, read_head};
+use crate::sealed::{Lead, Pieces};
+use crate::shelf::start_of;
+use crate::stamp::Stamp;
 use crate::{Commit, Draft, Options, Position, Result};
 
 /// Small commits are grouped up to this size.
@@ -30,7 +32,13 @@ pub fn salvage(from: &Path, to: &Path, options: Options) -> Result<Salvaged> {
     let mut draft = Draft::begin(to, options)?;
     let mut end = Position::default();
     for volume in 1..=last {
-        let sound = Copies::read(&layout, volume, &draft.layout().scratch())?.piece_together(end);
+        // A volume whose sealing was interrupted has both forms.
+        let mut sound = Pieces::read(&layout, volume, Some(end), None)?.sound(end);
+        if layout.has_open_files(volume) {
+            let open =
+                Copies::read(&layout, volume, &draft.layout().scratch())?.piece_together(end);
+            sound = std::cmp::max_by_key(sound, open, |sound| sound.end.bytes);
+        }
         if sound.bytes.is_empty() {
             break;
         }
@@ -40,9 +48,11 @@ pub fn salvage(from: &Path, to: &Path, options: Options) -> Result<Salvaged> {
     if end.seq == 0 {
         return Err(crate::Error::NothingToSalvage(from.to_owned()));
     }
+    let sealed_end = layout.sealed(last - 1).iter().find_map(|path| Lead::of(path, last - 1));
+    let sealed_end = sealed_end.map(|lead| lead.end);
     let stamped = Stamp::read(&layout, last).map(|stamp| stamp.end);
-    let witnesses = [head, stamped, start_of_segment(&layout.segment(last))];
-    let known = witnesses.iter().flatten().map(|place| place.seq).fold(end.seq, u64::max);
+    let reached = [head, stamped, start_of(&layout, last), sealed_end];
+    let known = reached.iter().flatten().map(|place| place.seq).fold(end.seq, u64::max);
     Ok(Salvaged { kept: draft.publish()?.seq, known })
 }
 

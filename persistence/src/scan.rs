@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::block::{Entries, Header};
-use crate::cursor::Cursor;
 use crate::reader::{damaged, try_to_mend};
-use crate::{Position, Reader, Result};
+use crate::shelf::Blocks;
+use crate::{ChainHash, Position, Reader, Result};
 
 /// A record, borrowed from a [`Scan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct Scan {
     reader: Reader,
     volume: u32,
     volume_end: Position,
-    cursor: Cursor,
+    blocks: Blocks,
     /// The end of the block in hand.
     at: Position,
     ends_commit: bool,
@@ -60,7 +60,7 @@ impl Scan {
         last: u64,
     ) -> Result<Self> {
         Ok(Self {
-            cursor: cursor_at(&reader, volume, &at)?,
+            blocks: blocks_at(&reader, volume, &at)?,
             volume_end: reader.index(volume)?.end,
             reader,
             volume,
@@ -77,7 +77,7 @@ impl Scan {
     /// The next record or note.
     pub fn next_entry(&mut self) -> Result<Option<Entry<'_>>> {
         let Some((time, bytes)) = self.step()? else { return Ok(None) };
-        let (seq, bytes) = (self.seq, &self.cursor.block()[bytes]);
+        let (seq, bytes) = (self.seq, &self.blocks.block()[bytes]);
         Ok(Some(match time {
             Some(time) => Entry::Record(Record { seq, time, bytes }),
             None => Entry::Note { after: seq, bytes },
@@ -91,7 +91,7 @@ impl Scan {
                 return Ok(Some(Record {
                     seq: self.seq,
                     time,
-                    bytes: &self.cursor.block()[bytes],
+                    bytes: &self.blocks.block()[bytes],
                 }));
             }
         }
@@ -103,6 +103,7 @@ impl Scan {
         self.ends_commit && self.entries.is_done()
     }
 
+    /// The end of the block in hand. Once a block has been read, its hash may be blank.
     pub(crate) fn blocks_end(&self) -> Position {
         self.at
     }
@@ -115,9 +116,9 @@ impl Scan {
 
     fn step(&mut self) -> Result<Option<(Option<u64>, Range<usize>)>> {
         while self.seq <= self.last {
-            let Some((time, bytes)) = self.entries.next(self.cursor.block()) else {
+            let Some((time, bytes)) = self.entries.next(self.blocks.block()) else {
                 if !self.entries.is_done() || self.seq != self.at.seq {
-                    return Err(damaged(&self.reader.layout, self.volume, self.seq));
+                    return Err(damaged(&self.reader.shelf.layout, self.volume, self.seq));
                 }
                 if !self.next_block()? {
                     break;
@@ -139,17 +140,17 @@ impl Scan {
                 return Ok(false);
             }
             self.volume_end = self.reader.index(self.volume + 1)?.end;
-            self.cursor = Cursor::open(&self.reader.layout.segment(self.volume + 1), 0)?;
+            self.blocks = blocks_at(&self.reader, self.volume + 1, &self.at)?;
             self.volume += 1;
         }
         let mut header = self.read_block()?;
         if header.is_none() {
-            try_to_mend(&self.reader.layout, Some(self.volume))?;
-            self.cursor = cursor_at(&self.reader, self.volume, &self.at)?;
+            try_to_mend(&self.reader.shelf.layout, Some(self.volume))?;
+            self.blocks = blocks_at(&self.reader, self.volume, &self.at)?;
             header = self.read_block()?;
         }
         let header =
-            header.ok_or_else(|| damaged(&self.reader.layout, self.volume, self.at.seq))?;
+            header.ok_or_else(|| damaged(&self.reader.shelf.layout, self.volume, self.at.seq))?;
         (self.at, self.ends_commit) = (header.after, header.ends_commit);
         self.entries = Entries::of(&header);
         if header.after.seq < self.after {
@@ -159,14 +160,16 @@ impl Scan {
     }
 
     fn read_block(&mut self) -> Result<Option<Header>> {
-        Ok(self.cursor.advance()?.filter(|header| match self.checks_chain {
-            true => header.continues_chain(&self.at, self.cursor.block()),
-            false => header.follows(&self.at),
-        }))
+        let header = self.blocks.advance()?.filter(|header| header.follows(&self.at));
+        let Some(header) = header.filter(|_| self.checks_chain) else { return Ok(header) };
+        // Of a sealed frame's blocks only the last states its hash, which covers the others.
+        let is_stated = header.after.hash != ChainHash::default();
+        let after = header.hashed_from(&self.at, self.blocks.block());
+        let after = after.filter(|after| !is_stated || *after == header.after);
+        Ok(after.map(|after| header.ending_at(after)))
     }
 }
 
-fn cursor_at(reader: &Reader, volume: u32, at: &Position) -> Result<Cursor> {
-    let offset = at.bytes.saturating_sub(reader.index(volume)?.start.bytes);
-    Cursor::open(&reader.layout.segment(volume), offset)
+fn blocks_at(reader: &Reader, volume: u32, at: &Position) -> Result<Blocks> {
+    reader.shelf.blocks(volume, &reader.index(volume)?.start, at)
 }

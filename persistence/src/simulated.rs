@@ -9,6 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{Disk, Step};
 
+const PAGE_BYTES: usize = 4096;
+
 /// Real files, with a record of what a power cut would leave of them.
 ///
 /// To crash: call [`fail_after`](Self::fail_after), drop whatever uses the disk, then call
@@ -25,6 +27,17 @@ struct State {
     steps_left: Option<u64>,
     failed_at: Option<Step>,
     skip_syncs: bool,
+    unwritten: Vec<Unwritten>,
+}
+
+/// What a failed sync leaves, as on Linux: pages that are served from memory and are marked clean,
+/// so that no later sync writes them unless they change.
+#[derive(Debug)]
+struct Unwritten {
+    /// Held open, so that no other file takes its identity.
+    file: File,
+    served: Vec<u8>,
+    on_disk: Vec<u8>,
 }
 
 #[derive(Debug)]
@@ -73,6 +86,7 @@ impl SimulatedDisk {
     pub fn settle(&self) -> io::Result<()> {
         let mut state = self.state();
         state.durable.clear();
+        state.unwritten.clear();
         state.keep_tree(&self.root)
     }
 
@@ -94,10 +108,38 @@ impl State {
     fn keep(&mut self, path: &Path) -> io::Result<()> {
         let durable = match path.is_dir() {
             true => Durable::Folder(names(path)?),
-            false => Durable::File(fs::read(path)?),
+            false => Durable::File(self.as_synced(path)?),
         };
         self.durable.insert(path.to_owned(), durable);
         Ok(())
+    }
+
+    /// What the disk would hold of a file after a sync.
+    fn as_synced(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let (mut bytes, about) = (fs::read(path)?, path.metadata()?);
+        for Unwritten { file, served, on_disk } in &self.unwritten {
+            if is_same_file(&file.metadata()?, &about) {
+                let pages = bytes.chunks_mut(PAGE_BYTES).zip(served.chunks(PAGE_BYTES));
+                for ((page, served), on_disk) in pages.zip(on_disk.chunks(PAGE_BYTES)) {
+                    if page == served {
+                        page.copy_from_slice(on_disk);
+                    }
+                }
+            }
+        }
+        Ok(bytes)
+    }
+
+    fn fail_to_sync(&mut self, path: &Path) -> io::Result<()> {
+        let (file, served) = (File::open(path)?, fs::read(path)?);
+        let mut on_disk = self.durable_bytes(path).to_vec();
+        on_disk.resize(served.len(), 0);
+        self.unwritten.push(Unwritten { file, served, on_disk });
+        Ok(())
+    }
+
+    fn durable_bytes(&self, path: &Path) -> &[u8] {
+        if let Some(Durable::File(bytes)) = self.durable.get(path) { bytes } else { &[] }
     }
 
     fn keep_tree(&mut self, path: &Path) -> io::Result<()> {
@@ -110,7 +152,7 @@ impl State {
     fn revert(&self, path: &Path) -> io::Result<()> {
         let durable = self.durable.get(path);
         if !path.is_dir() {
-            let bytes = if let Some(Durable::File(bytes)) = durable { &bytes[..] } else { &[] };
+            let bytes = self.durable_bytes(path);
             return if fs::read(path)? == bytes { Ok(()) } else { fs::write(path, bytes) };
         }
         for name in names(path)? {
@@ -127,6 +169,18 @@ impl State {
 
 fn names(folder: &Path) -> io::Result<BTreeSet<OsString>> {
     fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect()
+}
+
+#[cfg(unix)]
+fn is_same_file(one: &fs::Metadata, other: &fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    one.ino() == other.ino()
+}
+
+/// Elsewhere a failed sync leaves its pages to be written by the next.
+#[cfg(not(unix))]
+fn is_same_file(_: &fs::Metadata, _: &fs::Metadata) -> bool {
+    false
 }
 
 impl Disk for SimulatedDisk {
@@ -148,6 +202,9 @@ impl Disk for SimulatedDisk {
 
     fn sync_file(&self, _file: &File, path: &Path) -> io::Result<()> {
         let mut state = self.state();
+        if state.steps_left == Some(0) && state.failed_at.is_none() {
+            state.fail_to_sync(path)?;
+        }
         state.step(Step::SyncFile)?;
         if state.skip_syncs { Ok(()) } else { state.keep(path) }
     }

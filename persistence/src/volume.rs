@@ -12,18 +12,19 @@ use std::sync::Once;
 use std::thread;
 use std::time::Duration;
 
-use crate::block::Header;
+use crate::block::blocks;
 use crate::error::{Doing, if_present};
-use crate::layout::{clear, list};
+use crate::layout::{Layout, clear, list};
 use crate::position::take;
 use crate::{Disk, Error, Result, Step};
 
 /// sled moves a leaf of over 128 KB to a blob file, which it never syncs. A leaf holds up to 17
 /// values.
 const VALUE_BYTES: usize = 4096;
+pub(crate) const KEY_BYTES: usize = 16;
 const CACHE_BYTES: u64 = 4 << 20;
 /// The widest hole that a damaged database is believed to have.
-const MAX_GAP: usize = 64 << 20;
+pub(crate) const MAX_GAP: usize = 64 << 20;
 /// A database that takes longer than this to read is taken to be stuck on damage.
 const PATIENCE: Duration = Duration::from_secs(120);
 /// sled's threads can hold its lock for a moment after it is dropped.
@@ -63,27 +64,55 @@ impl Volume {
         bytes
     }
 
-    /// Builds a database that holds `bytes`, which are whole blocks, and closes it.
-    pub fn build(disk: &dyn Disk, path: &Path, bytes: &[u8]) -> Result<()> {
-        let volume = Self::create(disk, path)?;
-        let mut batch = sled::Batch::default();
-        let (mut start, mut end, mut first_seq) = (0, 0, None);
-        while let Some(header) = Header::peek(&bytes[end..]) {
-            let seq = *first_seq.get_or_insert(header.seq_before() + 1);
-            end += header.len;
-            if header.ends_commit {
-                add_values(&mut batch, seq, start as u64, &bytes[start..end]);
-                (start, first_seq) = (end, None);
-            }
+    /// Gives a volume a new database that holds `bytes`, which are whole blocks. The old one is
+    /// moved `aside`, or else removed. Meanwhile the mirror is the only copy.
+    pub fn rebuild(
+        disk: &dyn Disk,
+        layout: &Layout,
+        volume: u32,
+        bytes: &[u8],
+        aside: Option<&Path>,
+    ) -> Result<()> {
+        let (path, scratch) = (layout.sled(volume), layout.scratch());
+        clear(&scratch)?;
+        Self::build(disk, &scratch, bytes).inspect_err(|_| drop(clear(&scratch)))?;
+        match aside {
+            Some(aside) => disk.move_durably(&path, aside)?,
+            None => Self::discard(disk, layout, volume)?,
         }
-        volume.apply(disk, batch)?;
+        disk.create_folder(&layout.sled_folder())?;
+        disk.move_durably(&scratch, &path)
+    }
+
+    /// Removes a volume's database, all at once, if it has one.
+    pub fn discard(disk: &dyn Disk, layout: &Layout, volume: u32) -> Result<()> {
+        let (path, discarded) = (layout.sled(volume), layout.discarded());
+        disk.remove(&discarded)?;
+        if path.exists() {
+            disk.rename(&path, &discarded).doing("rename", &path)?;
+            disk.sync_name(&path)?;
+        }
+        disk.remove(&discarded)
+    }
+
+    fn build(disk: &dyn Disk, path: &Path, bytes: &[u8]) -> Result<()> {
+        let volume = Self::create(disk, path)?;
+        volume.commit(disk, 0, bytes)?;
         volume.close(disk)
     }
 
-    /// Stores one commit at `offset`, and returns once it would survive a power cut.
-    pub fn commit(&self, disk: &dyn Disk, first_seq: u64, offset: u64, bytes: &[u8]) -> Result<()> {
+    /// Stores whole commits at `offset`, and returns once they would survive a power cut.
+    pub fn commit(&self, disk: &dyn Disk, offset: u64, bytes: &[u8]) -> Result<()> {
         let mut batch = sled::Batch::default();
-        add_values(&mut batch, first_seq, offset, bytes);
+        let (mut start, mut end, mut first_seq) = (0, 0, None);
+        for (header, _) in blocks(bytes) {
+            let seq = *first_seq.get_or_insert(header.seq_before() + 1);
+            end += header.len;
+            if header.ends_commit {
+                add_values(&mut batch, seq, offset + start as u64, &bytes[start..end]);
+                (start, first_seq) = (end, None);
+            }
+        }
         self.apply(disk, batch)
     }
 
@@ -167,14 +196,18 @@ fn is_the_systems(error: &io::Error) -> bool {
 fn read_values(db: &sled::Db, bytes: &mut Vec<u8>) -> sled::Result<()> {
     for pair in db.iter() {
         let (key, value) = pair?;
-        let offset = key.get(8..).and_then(|mut rest| take(&mut rest)).map(u64::from_be_bytes);
-        match offset.and_then(|offset| usize::try_from(offset).ok()) {
+        match offset_in(&key) {
             Some(at) if (bytes.len()..bytes.len() + MAX_GAP).contains(&at) => bytes.resize(at, 0),
             _ => return Err(sled::Error::Unsupported("a key is out of place".into())),
         }
         bytes.extend_from_slice(&value);
     }
     Ok(())
+}
+
+/// The place in the volume of the value with this key.
+pub(crate) fn offset_in(key: &[u8]) -> Option<usize> {
+    u64::from_be_bytes(take(&mut key.get(8..)?)?).try_into().ok()
 }
 
 fn wait_for_lock(db_file: &Path) -> Result<()> {

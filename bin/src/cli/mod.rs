@@ -24,6 +24,7 @@ mod opening;
 mod output;
 mod past;
 mod play;
+mod progress;
 mod rebalance;
 mod recover;
 mod rules;

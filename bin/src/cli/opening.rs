@@ -1,9 +1,11 @@
 //! What the commands that write to a world have in common.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crossbeam_channel::Receiver;
 
+use super::progress::Bars;
 use super::{Global, Result};
 use crate::shard::{self, Options, Shard};
 use crate::signals;
@@ -19,7 +21,9 @@ pub(super) struct Bots {
 /// Opens a world for writing.
 pub(super) fn open(dir: &Path, global: Global, bots: Bots) -> shard::Result<Shard> {
     let (uses_snapshots, bots_play) = (!global.no_snapshots, !bots.no_bots);
-    Shard::open(dir, Options { uses_snapshots, bots_play, ..Options::default() })
+    let mut options = Options { uses_snapshots, bots_play, ..Options::default() };
+    options.log.progress = Some(Arc::new(Bars::default()));
+    Shard::open(dir, options)
 }
 
 /// A channel that gets a message at Ctrl-C or SIGTERM.

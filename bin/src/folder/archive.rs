@@ -9,7 +9,7 @@ use holdfast_world::{Record, World, WorldTime};
 
 use super::{Error, Mark, Marks, Result};
 
-/// A world's log up to some whole commit, read from the mirror whether or not a shard is running.
+/// A world's log up to some whole commit, read whether or not a shard is running.
 /// It is cheap to clone, and stays as it is until [`refresh`](Self::refresh)ed.
 #[derive(Clone, Debug)]
 pub struct Archive {
@@ -108,20 +108,31 @@ impl Archive {
     /// The snapshot at `seq`, unless it is missing, damaged, or of another history or layout.
     #[doc(hidden)]
     pub fn snapshot(&self, seq: u64) -> Result<Option<World>> {
-        let stored = Snapshots::of(&self.folder).read(seq, &self.reader)?;
-        let world = stored.and_then(|stored| World::from_snapshot(&stored.bytes).ok());
-        Ok(world.filter(|world| world.seq() == seq))
+        Ok(self.snapshot_with_size(seq)?.map(|(world, _)| world))
     }
 
     /// The latest usable snapshot at or before `seq`, or else the empty world.
     pub(crate) fn nearest_snapshot(&self, seq: u64) -> Result<World> {
+        Ok(self.nearest_snapshot_with_size(seq)?.0)
+    }
+
+    /// The same, with the size of its state.
+    pub(super) fn nearest_snapshot_with_size(&self, seq: u64) -> Result<(World, u64)> {
         for earlier in self.snapshots()?.into_iter().rev().filter(|&earlier| earlier <= seq) {
-            match self.snapshot(earlier)? {
-                Some(world) => return Ok(world),
+            match self.snapshot_with_size(earlier)? {
+                Some(found) => return Ok(found),
                 None => tracing::info!("skipping the snapshot at record {earlier}"),
             }
         }
-        Ok(World::default())
+        Ok((World::default(), 0))
+    }
+
+    fn snapshot_with_size(&self, seq: u64) -> Result<Option<(World, u64)>> {
+        let Some(stored) = Snapshots::of(&self.folder).read(seq, &self.reader)? else {
+            return Ok(None);
+        };
+        let world = World::from_snapshot(&stored.bytes).ok().filter(|world| world.seq() == seq);
+        Ok(world.map(|world| (world, stored.bytes.len() as u64)))
     }
 
     /// Every clock mark.

@@ -8,9 +8,9 @@ mod archive;
 mod copies;
 mod error;
 mod indexing;
+mod leftovers;
 mod marks;
 mod new_world;
-mod replays;
 mod snapshots;
 mod transfer;
 
@@ -19,10 +19,10 @@ pub use copies::recover;
 pub use error::{Error, Result};
 #[doc(inline)]
 pub use holdfast_persistence::{Error as LogError, Salvaged};
+pub(crate) use leftovers::remove_stored_replays;
 pub(crate) use marks::Marks;
 #[doc(hidden)]
 pub use marks::{Mark, MarkKind};
 pub use new_world::NewWorld;
-pub(crate) use replays::{REPLAYS_KEPT, Replays};
 pub(crate) use snapshots::Spacing;
 pub use transfer::import;

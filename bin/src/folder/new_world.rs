@@ -1,10 +1,9 @@
 //! Filling an empty folder with a world.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use chrono::Utc;
-use holdfast_persistence::{Commit, Disk, Draft, Entry, Options, Snapshots};
+use holdfast_persistence::{Commit, Draft, Entry, Options};
 use holdfast_world::{Record, WorldTime};
 
 use super::{Archive, Error, Mark, Result, Spacing};
@@ -18,7 +17,7 @@ const COMMIT_BYTES: usize = 1 << 20;
 #[derive(Debug)]
 pub struct NewWorld {
     folder: PathBuf,
-    disk: Arc<dyn Disk>,
+    options: Options,
     draft: Draft,
     commit: Commit,
     seq: u64,
@@ -35,10 +34,10 @@ impl NewWorld {
 
     /// The same, on another disk or with volumes of another size.
     pub(crate) fn begin_on(folder: impl AsRef<Path>, options: Options) -> Result<NewWorld> {
-        let (folder, disk) = (folder.as_ref().to_owned(), options.disk.clone());
-        let draft = Draft::begin(&folder, options)?;
+        let folder = folder.as_ref().to_owned();
+        let draft = Draft::begin(&folder, options.clone())?;
         let clock = Mark::stopped(WorldTime::ZERO, Utc::now());
-        Ok(NewWorld { folder, disk, draft, commit: Commit::new(), seq: 0, time: 0, clock })
+        Ok(NewWorld { folder, options, draft, commit: Commit::new(), seq: 0, time: 0, clock })
     }
 
     /// Adds the next records.
@@ -95,8 +94,7 @@ impl NewWorld {
         self.draft.publish()?;
         let archive = Archive::open(&self.folder)?;
         if archive.log().end().bytes >= Spacing::LEAST {
-            let store = Snapshots::on(&self.folder, self.disk);
-            Spacing::at_least(Spacing::LEAST).rebuild(&archive, &store)?;
+            Spacing::at_least(Spacing::LEAST).rebuild(&archive, &self.options)?;
             archive.try_to_write_index(&Job::default());
         }
         Ok(archive)

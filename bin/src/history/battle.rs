@@ -43,13 +43,9 @@ impl History {
         Ok(PastBattle { battle, seq: record.seq(), rules, revision: world.revision(), refought })
     }
 
-    /// The replay of battle `number` as JSON: the stored one, or else [`PastBattle::replay_json`].
+    /// The replay of battle `number` as JSON, from [`PastBattle::replay_json`].
     pub(crate) fn replay_json(&self, number: u64) -> Result<String> {
-        let (_, battle) = self.battle_numbered(&number.to_string())?;
-        match self.archive().and_then(|archive| archive.stored_replay(&battle)) {
-            Some(stored) => Ok(stored),
-            None => self.refight(number)?.replay_json().map(|replay| replay.to_string()),
-        }
+        self.refight(number)?.replay_json().map(|replay| replay.to_string())
     }
 
     /// The battle that a part of a path names, with its record.

@@ -1,6 +1,5 @@
 //! The half of a shard that makes batches durable, and keeps the caches up with them.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use holdfast_persistence::{Commit, Log, Position};
@@ -8,16 +7,13 @@ use holdfast_world::{Record, World};
 
 use super::batch::Batch;
 use super::gate::Gate;
-use super::replays::Replayer;
 use super::snapshots::Snapshotter;
 use super::{Clock, Counters, Error, Result};
-use crate::folder::Replays;
 
 #[derive(Debug)]
 pub(super) struct Committer {
     world: World,
     counters: Counters,
-    replays: Replayer,
     gate: Arc<Gate>,
     clock: Arc<dyn Clock>,
     /// Batches follow one another, so none can be committed after one that was not.
@@ -28,17 +24,10 @@ pub(super) struct Committer {
 }
 
 impl Committer {
-    pub fn new(
-        folder: &Path,
-        log: Log,
-        world: World,
-        snapshots: Snapshotter,
-        clock: Arc<dyn Clock>,
-    ) -> Committer {
+    pub fn new(log: Log, world: World, snapshots: Snapshotter, clock: Arc<dyn Clock>) -> Committer {
         let counters = Counters { log_bytes: log.end().bytes, ..Counters::default() };
-        let replays = Replayer::new(Replays::of(folder));
         let gate = Arc::default();
-        Committer { world, counters, replays, gate, clock, has_failed: false, snapshots, log }
+        Committer { world, counters, gate, clock, has_failed: false, snapshots, log }
     }
 
     /// The world as of the last commit.
@@ -72,10 +61,6 @@ impl Committer {
 
         let records = Arc::from(records);
         if let Some(world) = world {
-            // A commit that changes the rules leaves its battles to be fought again when asked for.
-            if self.world.rules() == world.rules() {
-                self.replays.after_commit(&records, world.rules());
-            }
             self.snapshots.after_commit(commit.bytes(), &world, end.hash);
             self.world = world;
         }
@@ -90,14 +75,8 @@ impl Committer {
         end.map_err(|cause| Error::Write { cause, last_good: self.world.seq() })
     }
 
-    /// Starts on the chores that wait until the world is no longer running flat out.
-    pub fn start_chores(&mut self) {
-        self.replays.start_writing();
-    }
-
     /// Finishes the chores, so that the next opening has nothing to check.
     pub fn close(self) -> Result<()> {
-        self.replays.finish();
         drop(self.snapshots);
         Ok(self.log.close()?)
     }

@@ -39,7 +39,6 @@ pub(super) struct Status {
     pub now: WorldTime,
     pub pace: Pace,
     pub next_due: Option<WorldTime>,
-    pub is_leaping: bool,
     pub is_catching_up: bool,
     /// All but those of commits.
     pub counters: Counters,
@@ -83,7 +82,6 @@ impl Decider {
             now: self.now(),
             pace: self.time.pace,
             next_due: self.play.next_due(),
-            is_leaping: self.is_leaping(),
             is_catching_up: self.is_catching_up(),
             counters: self.counters,
         }

@@ -20,7 +20,6 @@ mod options;
 mod pace;
 mod pipeline;
 mod play;
-mod replays;
 mod runner;
 mod sending;
 mod snapshots;

@@ -66,9 +66,6 @@ impl Runner {
             |(owed, status), records, committer| {
                 self.publish(posting(status, committer), records);
                 answer(owed, status.now);
-                if !status.is_leaping {
-                    committer.start_chores();
-                }
                 Ok(true)
             },
         );

@@ -13,7 +13,7 @@ use super::play::Play;
 use super::snapshots::Snapshotter;
 use super::timekeeper::Timekeeper;
 use super::{Downtime, Options, Result, SPEEDS};
-use crate::folder::{Archive, Spacing};
+use crate::folder::{Archive, Spacing, remove_stored_replays};
 
 /// The one writer of a world.
 ///
@@ -48,20 +48,22 @@ pub struct Outcome {
 }
 
 impl Shard {
-    /// Opens the world in `folder` for writing, mending its log if need be.
+    /// Opens the world in `folder` for writing, mending its log if need be. A folder of an older
+    /// format is converted first, after which older releases cannot open it.
     pub fn open(folder: impl AsRef<Path>, options: Options) -> Result<Shard> {
         let folder = folder.as_ref();
         let log = Log::open(folder, options.log.clone())?;
+        remove_stored_replays(folder);
         let archive = Archive::of(folder, log.reader()?).using_snapshots(options.uses_snapshots);
-        let store = Snapshots::on(folder, options.log.disk.clone());
+        let store = Snapshots::with(folder, &options.log);
         let mut spacing = Spacing::at_least(options.snapshot_spacing);
-        let (world, now) = (spacing.rebuild(&archive, &store)?, archive.now()?);
+        let (world, now) = (spacing.rebuild(&archive, &options.log)?, archive.now()?);
         tracing::info!(seq = world.seq(), %now, "opened {}", folder.display());
         let time = Timekeeper::new(options.clock.clone(), archive.last_mark()?, now);
         let play = Play::resume(world.clone(), now, options.bots_play);
         let decider = Decider::new(play, time);
         let snapshots = Snapshotter::new(archive, store, spacing, options.log.background);
-        let committer = Committer::new(folder, log, world, snapshots, options.clock);
+        let committer = Committer::new(log, world, snapshots, options.clock);
         let mut shard = Shard { folder: folder.to_owned(), decider, committer };
         shard.commit()?;
         Ok(shard)

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::model::*;
 
-fn options(disk: &Arc<SimulatedDisk>) -> Options {
+pub fn options(disk: &Arc<SimulatedDisk>) -> Options {
     Options::on(disk.clone()).with_volume_bytes(8_000)
 }
 
@@ -24,7 +24,7 @@ fn found_on(folder: &Path, disk: &Arc<SimulatedDisk>, commits: u64) -> Result<()
 
 /// Runs `work` with a failure at its first step, then its second, and so on until it gets through.
 /// `check` is given what `work` returned, after each kind of crash. Returns the steps that failed.
-fn at_every_step<T>(
+pub fn at_every_step<T>(
     prepare: impl Fn(&Path, &Arc<SimulatedDisk>),
     work: impl Fn(&Path, &Arc<SimulatedDisk>) -> T,
     check: impl Fn(&Path, &Arc<SimulatedDisk>, T),
@@ -54,7 +54,7 @@ fn at_every_step<T>(
     failed
 }
 
-fn reopened(folder: &Path, disk: &Arc<SimulatedDisk>) -> Vec<Item> {
+pub fn reopened(folder: &Path, disk: &Arc<SimulatedDisk>) -> Vec<Item> {
     contents(&Log::open(folder, options(disk)).unwrap().reader().unwrap())
 }
 
@@ -79,7 +79,39 @@ fn every_acknowledged_commit_survives_and_no_commit_is_torn() {
         },
     );
     use Step::*;
-    assert_eq!(failed, [OpenSled, Insert, Flush, Write, SyncFile, SyncFolder].into());
+    assert_eq!(
+        failed,
+        [OpenSled, Insert, Flush, Write, SyncFile, SyncFolder, Rename, Remove].into()
+    );
+}
+
+/// The process dies at the failure, and the power is cut only after another has carried on.
+#[test]
+fn pages_that_a_failed_sync_left_unwritten_are_written_again() {
+    let big = |time| vec![(Some(time), (0..20_000u32).map(|n| (n % 251) as u8).collect())];
+    let options = |disk: &Arc<SimulatedDisk>| Options::on(disk.clone());
+    let mut failed_syncs = 0;
+    for (steps, lost) in (0..9).flat_map(|steps| [(steps, "log/sled"), (steps, "log/mirror")]) {
+        let folder = found(1);
+        let disk = Arc::new(SimulatedDisk::new(folder.path()).unwrap());
+        let mut log = Log::open(folder.path(), options(&disk)).unwrap();
+        disk.fail_after(steps);
+        let _ = log.commit(&commit_of(&big(1))).and_then(|_| log.close());
+        if disk.failed_at() != Some(Step::SyncFile) {
+            continue;
+        }
+        failed_syncs += 1;
+        disk.revive();
+        let mut log = Log::open(folder.path(), options(&disk)).unwrap();
+        log.commit(&commit_of(&big(2))).unwrap();
+        let acknowledged = contents(&log.reader().unwrap());
+        log.close().unwrap();
+        disk.power_cut().unwrap();
+        fs::remove_dir_all(folder.path().join(lost)).unwrap();
+        assert!(reopened(folder.path(), &disk) == acknowledged, "{steps} steps, without {lost}");
+    }
+    // Of the commit; then on closing, of sled, the head and the mirror.
+    assert_eq!(failed_syncs, 2 * 4);
 }
 
 #[test]
@@ -115,15 +147,17 @@ fn founding_is_all_or_nothing() {
 
 #[test]
 fn mending_can_be_interrupted_anywhere() {
-    for hurt in ["log/sled/000001/db", "log/mirror/000001.seg"] {
+    for hurt in ["log/sled/000001/db", "log/mirror/000001.seg", "log/sealed/000001.vol"] {
+        // The fourth commit opens a second volume.
+        let commits = if hurt.ends_with("vol") { 5 } else { 3 };
         let failed = at_every_step(
             |folder, disk| {
-                found_on(folder, disk, 3).unwrap();
+                found_on(folder, disk, commits).unwrap();
                 fs::write(folder.join(hurt), "rubbish").unwrap();
                 disk.settle().unwrap();
             },
             |folder, disk| drop(Log::open(folder, options(disk))),
-            |folder, disk, ()| assert!(reopened(folder, disk) == first(3)),
+            |folder, disk, ()| assert!(reopened(folder, disk) == first(commits)),
         );
         assert!(failed.contains(&Step::Rename));
     }

@@ -31,6 +31,9 @@ fn hurt_each_file(hurt: fn(&Path, u64)) {
         if path.extension().is_some_and(|extension| extension == "seg") {
             assert_eq!(mended, [Part::Mirror]);
         }
+        if path.extension().is_some_and(|extension| extension == "vol") {
+            assert_eq!(mended, [Part::Sealed]);
+        }
         assert_whole(&folder, &path.display().to_string());
     }
 }
@@ -53,9 +56,12 @@ fn any_one_file_may_be_deleted() {
 #[test]
 fn either_whole_copy_may_be_deleted() {
     let folder = found(COMMITS);
-    for (name, part) in [("log/sled", Part::Sled), ("log/mirror", Part::Mirror)] {
+    let (sled, mirror, sealed) = (Part::Sled, Part::Mirror, Part::Sealed);
+    let cases =
+        [("log/sled", &[sled][..]), ("log/sealed", &[sealed]), ("log/mirror", &[sealed, mirror])];
+    for (name, mended) in cases {
         fs::remove_dir_all(folder.path().join(name)).unwrap();
-        assert_eq!(parts(&folder), [part, part]);
+        assert_eq!(parts(&folder), mended);
         assert_whole(&folder, name);
     }
 }
@@ -77,11 +83,14 @@ fn sled_never_opens_silently_shorter_or_panics() {
 
 #[test]
 fn a_reader_mends_decay_that_it_comes_upon_even_beside_a_writer() {
-    let folder = found(COMMITS);
-    let _writer = open(&folder);
-    decay(&folder.path().join("log/mirror/000001.seg"), 20_000);
-    assert!(contents(&Reader::open(folder.path()).unwrap()) == first(COMMITS));
-    assert!(folder.path().join("damaged/1-000001.seg").exists());
+    for (format, file, kept) in [(1, "mirror/000001.seg", "seg"), (2, "sealed/000001.vol", "vol")] {
+        let folder = found_with(COMMITS, small().in_format(format));
+        let _writer = Log::open(folder.path(), small().in_format(format)).unwrap();
+        let file = folder.path().join("log").join(file);
+        decay(&file, file.metadata().unwrap().len() as usize - 9);
+        assert!(contents(&Reader::open(folder.path()).unwrap()) == first(COMMITS));
+        assert!(folder.path().join("damaged/1-000001").with_extension(kept).exists());
+    }
 }
 
 #[test]
@@ -108,7 +117,7 @@ fn a_torn_tail_is_ignored() {
 
 #[test]
 fn copies_hurt_in_different_places_mend_each_other() {
-    let folder = found(COMMITS);
+    let folder = found_with(COMMITS, small().in_format(1));
     let db = sled::open(folder.path().join("log/sled/000001")).unwrap();
     db.remove(db.last().unwrap().unwrap().0).unwrap();
     db.flush().unwrap();
@@ -119,14 +128,42 @@ fn copies_hurt_in_different_places_mend_each_other() {
 }
 
 #[test]
+fn with_the_mirror_gone_all_is_found_in_a_database_that_sled_cannot_open() {
+    let hurts: [fn(&Path); 4] = [
+        |sled| fs::remove_file(sled.join("conf")).unwrap(),
+        |sled| flip(&sled.join("conf"), 20),
+        |sled| fs::write(sled.join("snap.00000000000FFFFF"), "rubbish").unwrap(),
+        // The header of the data file's first segment.
+        |sled| flip(&sled.join("db"), 5),
+    ];
+    // Hundreds of values, so that sled splits its pages and shortens their keys.
+    let long: Vec<Item> = (0..900).map(|n| (Some(1000), vec![n as u8; 2000])).collect();
+    for hurt in hurts {
+        let (folder, new) = (found(5), tempfile::tempdir().unwrap());
+        open(&folder).commit(&commit_of(&long)).unwrap();
+        fs::remove_dir_all(folder.path().join("log/mirror")).unwrap();
+        hurt(&folder.path().join("log/sled/000001"));
+        let salvaged = salvage(folder.path(), new.path(), small()).unwrap();
+        assert_eq!(salvaged.kept, salvaged.known);
+        assert_eq!(parts(&folder), [Part::Mirror, Part::Sled]);
+        for whole in [folder, new] {
+            assert!(
+                contents(&Reader::open(whole.path()).unwrap()) == [first(5), long.clone()].concat()
+            );
+        }
+    }
+}
+
+#[test]
 fn with_both_copies_hurt_the_log_refuses_and_is_salvaged() {
     let hurts: [fn(&Path, u64); 2] = [|path, at| flip(path, at as usize + 9), cut];
     for (volume, commits) in [(1, 5), (2, 15)] {
         for hurt in hurts {
-            let folder = found(commits);
+            let options = small().in_format(1);
+            let folder = found_with(commits, options.clone());
             let segment = folder.path().join(format!("log/mirror/00000{volume}.seg"));
             let boundary = segment.metadata().unwrap().len();
-            let mut log = open(&folder);
+            let mut log = Log::open(folder.path(), options).unwrap();
             (commits..COMMITS).for_each(|n| _ = log.commit(&commit_of(&items(n))).unwrap());
             drop(log);
             hurt(&segment, boundary);

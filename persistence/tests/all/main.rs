@@ -4,4 +4,5 @@ mod crashes;
 mod damage;
 mod model;
 mod reading;
+mod sealing;
 mod writing;

@@ -43,8 +43,12 @@ pub fn small() -> Options {
 
 /// A closed log of `commits` commits.
 pub fn found(commits: u64) -> TempDir {
+    found_with(commits, small())
+}
+
+pub fn found_with(commits: u64, options: Options) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let mut draft = Draft::begin(folder.path(), small()).unwrap();
+    let mut draft = Draft::begin(folder.path(), options).unwrap();
     for n in 0..commits {
         draft.commit(&commit_of(&items(n))).unwrap();
     }

@@ -41,7 +41,7 @@ fn a_range_has_its_records_and_the_notes_that_touch_them() {
 
 #[test]
 fn notes_are_listed_with_or_without_index_files() {
-    let folder = found(40);
+    let folder = found_with(40, small().in_format(1));
     let expected: Vec<_> = (0..40).step_by(3).map(|n| records_in(&first(n + 1))).collect();
     let places =
         |reader: Reader| reader.notes().unwrap().iter().map(|n| n.after).collect::<Vec<_>>();
@@ -84,8 +84,9 @@ fn a_copy_has_the_same_chain_and_notes() {
 #[test]
 fn opening_and_reading_the_tail_touch_no_old_volume() {
     let folder = found(40);
-    let old = ["log/mirror/000001.seg", "log/sled/000001/db"].map(|name| folder.path().join(name));
-    old.iter().for_each(|path| decay(path, 600));
+    let old =
+        ["log/mirror/000001.vol", "log/sealed/000001.vol"].map(|name| folder.path().join(name));
+    old.iter().for_each(|path| decay(path, 300));
     let log = open(&folder);
     assert!(log.reader().unwrap().get(log.end().seq).unwrap() == items(39)[3].1);
     assert_eq!(log.mends(), []);

@@ -114,11 +114,11 @@ fn a_log_is_founded_only_in_a_vacant_folder() {
 #[test]
 fn a_newer_format_is_refused() {
     let folder = found(1);
-    let mut head = [&b"HFHD"[..], &2u32.to_le_bytes(), b"anything"].concat();
+    let mut head = [&b"HFHD"[..], &3u32.to_le_bytes(), b"anything"].concat();
     head.extend(crc32fast::hash(&head).to_le_bytes());
     fs::write(folder.path().join("log/head"), head).unwrap();
-    assert!(matches!(Log::open(folder.path(), small()), Err(Error::NewerFormat { found: 2, .. })));
-    assert!(matches!(Reader::open(folder.path()), Err(Error::NewerFormat { found: 2, .. })));
+    assert!(matches!(Log::open(folder.path(), small()), Err(Error::NewerFormat { found: 3, .. })));
+    assert!(matches!(Reader::open(folder.path()), Err(Error::NewerFormat { found: 3, .. })));
 }
 
 #[test]
@@ -134,4 +134,43 @@ fn a_snapshot_is_read_only_if_whole_and_of_this_history() {
     assert_eq!([read(3), read(4), read(900)], [Some(b"state".to_vec()), None, None]);
     flip(&snapshots.path(3), 42);
     assert_eq!(read(3), None);
+}
+
+#[test]
+fn snapshots_store_what_changed_and_each_is_lost_only_with_its_bases() {
+    let folder = found(12);
+    let (reader, snapshots) = (Reader::open(folder.path()).unwrap(), Snapshots::of(folder.path()));
+    let (mut state, mut states) = (vec![0; 50_000], Vec::new());
+    blake3::Hasher::new().finalize_xof().fill(&mut state);
+    for seq in 1..=20 {
+        state.insert(seq as usize * 2000, 7);
+        let size = snapshots.write(seq, reader.position(seq).unwrap().hash, &state).unwrap();
+        assert!(if seq % 16 == 1 { size > 50_000 } else { size < 500 }, "{size} bytes at {seq}");
+        states.push(state.clone());
+    }
+    let unusable = || {
+        let read = |seq| snapshots.read(seq, &reader).unwrap().map(|snapshot| snapshot.bytes);
+        let is_unusable = |seq: &u64| {
+            read(*seq).inspect(|bytes| assert!(*bytes == states[*seq as usize - 1])).is_none()
+        };
+        (1..=20).filter(is_unusable).collect::<Vec<_>>()
+    };
+    assert_eq!(unusable(), [0; 0]);
+    // Counting from 0, record 5 has the fourth, on which the next three rest.
+    fs::remove_file(snapshots.path(5)).unwrap();
+    assert_eq!(unusable(), [5, 6, 7, 8]);
+    // Another state under the same name is no base for them.
+    snapshots.write(5, reader.position(5).unwrap().hash, &states[3]).unwrap();
+    assert!(snapshots.read(6, &reader).unwrap().is_none());
+}
+
+#[test]
+fn a_snapshot_of_format_1_is_read_until_the_folder_is_converted() {
+    let options = small().in_format(1);
+    let folder = found_with(1, options.clone());
+    let (reader, snapshots) = (Reader::open(folder.path()).unwrap(), Snapshots::of(folder.path()));
+    Snapshots::with(folder.path(), &options).write(1, reader.end().hash, b"state").unwrap();
+    assert_eq!(snapshots.read(1, &reader).unwrap().unwrap().bytes, b"state");
+    drop(open(&folder));
+    assert_eq!(snapshots.list().unwrap(), [0; 0]);
 }

@@ -8,7 +8,10 @@ fn shards_come_through_orders_faults_and_restarts() {
         Sandbox::new().run(&["soak", "--seeds", "1..5", "--only", "shard", "--json"]).json();
     assert_eq!(soaked["done"]["seeds"], 5);
     assert!(soaked["orders"]["recruit"]["accepted"].as_u64() > Some(0), "{soaked}");
-    for doing in ["battles", "power_cuts", "kills", "failed_commits", "clock_jumps"] {
+    for doing in ["battles", "power_cuts", "kills", "failed_commits", "clock_jumps"]
+        .into_iter()
+        .chain(["conversions", "faults_in_sealing"])
+    {
         assert!(soaked["done"][doing].as_u64() > Some(0), "{doing} is not in {soaked}");
     }
 }

@@ -4,7 +4,7 @@ use holdfast_world::{Founding, Game, Ruleset, WorldTime, text};
 use serde_json::{Value, json};
 
 use super::{Probe, Table};
-use crate::files::{changes, to_toml};
+use crate::files::to_toml;
 use crate::panics;
 use crate::soak::{Finding, Part, Result};
 
@@ -81,7 +81,7 @@ impl Transcript {
             steps.extend(order.map(|order| json!({ "send": order, "may_refuse": true })));
             now = time;
         }
-        let rules = changes(&Ruleset::default().to_json(), &self.rules.to_json());
+        let rules = self.rules.changes();
         let mut keys = json!({ "seed": self.seed, "rules": rules });
         text::merge(&mut keys, self.world.clone());
         keys["steps"] = steps.into();

@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
+use holdfast_persistence::FORMAT;
 use holdfast_world::Span;
 
 use super::Trial;
 use crate::shard::Shard;
 use crate::soak::{Result, damage, insist};
+
+/// A little more than the disk's steps in a commit, and in one that also seals a volume.
+const STEPS_IN_A_COMMIT: u64 = 8;
+const STEPS_IN_SEALING: u64 = 40;
 
 impl Trial {
     pub(super) fn jump_clock(&mut self, shard: &Shard) -> Result {
@@ -21,9 +26,30 @@ impl Trial {
 
     /// Has the disk fail part-way through a turn, or soon after, and then loses the process or the
     /// power.
-    pub(super) fn crash(&mut self, mut shard: Shard) -> Result<Shard> {
+    pub(super) fn crash(&mut self, shard: Shard) -> Result<Shard> {
+        self.crash_within(shard, STEPS_IN_A_COMMIT)
+    }
+
+    /// Crashes while a volume is being sealed, or while a folder of format 1 is being converted.
+    pub(super) fn crash_in_sealing(&mut self, shard: Shard) -> Result<Shard> {
+        shard.close()?;
+        if self.options.log.format < FORMAT {
+            let steps = self.dice.below(2 * STEPS_IN_SEALING);
+            self.did("conversions", format!("convert, and have the disk fail after {steps} steps"));
+            self.options.log.format = FORMAT;
+            self.open_in_vain(steps)?;
+            return self.open(None);
+        }
+        self.did("faults_in_sealing", "stop, and have each commit start a volume".into());
+        let usual = std::mem::replace(&mut self.options.log.volume_bytes, 1);
+        let shard = self.open(None)?;
+        self.options.log.volume_bytes = usual;
+        self.crash_within(shard, STEPS_IN_SEALING)
+    }
+
+    fn crash_within(&mut self, mut shard: Shard, most_steps: u64) -> Result<Shard> {
         self.move_clock(&mut shard);
-        let (orders, steps) = (self.make_orders(&shard), self.dice.below(8));
+        let (orders, steps) = (self.make_orders(&shard), self.dice.below(most_steps));
         self.doings.push(format!("have the disk fail after {steps} steps"));
         self.disk.fail_after(steps);
         let in_doubt = self.turn(&mut shard, &orders)?;
@@ -34,20 +60,24 @@ impl Trial {
         drop(shard);
         self.lose_process_or_power()?;
         if self.dice.below(3) == 0 {
-            let steps = self.dice.below(12);
+            let steps = self.dice.below(STEPS_IN_SEALING);
             self.did(
                 "faults_in_recovery",
                 format!("open, and have the disk fail after {steps} steps"),
             );
-            self.disk.fail_after(steps);
-            let opened = Shard::open(&self.folder, self.options.clone());
-            self.disk.fail_after(0);
-            drop(opened);
-            self.lose_process_or_power()?;
+            self.open_in_vain(steps)?;
         }
         let mut shard = self.open(in_doubt)?;
         self.doings.push("send those orders again".into());
         self.turn(&mut shard, &orders).map(|_| shard)
+    }
+
+    fn open_in_vain(&mut self, steps: u64) -> Result {
+        self.disk.fail_after(steps);
+        let opened = Shard::open(&self.folder, self.options.clone());
+        self.disk.fail_after(0);
+        drop(opened);
+        self.lose_process_or_power()
     }
 
     fn lose_process_or_power(&mut self) -> Result {

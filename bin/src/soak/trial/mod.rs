@@ -47,6 +47,10 @@ impl Trial {
         let mut options = Options::on(clock.clone(), disk.clone());
         // Small, so that a short life sees several volumes and snapshots.
         options.log = options.log.with_volume_bytes(dice.between(40_000, 400_000));
+        if seed.is_multiple_of(3) {
+            // As release 1 left it, until a fault converts it.
+            options.log.format = 1;
+        }
         options.snapshot_spacing = dice.between(2_000, 30_000);
         let (oracle, orders, doings, tally) = Default::default();
         let folder = root.path().join("world");
@@ -71,7 +75,8 @@ impl Trial {
         for _ in 0..rounds {
             match self.dice.below(40) {
                 0..=19 => self.give_orders(&mut shard)?,
-                20..=33 => self.pass_time(&mut shard)?,
+                20..=32 => self.pass_time(&mut shard)?,
+                33 => shard = self.crash_in_sealing(shard)?,
                 34..=35 => self.jump_clock(&shard)?,
                 36..=37 => shard = self.crash(shard)?,
                 38 => shard = self.restart(shard)?,

@@ -141,7 +141,7 @@ fn a_failure_at_any_step_and_then_a_power_cut_loses_nothing() {
     }
     println!("{} steps", failed.len());
     use Step::*;
-    let every_kind = [OpenSled, Insert, Flush, Write, SyncFile, SyncFolder, Rename];
+    let every_kind = [OpenSled, Insert, Flush, Write, SyncFile, SyncFolder, Rename, Remove];
     assert_eq!(BTreeSet::from_iter(failed), every_kind.into());
 }
 

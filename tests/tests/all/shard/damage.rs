@@ -10,7 +10,7 @@ use crate::binary::Sandbox;
 const SEGMENT: &str = "w/log/mirror/000001.seg";
 const SLED: &str = "w/log/sled/000001/db";
 
-fn files(folder: &Path) -> Vec<PathBuf> {
+pub fn files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|e| e.unwrap().path()).collect();
     paths.sort();
     paths
@@ -31,15 +31,17 @@ fn hurt(path: &Path, how: &str) {
     fs::write(path, bytes).unwrap();
 }
 
-/// The valley after a raid, with a snapshot and a stored replay.
+/// The valley after a raid, with a snapshot and a sealed volume.
 fn lived_in() -> Sandbox {
     let sandbox = valley();
     let raid = r#"{"by":"alice","command":"raid","from":"Ashford","target":"Den","troops":{"swordsman":20,"captain":1}}"#;
     sandbox.feed(&["send", "w"], raid).ok();
     sandbox.run(&["simulate", "w", "--for", "2d"]).ok();
     let mut options = holdfast::shard::Options::default();
-    options.snapshot_spacing = 1;
-    holdfast::shard::Shard::open(sandbox.path("w"), options).unwrap().close().unwrap();
+    (options.snapshot_spacing, options.log.volume_bytes) = (1, 1);
+    let mut shard = holdfast::shard::Shard::open(sandbox.path("w"), options).unwrap();
+    shard.turn([&order(grant(1))]).unwrap();
+    shard.close().unwrap();
     sandbox
 }
 
@@ -49,12 +51,13 @@ fn any_one_file_may_be_flipped_cut_or_deleted() {
         let sandbox = lived_in();
         let look = || sandbox.run(&["simulate", "w", "--for", "0s", "--json"]);
         let (whole, all) = (look().json(), files(&sandbox.path("w")));
-        assert!(all.iter().any(|path| path.ends_with("replays/1.replay")));
+        assert!(all.iter().any(|path| path.ends_with("sealed/000001.vol")));
         // sled renames some of its files each time it opens.
         for path in all.iter().filter(|path| path.exists()) {
             hurt(path, how);
             let ran = look();
-            if path.ends_with(SEGMENT) || path.ends_with(SLED) && how != "flip" {
+            let is_copy = path.extension().is_some_and(|it| it == "seg" || it == "vol");
+            if is_copy || path.ends_with("db") && how != "flip" {
                 assert!(ran.stderr.contains("mended"), "{how} {}", path.display());
             }
             assert!(!ran.stderr.contains("panicked"), "{}", ran.stderr);

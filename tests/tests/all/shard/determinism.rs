@@ -71,30 +71,14 @@ fn snapshots_are_evenly_spaced_caches() {
         let replayed = archive.clone().using_snapshots(false).world_at(seq).unwrap();
         assert!(archive.snapshot(seq).unwrap().unwrap().snapshot() == replayed.snapshot());
     }
-    // Each but the last is followed by three times its size in records.
-    let sizes = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
-    let sizes: Vec<_> = sizes.collect();
-    let all_but_one = sizes.iter().sum::<u64>() - sizes.iter().max().unwrap();
-    assert!(all_but_one <= archive.log().end().bytes / 3);
+    // Each but the last is followed by seven eighths of its state in records.
+    let state = |&seq: &u64| archive.snapshot(seq).unwrap().unwrap().snapshot().len() as u64;
+    let states: u64 = taken.iter().rev().skip(1).map(state).sum();
+    assert!(states * 7 / 8 <= archive.log().end().bytes);
 
     let before = fingerprint(&rig.folder());
     fs::remove_dir_all(&folder).unwrap();
     assert_eq!(fingerprint(&rig.folder()), before);
     Shard::open(rig.folder(), options).unwrap().close().unwrap();
     assert!(archive.snapshots().unwrap().len() >= 3, "opening takes them again");
-}
-
-#[test]
-fn a_stored_replay_is_that_of_the_logged_battle_or_is_not_used() {
-    let rig = Rig::bots();
-    skip(rig.open(), "1d");
-    let archive = rig.archive();
-    let records: Vec<_> = archive.records(..).unwrap().map(Result::unwrap).collect();
-    let battle = records.iter().flat_map(|record| record.battles()).last().unwrap();
-    let replay = battle.setup().replay(archive.world().unwrap().rules(), battle.seed()).unwrap();
-    assert_eq!(archive.stored_replay(battle), serde_json::to_string(&replay).ok());
-
-    let file = rig.folder().join(format!("replays/{}.replay", battle.number()));
-    fs::write(&file, fs::read_to_string(&file).unwrap().replace("attacker", "attackor")).unwrap();
-    assert_eq!(archive.stored_replay(battle), None);
 }

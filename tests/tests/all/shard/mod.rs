@@ -7,6 +7,7 @@ mod determinism;
 mod handle;
 pub mod process;
 mod rig;
+mod sealing;
 mod sending;
 mod transfer;
 mod wedging;

@@ -1,33 +1,16 @@
-//! Files that say how far the log reached, so that a shorter one is never taken for whole.
+//! Stamps, which spare an opening from reading volumes that have not changed.
 
 use std::fs;
 use std::time::UNIX_EPOCH;
 
 use crate::checked::{self, Kind};
-use crate::error::{Doing, if_present};
+use crate::error::Doing;
 use crate::layout::{Layout, list};
 use crate::position::{Position, take};
-use crate::{Disk, Error, FORMAT, Result};
+use crate::{Disk, Result};
 
-const HEAD: Kind = *b"HFHD";
 const STAMP: Kind = *b"HFST";
-
-/// The head file for a log that is durable up to `end`.
-pub(crate) fn head_bytes(end: &Position) -> Vec<u8> {
-    checked::wrap(HEAD, |out| end.put(out))
-}
-
-/// How far the log is known to reach, unless the head is missing, damaged or being written.
-pub(crate) fn read_head(layout: &Layout) -> Result<Option<Position>> {
-    let path = layout.head();
-    let file = if_present(fs::read(&path)).doing("read", &path)?.unwrap_or_default();
-    match checked::unwrap(HEAD, &file) {
-        Some((found, _)) if found > FORMAT => {
-            Err(Error::NewerFormat { folder: layout.folder.clone(), found })
-        }
-        head => Ok(head.and_then(|(_, mut payload)| Position::take(&mut payload))),
-    }
-}
+const VERSION: u32 = 1;
 
 /// Says that a closed volume's two copies agreed and were synced. While its files keep their
 /// sizes and dates, opening the log does not read them.
@@ -40,7 +23,7 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     pub fn read(layout: &Layout, volume: u32) -> Option<Self> {
-        checked::read(STAMP, &layout.stamp(volume), |input| {
+        checked::read(STAMP, VERSION, &layout.stamp(volume), |input| {
             let (start, end) = (Position::take(input)?, Position::take(input)?);
             Some(Self { start, end, files: take(input)? })
         })
@@ -53,7 +36,7 @@ impl Stamp {
         (start, end): (Position, Position),
     ) -> Result<()> {
         let files = fingerprint(layout, volume)?;
-        let bytes = checked::wrap(STAMP, |out| {
+        let bytes = checked::wrap(STAMP, VERSION, |out| {
             start.put(out);
             end.put(out);
             out.extend(files);
@@ -63,9 +46,7 @@ impl Stamp {
 
     /// Withdraws the stamp of a volume that is about to be written to.
     pub fn remove(disk: &dyn Disk, layout: &Layout, volume: u32) -> Result<()> {
-        let path = layout.stamp(volume);
-        if_present(fs::remove_file(&path)).doing("remove", &path)?;
-        disk.sync_name(&path)
+        disk.remove_durably(&layout.stamp(volume))
     }
 
     pub fn is_fresh(&self, layout: &Layout, volume: u32) -> bool {
@@ -75,7 +56,10 @@ impl Stamp {
 
 fn fingerprint(layout: &Layout, volume: u32) -> Result<[u8; 32]> {
     let mut paths = list(&layout.sled(volume))?;
-    paths.extend([layout.segment(volume), layout.index(volume)]);
+    match layout.is_sealed(volume) {
+        true => paths.extend(layout.sealed(volume)),
+        false => paths.extend([layout.segment(volume), layout.index(volume)]),
+    }
     let mut hasher = blake3::Hasher::new();
     for path in paths {
         let about = fs::metadata(&path).doing("examine", &path)?;

@@ -1,0 +1,44 @@
+//! A sealed volume: one compressed file, any part of which can be read, checked and mended alone.
+//!
+//! ```text
+//! file    = lead table dictionary frame*
+//! lead    = "HFSV" version(4) volume(4) position_before(56) position_after(56) section crc32(4)
+//! table   = zstd(section frames(8) (section position_after(56))* note*)
+//! section = length(8) crc32(4)
+//! note    = record_before(8) length(8) bytes
+//! ```
+//!
+//! The lead's section is the table, and the table's first is the dictionary: samples from all over
+//! the volume, as one zstd frame. Each frame is a run of blocks, [stripped](frame) and compressed
+//! against the dictionary. That gives most of what compressing the volume as one would, and yet a
+//! record is found by decoding a few kilobytes.
+
+mod encoding;
+mod filter;
+mod frame;
+mod pieces;
+mod table;
+
+pub(crate) use self::encoding::{Effort, encode};
+pub(crate) use self::pieces::Pieces;
+pub(crate) use self::table::{Frame, Lead, Table};
+use crate::compression::decompress;
+use crate::packer::Hashes;
+
+/// All that is needed to decode any frame of a volume.
+#[derive(Debug)]
+pub(crate) struct Decoder {
+    pub table: Table,
+    dictionary: Vec<u8>,
+}
+
+impl Decoder {
+    pub fn new(table: Table, stored_dictionary: &[u8]) -> Option<Self> {
+        Some(Self { table, dictionary: decompress(stored_dictionary, &[])? })
+    }
+
+    /// The blocks that a frame was made from.
+    pub fn decode(&self, frame: &Frame, stored: &[u8], hashes: Hashes) -> Option<Vec<u8>> {
+        frame::restore(&mut decompress(stored, &self.dictionary)?, &frame.start, &frame.end, hashes)
+    }
+}
