@@ -31,6 +31,7 @@ pub mod files;
 #[doc(hidden)]
 pub mod suite;
 
+mod bucket;
 mod console;
 mod duel;
 mod expect;

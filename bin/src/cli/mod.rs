@@ -13,6 +13,7 @@ mod extract;
 mod failure;
 mod fight;
 mod find;
+mod follow;
 mod fork;
 mod import;
 mod index;
@@ -27,6 +28,8 @@ mod play;
 mod progress;
 mod rebalance;
 mod recover;
+mod replica;
+mod restore;
 mod rules;
 mod run;
 mod saving;
@@ -48,6 +51,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::filter_fn;
+use tracing_subscriber::prelude::*;
 
 use failure::{Failure, Result};
 use output::{Output, note};
@@ -87,6 +92,7 @@ struct Global {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Follow(follow::Args),
     Init(init::Args),
     Simulate(simulate::Args),
     Send(send::Args),
@@ -104,6 +110,7 @@ enum Command {
     Rebalance(rebalance::Args),
     Extract(extract::Args),
     Backup(backup::Args),
+    Restore(restore::Args),
     Export(export::Args),
     Import(import::Args),
     Recover(recover::Args),
@@ -118,6 +125,7 @@ impl Command {
     fn run(self, global: Global, out: &mut Output) -> Result {
         match self {
             Command::Run(args) => run::run(args, global, out),
+            Command::Follow(args) => follow::run(args, global, out),
             Command::Init(args) => init::run(args, global, out),
             Command::Simulate(args) => simulate::run(args, global, out),
             Command::Send(args) => send::run(args, global, out),
@@ -135,6 +143,7 @@ impl Command {
             Command::Rebalance(args) => rebalance::run(args, global, out),
             Command::Extract(args) => extract::run(args, global, out),
             Command::Backup(args) => backup::run(args, global, out),
+            Command::Restore(args) => restore::run(args, global, out),
             Command::Export(args) => export::run(args, global, out),
             Command::Import(args) => import::run(args, global, out),
             Command::Recover(args) => recover::run(args, global, out),
@@ -166,11 +175,15 @@ pub fn main() -> ExitCode {
 fn start_tracing() {
     let filter =
         EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,sled=off"));
+    // The HTTP client's own log would show the headers that carry credentials.
+    let is_safe = filter_fn(|event| !event.target().starts_with("ureq"));
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())
         .log_internal_errors(false)
+        .finish()
+        .with(is_safe)
         .init();
 }
 

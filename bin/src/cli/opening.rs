@@ -6,12 +6,13 @@ use std::sync::Arc;
 use crossbeam_channel::Receiver;
 
 use super::progress::Bars;
-use super::{Global, Result};
+use super::{Global, Result, note};
+use crate::bucket::Membership;
 use crate::shard::{self, Options, Shard};
 use crate::signals;
 
 /// Whether bots play.
-#[derive(Clone, Copy, Default, clap::Args)]
+#[derive(Clone, Copy, Default, PartialEq, clap::Args)]
 pub(super) struct Bots {
     /// Keep the bots from giving orders
     #[arg(long)]
@@ -20,10 +21,21 @@ pub(super) struct Bots {
 
 /// Opens a world for writing.
 pub(super) fn open(dir: &Path, global: Global, bots: Bots) -> shard::Result<Shard> {
+    let shard = Shard::open(dir, options(global, bots))?;
+    if let Ok(Some(Membership { url, .. })) = Membership::of(dir) {
+        note(format!(
+            "{url} gets none of this until the next `run --replicate`, and if another shard has \
+             taken over by then, it will be set aside."
+        ));
+    }
+    Ok(shard)
+}
+
+pub(super) fn options(global: Global, bots: Bots) -> Options {
     let (uses_snapshots, bots_play) = (!global.no_snapshots, !bots.no_bots);
     let mut options = Options { uses_snapshots, bots_play, ..Options::default() };
     options.log.progress = Some(Arc::new(Bars::default()));
-    Shard::open(dir, options)
+    options
 }
 
 /// A channel that gets a message at Ctrl-C or SIGTERM.

@@ -2,18 +2,22 @@
 
 use std::path::{Path, PathBuf};
 use std::thread;
+use std::time::Duration;
 
 use holdfast_persistence::holds_log;
 use holdfast_world::{Record, WorldTime};
 
 use super::news::News;
 use super::opening::{self, Bots};
+use super::replica::{self, Conduct, Plan};
 use super::serving::{self, Serving};
 use super::{Global, Output, Result, init, note};
-use crate::shard::{self, Live};
+use crate::shard::{self, Handle, Live};
 
 /// A world that `run` founds is there to be watched: half an hour of it passes each second.
 const DEMO_SPEED: f64 = 1800.0;
+/// How long `run` waits for a silent writer of its bucket, unless told.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Run a shard, first founding a world of bots if the folder has none
 #[derive(clap::Args)]
@@ -22,7 +26,8 @@ Ctrl-C or SIGTERM stops it cleanly, and running it again carries on.
 
 Examples:
   holdfast run
-  holdfast run my-world --speed 1 --downtime catch-up --listen 0.0.0.0:8080 --quiet")]
+  holdfast run my-world --speed 1 --downtime catch-up --listen 0.0.0.0:8080 --quiet
+  holdfast run my-world --replicate s3://games/my-world")]
 pub(super) struct Args {
     /// The world's folder
     #[arg(default_value = "holdfast-world")]
@@ -31,23 +36,50 @@ pub(super) struct Args {
     /// world founded here]
     #[arg(long, value_name = "X", value_parser = speed, allow_negative_numbers = true)]
     speed: Option<f64>,
-    /// What becomes of the time for which the shard was stopped
-    #[arg(long, value_enum, default_value_t, value_name = "POLICY", ignore_case = true)]
-    downtime: Downtime,
-    /// Print the address, but no news and no sign-in link
-    #[arg(long, short)]
-    quiet: bool,
-    /// Print every lord's news, and not only battles and what the whole realm is told
-    #[arg(long, short, conflicts_with = "quiet")]
-    verbose: bool,
     #[command(flatten)]
-    bots: Bots,
+    playing: Playing,
+    #[command(flatten)]
+    telling: Telling,
+    /// Keep the log in a bucket too: s3://BUCKET/PATH or file:///PATH. If another shard is its
+    /// writer, this one stands by
+    #[arg(long = "replicate", value_name = "URL", help_heading = "The bucket")]
+    url: Option<String>,
+    #[command(flatten)]
+    conduct: Conduct,
     #[command(flatten)]
     serving: Serving,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Downtime {
+/// How a shard plays its world.
+#[derive(Clone, Copy, Default, PartialEq, clap::Args)]
+pub(super) struct Playing {
+    /// What becomes of the time for which the world had no shard
+    #[arg(long, value_enum, default_value_t, value_name = "POLICY", ignore_case = true)]
+    pub downtime: Downtime,
+    #[command(flatten)]
+    pub bots: Bots,
+}
+
+/// What a shard prints.
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Telling {
+    /// Print the address, but no news and no sign-in link
+    #[arg(long, short)]
+    pub quiet: bool,
+    /// Print every lord's news, and not only battles and what the whole realm is told
+    #[arg(long, short, conflicts_with = "quiet")]
+    verbose: bool,
+}
+
+impl Telling {
+    pub fn news(self, shard: &Handle, global: Global) -> Option<News> {
+        let editor = if self.verbose { Record::news } else { Record::great_news };
+        (!self.quiet).then(|| News::start(shard, editor, global.json))
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub(super) enum Downtime {
     /// The world resumes where it stopped
     #[default]
     Pause,
@@ -72,13 +104,19 @@ fn speed(text: &str) -> std::result::Result<f64, String> {
 }
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
+    if let Some(url) = args.url {
+        let Args { dir, speed, playing, telling, mut conduct, serving, .. } = args;
+        conduct.take_over_after.get_or_insert(PATIENCE);
+        let plan = Plan { url, dir, fills: true, speed, conduct, playing, telling, serving };
+        return replica::run(plan, global, out);
+    }
     let stops = opening::stops()?;
     let listener = args.serving.bind(&args.dir)?;
     if !holds_log(&args.dir) {
-        init::found_demo(&args.dir, args.speed.unwrap_or(DEMO_SPEED))?;
+        found_demo(&args.dir, args.speed)?;
     }
-    let mut shard = opening::open(&args.dir, global, args.bots)?;
-    shard.start(args.speed, args.downtime.into());
+    let mut shard = opening::open(&args.dir, global, args.playing.bots)?;
+    shard.start(args.speed, args.playing.downtime.into());
     let (now, goal) = (shard.now(), shard.goal());
     let running = shard.spawn()?;
     let handle = running.handle();
@@ -91,23 +129,29 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
             return Err(error.into());
         }
     };
-    serving::announce(&server, args.quiet, out)?;
+    serving::announce(&server, args.telling.quiet, out)?;
     greet(&args.dir, now, goal, &handle.live());
 
     let stopper = handle.clone();
     thread::spawn(move || stops.recv().map(|()| stopper.stop()));
-    let editor = if args.verbose { Record::news } else { Record::great_news };
-    let news = (!args.quiet).then(|| News::start(&handle, editor, global.json));
+    let news = args.telling.news(&handle, global);
     let ended = running.join();
     server.join();
     news.into_iter().for_each(News::finish);
     ended?;
-    let last = handle.live();
-    note(format!("Stopped at {}, after record {}.", last.now, last.world.seq()));
+    take_leave(&handle.live());
     Ok(())
 }
 
-fn greet(dir: &Path, now: WorldTime, goal: WorldTime, live: &Live) {
+pub(super) fn found_demo(dir: &Path, speed: Option<f64>) -> Result {
+    init::found_demo(dir, speed.unwrap_or(DEMO_SPEED))
+}
+
+pub(super) fn take_leave(last: &Live) {
+    note(format!("Stopped at {}, after record {}.", last.now, last.world.seq()));
+}
+
+pub(super) fn greet(dir: &Path, now: WorldTime, goal: WorldTime, live: &Live) {
     let (dir, speed) = (dir.display(), live.speed);
     note(format!("Running {dir} from {now} at speed {speed}. Ctrl-C stops it."));
     if goal > now {

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::{Failure, Global, Output, Result};
 use crate::files::RuleFiles;
-use crate::soak::{self, DEFAULT_ROUNDS, Finding, Part, Tally};
+use crate::soak::{self, DEFAULT_ROUNDS, Finding, Flaw, Part, Tally};
 
 /// Try shards against random orders and faults, and the rules against colluding lords
 #[derive(clap::Args)]
@@ -22,6 +22,7 @@ Examples:
   holdfast soak --seeds 1..20
   holdfast soak --seeds 17 --rounds 400
   holdfast soak --seeds 1..500 --only instant,secrecy
+  holdfast soak --seeds 1..2000 --only standby
 
 Each seed uses a folder under TMPDIR, which is quickest in memory.")]
 pub(super) struct Args {
@@ -38,6 +39,9 @@ pub(super) struct Args {
     /// Check only these
     #[arg(long, value_name = "PART", value_delimiter = ',', ignore_case = true)]
     only: Vec<Part>,
+    /// Plant a bug in the standby's fencing, to see it caught
+    #[arg(long, value_name = "BUG", ignore_case = true)]
+    plant: Option<Flaw>,
     /// Run every seed, even after one has failed
     #[arg(long)]
     keep_going: bool,
@@ -62,11 +66,15 @@ fn read_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
 pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     let rules = RuleFiles::given(args.rules.as_deref())?.over(&Ruleset::default())?;
     let parts = if args.only.is_empty() { Part::value_variants() } else { &args.only[..] };
+    if args.plant.is_some() && !parts.contains(&Part::Standby) {
+        return Err(Failure::unusable("--plant is for the standby part; add that to --only"));
+    }
     let progress = ProgressBar::new((args.seeds.end() - args.seeds.start()).saturating_add(1));
     let (summary, has_failed) = (Mutex::new(Summary::default()), AtomicBool::new(false));
     let seeds = args.seeds.take_while(|_| args.keep_going || !has_failed.load(Ordering::Relaxed));
     let ran = seeds.par_bridge().try_for_each(|seed| {
-        let (tally, finding) = unlogged(|| soak::run(seed, args.rounds, &rules, parts))?;
+        let (tally, finding) =
+            unlogged(|| soak::run(seed, args.rounds, &rules, parts, args.plant))?;
         has_failed.fetch_or(finding.is_some(), Ordering::Relaxed);
         let mut summary = summary.lock().expect("counting does not panic");
         summary.tally.add(&tally);
@@ -80,7 +88,9 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     let mut summary = summary.into_inner()?;
     summary.failures.sort_by_key(|finding| finding.seed);
     summary.ok = summary.failures.is_empty();
-    let failures = summary.failures.iter().map(|finding| tell(finding, args.rounds));
+    let flaw = args.plant.and_then(|flaw| flaw.to_possible_value());
+    let plant = flaw.map(|flaw| format!(" --plant {}", flaw.get_name())).unwrap_or_default();
+    let failures = summary.failures.iter().map(|finding| tell(finding, args.rounds, &plant));
     out.result(&summary, || format!("{}{}", failures.collect::<String>(), summary.tally))?;
     out.flush()?;
     let failed =
@@ -96,12 +106,16 @@ fn unlogged<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-fn tell(Finding { seed, part, fault, doings, scenario }: &Finding, rounds: u32) -> String {
+fn tell(
+    Finding { seed, part, fault, doings, scenario }: &Finding,
+    rounds: u32,
+    plant: &str,
+) -> String {
     let scenario =
         scenario.as_ref().map(|text| format!("As a scenario:\n\n{text}\n")).unwrap_or_default();
     format!(
         "Seed {seed} failed: {fault}\n\nThe last things done:\n  {}\n\n\
-         To see it again: holdfast soak --seeds {seed} --rounds {rounds} --only {}\n{scenario}\n",
+         To see it again: holdfast soak --seeds {seed} --rounds {rounds} --only {}{plant}\n{scenario}\n",
         doings.join("\n  "),
         format!("{part:?}").to_lowercase(),
     )

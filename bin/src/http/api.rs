@@ -23,7 +23,7 @@ use crate::tokens::Tokens;
 
 pub(super) struct Api {
     pub shard: Handle,
-    pub tokens: Tokens,
+    pub tokens: Arc<Tokens>,
     pub limits: Limits,
     pub traffic: Traffic,
     /// By the hash of each token that has been used.
@@ -37,7 +37,7 @@ pub(super) struct Api {
 }
 
 impl Api {
-    pub fn new(shard: Handle, tokens: Tokens, archive: Archive, limits: Limits) -> Api {
+    pub fn new(shard: Handle, tokens: Arc<Tokens>, archive: Archive, limits: Limits) -> Api {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Api {
             shard,

@@ -101,6 +101,12 @@ impl From<Unavailable> for Fault {
     fn from(cause: Unavailable) -> Fault {
         match cause {
             Unavailable::Busy => Fault::new(StatusCode::SERVICE_UNAVAILABLE, "busy", cause),
+            Unavailable::Following => {
+                Fault::new(StatusCode::SERVICE_UNAVAILABLE, "follower", cause)
+            }
+            Unavailable::BucketAway => {
+                Fault::new(StatusCode::SERVICE_UNAVAILABLE, "bucket_away", cause)
+            }
             _ => Fault::new(StatusCode::SERVICE_UNAVAILABLE, "stopped", cause),
         }
     }

@@ -1,4 +1,4 @@
-//! Health, and metrics in Prometheus's text format.
+//! Metrics in Prometheus's text format.
 
 use std::fmt::{Display, Write};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use holdfast_world::battles::Engine;
 
 use super::api::Api;
 use super::caller::Operator;
-use crate::shard::{Counters, Live};
+use crate::shard::{Counters, Live, Role, Standing};
 
 /// What the server has done since it started.
 #[derive(Default)]
@@ -48,16 +48,6 @@ impl Drop for Entered {
     }
 }
 
-/// Check that the shard is up
-///
-/// A shard that cannot commit stops listening.
-#[utoipa::path(get, path = "/healthz", security(()), responses(
-    (status = 200, description = "It is", body = Object, example = json!({"ok": true})),
-))]
-pub(super) async fn health() -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], r#"{"ok":true}"#)
-}
-
 /// Read metrics (operator)
 #[utoipa::path(get, path = "/metrics", responses(
     (status = 200, description = "Prometheus's text format", body = String, content_type = "text/plain"),
@@ -67,6 +57,7 @@ pub(super) async fn metrics(State(api): State<Arc<Api>>, _: Operator) -> impl In
     page.add_loop(&live.counters, api.shard.queued());
     page.add_world(&live);
     page.add_traffic(&api.traffic);
+    api.shard.standing().iter().for_each(|standing| page.add_bucket(standing));
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], page.text)
 }
 
@@ -116,6 +107,28 @@ impl Page {
         self.begin("http_responses_total", "counter", "Responses, by class of status.");
         for (count, class) in traffic.responses.iter().zip(2..) {
             self.sample(format_args!(r#"{{status="{class}xx"}}"#), count.load(Relaxed));
+        }
+    }
+
+    fn add_bucket(&mut self, standing: &Standing) {
+        self.begin("role", "gauge", "1 for what this shard is to its bucket.");
+        for role in Role::ALL {
+            self.sample(
+                format_args!(r#"{{role="{}"}}"#, role.name()),
+                u8::from(role == standing.role),
+            );
+        }
+        self.gauge("bucket_epoch", "How many writers the bucket has had.", standing.epoch);
+        let help = "How far the bucket is behind the writer, or a follower behind the bucket.";
+        self.gauge("bucket_lag_seconds", help, standing.lag.as_secs_f64());
+        self.gauge(
+            "bucket_away",
+            "1 while the bucket cannot be reached.",
+            u8::from(standing.is_away),
+        );
+        self.begin("bucket_requests_total", "counter", "Requests made of the bucket.");
+        for (kind, count) in standing.requests {
+            self.sample(format_args!(r#"{{kind="{kind}"}}"#), count);
         }
     }
 

@@ -14,6 +14,7 @@ mod console;
 mod events;
 mod fault;
 mod feed;
+mod health;
 mod input;
 mod limits;
 mod metrics;
@@ -66,7 +67,7 @@ pub struct Server {
 impl Listener {
     /// Takes `address`. With port 0, the system picks one.
     pub fn bind(address: SocketAddr) -> io::Result<Listener> {
-        let runtime = Builder::new_multi_thread().thread_name("http").enable_all().build()?;
+        let runtime = runtime()?;
         let socket = runtime.block_on(async {
             let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
             socket.set_reuseaddr(cfg!(unix))?;
@@ -78,8 +79,23 @@ impl Listener {
 
     /// Serves the shard that runs in `folder`.
     pub fn serve(self, folder: &Path, shard: Handle, limits: Limits) -> io::Result<Server> {
+        self.serve_with(folder, shard, Arc::new(Tokens::open(folder)?), limits)
+    }
+
+    /// Another on the same socket, which stays open when that one has been served.
+    pub(crate) fn share(&self) -> io::Result<Listener> {
+        Ok(Listener { socket: self.socket.try_clone()?, runtime: runtime()? })
+    }
+
+    /// Serves it with tokens that are already open.
+    pub(crate) fn serve_with(
+        self,
+        folder: &Path,
+        shard: Handle,
+        tokens: Arc<Tokens>,
+        limits: Limits,
+    ) -> io::Result<Server> {
         let Listener { socket, runtime } = self;
-        let tokens = Tokens::open(folder)?;
         let operator_token = tokens.admit_operator(&shard.live().world)?;
         let archive = Archive::open(folder).map_err(io::Error::other)?;
         let api = Arc::new(Api::new(shard, tokens, archive, limits.within_open_files()));
@@ -108,6 +124,10 @@ impl Server {
         drop(self.notice);
         self.runtime.shutdown_background();
     }
+}
+
+fn runtime() -> io::Result<Runtime> {
+    Builder::new_multi_thread().thread_name("http").enable_all().build()
 }
 
 /// Listening on every interface includes loopback, which unlike `0.0.0.0` can be connected to.

@@ -36,7 +36,7 @@ use super::{battles, events, feed, metrics, odds, orders, past, reads, renown};
         battles::replay,
         past::why,
         metrics::metrics,
-        metrics::health,
+        super::health::health,
         document,
     ),
     components(schemas(Fault))

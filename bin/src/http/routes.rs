@@ -12,7 +12,9 @@ use holdfast_world::text::quoted;
 use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
-use super::{battles, console, events, feed, metrics, odds, openapi, orders, past, reads, renown};
+use super::{
+    battles, console, events, feed, health, metrics, odds, openapi, orders, past, reads, renown,
+};
 
 /// Each route asks for its own token, by taking a [`Caller`] or an `Operator`.
 pub(super) fn router(api: Arc<Api>) -> Router {
@@ -40,7 +42,7 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/step", post(reads::step))
         .route("/v1/openapi.json", get(openapi::document))
         .route("/metrics", get(metrics::metrics))
-        .route("/healthz", get(metrics::health))
+        .route("/healthz", get(health::health))
         .merge(console::routes())
         .method_not_allowed_fallback(wrong_method)
         .fallback(no_route)

@@ -8,13 +8,15 @@ use holdfast_world::{Record, World};
 use super::batch::Batch;
 use super::gate::Gate;
 use super::snapshots::Snapshotter;
-use super::{Clock, Counters, Error, Result};
+use super::{Backing, Clock, Counters, Error, Result};
 
 #[derive(Debug)]
 pub(super) struct Committer {
     world: World,
     counters: Counters,
     gate: Arc<Gate>,
+    /// What must have each commit before the log does, so that no reader sees what it lacks.
+    pub backing: Option<Arc<dyn Backing>>,
     clock: Arc<dyn Clock>,
     /// Batches follow one another, so none can be committed after one that was not.
     has_failed: bool,
@@ -27,7 +29,7 @@ impl Committer {
     pub fn new(log: Log, world: World, snapshots: Snapshotter, clock: Arc<dyn Clock>) -> Committer {
         let counters = Counters { log_bytes: log.end().bytes, ..Counters::default() };
         let gate = Arc::default();
-        Committer { world, counters, gate, clock, has_failed: false, snapshots, log }
+        Committer { world, counters, gate, backing: None, clock, has_failed: false, snapshots, log }
     }
 
     /// The world as of the last commit.
@@ -70,6 +72,9 @@ impl Committer {
     /// Puts a commit everywhere that it must be before anyone hears of it. Until this returns, no
     /// reply is sent, no reader is shown it and no cache is written; an error stops the shard.
     fn make_durable(&mut self, commit: &Commit) -> Result<Position> {
+        if let Some(backing) = self.backing.as_ref().filter(|_| !self.has_failed) {
+            backing.hold_commit(commit).map_err(Error::Bucket)?;
+        }
         let stopped = Err(holdfast_persistence::Error::Stopped);
         let end = if self.has_failed { stopped } else { self.log.commit(commit) };
         end.map_err(|cause| Error::Write { cause, last_good: self.world.seq() })

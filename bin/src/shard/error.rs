@@ -53,6 +53,10 @@ pub enum Error {
         /// What went wrong.
         cause: String,
     },
+    /// A commit did not reach the shard's bucket. Its orders were not answered.
+    #[doc(hidden)]
+    #[error("a commit did not reach the bucket: {0}")]
+    Bucket(String),
     /// The shard's thread could not start, or died.
     #[error("the shard's thread failed: {0}")]
     Thread(String),

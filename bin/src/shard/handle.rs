@@ -8,7 +8,7 @@ use tokio::sync::{broadcast, oneshot, watch};
 
 use super::gate::Gate;
 use super::pace::Pace;
-use super::{Clock, Commits, Counters, Outcome};
+use super::{Clock, Commits, Counters, Outcome, Reporter, Standing};
 
 /// How many requests may wait for the loop.
 const QUEUE: usize = 8192;
@@ -20,6 +20,8 @@ pub struct Handle {
     pub(super) requests: Sender<Request>,
     pub(super) stop: Sender<()>,
     pub(super) gate: Arc<Gate>,
+    /// With none, the shard has no bucket.
+    pub(super) reporter: Option<Arc<dyn Reporter>>,
     pub(super) clock: Arc<dyn Clock>,
     pub(super) board: Arc<Board>,
     /// Closed when the shard has stopped.
@@ -76,6 +78,14 @@ pub enum Unavailable {
     /// The shard stopped first. The order may or may not be in the log.
     #[error("the shard has stopped; once it is back, send the order again with the same id")]
     Stopped,
+    /// The shard is not its bucket's writer. The order was not taken.
+    #[doc(hidden)]
+    #[error("this shard only follows the world; send orders to the one whose /healthz is 200")]
+    Following,
+    /// The order may yet be carried out, once the bucket is back.
+    #[doc(hidden)]
+    #[error("the shard cannot reach its bucket; send the order again shortly, with the same id")]
+    BucketAway,
 }
 
 impl Handle {
@@ -109,6 +119,11 @@ impl Handle {
         look(&self.board.posted().live.world)
     }
 
+    /// How it stands with its bucket, if it has one.
+    pub(crate) fn standing(&self) -> Option<Standing> {
+        self.reporter.as_ref().map(|reporter| reporter.standing())
+    }
+
     /// How many requests are waiting for the loop.
     pub(crate) fn queued(&self) -> usize {
         self.requests.len()
@@ -136,6 +151,7 @@ impl Handle {
         request: impl FnOnce(oneshot::Sender<T>) -> Request,
     ) -> Result<T, Unavailable> {
         self.gate.check()?;
+        self.standing().and_then(|standing| standing.refusal()).map_or(Ok(()), Err)?;
         // The bound is kept here because only an unbounded channel drops what is queued when its
         // receiver goes, which is how those who wait learn that the shard has stopped.
         if self.queued() >= QUEUE {
@@ -147,7 +163,14 @@ impl Handle {
         }
         let (reply, replied) = oneshot::channel();
         self.requests.send(request(reply)).map_err(|_| Unavailable::Stopped)?;
-        replied.await.map_err(|_| Unavailable::Stopped)
+        let Some(reporter) = &self.reporter else {
+            return replied.await.map_err(|_| Unavailable::Stopped);
+        };
+        tokio::select! {
+            biased;
+            reply = replied => reply.map_err(|_| Unavailable::Stopped),
+            refusal = reporter.refusal() => Err(refusal),
+        }
     }
 }
 

@@ -19,6 +19,8 @@ use super::{Outcome, Result, Unavailable};
 const BATCH_ORDERS: usize = 4096;
 /// Timers that fall due within this of the last turn share a commit, which spares the disk.
 const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
+/// The same where each commit is a request to a bucket, which is paid for.
+const SHORTEST_PAID_SLEEP: Duration = Duration::from_secs(1);
 
 /// A batch that answers this many senders shows a crowd. The next then lets it gather, since a
 /// commit costs the processor as much as dozens of orders do.
@@ -38,6 +40,7 @@ pub(super) struct Intake {
     requests: Receiver<Request>,
     stops: Receiver<()>,
     gate: Arc<Gate>,
+    shortest_sleep: Duration,
     /// Those who wait for a step to end.
     stepping: Vec<oneshot::Sender<WorldTime>>,
     has_crowd: bool,
@@ -53,9 +56,24 @@ enum Woken {
 }
 
 impl Intake {
-    pub fn new(requests: Receiver<Request>, stops: Receiver<()>, gate: Arc<Gate>) -> Intake {
+    pub fn new(
+        requests: Receiver<Request>,
+        stops: Receiver<()>,
+        gate: Arc<Gate>,
+        has_bucket: bool,
+    ) -> Intake {
+        let shortest_sleep = if has_bucket { SHORTEST_PAID_SLEEP } else { SHORTEST_SLEEP };
         let (has_crowd, is_stopping, has_stopped) = (false, false, false);
-        Intake { requests, stops, gate, stepping: Vec::new(), has_crowd, is_stopping, has_stopped }
+        Intake {
+            requests,
+            stops,
+            gate,
+            shortest_sleep,
+            stepping: Vec::new(),
+            has_crowd,
+            is_stopping,
+            has_stopped,
+        }
     }
 
     /// Takes turns until there is something to commit and the committer is free for it. After a
@@ -97,7 +115,8 @@ impl Intake {
             return Woken::ToWork(None);
         }
         let sleep = decider.wait().filter(|_| !is_full);
-        let sleep = sleep.map(|wait| if wait.is_zero() { wait } else { wait.max(SHORTEST_SLEEP) });
+        let sleep =
+            sleep.map(|wait| if wait.is_zero() { wait } else { wait.max(self.shortest_sleep) });
         let (no_request, no_signal) = (never(), never());
         let stops = if self.is_stopping { &no_signal } else { &self.stops };
         let takes_requests = !is_full && !decider.is_catching_up();

@@ -5,6 +5,7 @@
 //! can drive it through restarts, faults and clock jumps. [`Shard::spawn`] puts it behind a
 //! [`Handle`], with one thread deciding while another commits.
 
+mod backing;
 mod batch;
 mod clock;
 mod commits;
@@ -12,6 +13,7 @@ mod committer;
 mod counters;
 mod decider;
 mod error;
+mod following;
 mod gate;
 mod handle;
 mod indexer;
@@ -26,11 +28,13 @@ mod snapshots;
 mod timekeeper;
 mod turns;
 
+pub(crate) use backing::{Backing, Reporter, Role, Standing};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use commits::{Commits, Gap};
 #[doc(hidden)]
 pub use counters::Counters;
 pub use error::{Error, Result};
+pub(crate) use following::Following;
 pub use handle::{Handle, Live, Unavailable};
 pub(crate) use options::SPEEDS;
 pub use options::{Downtime, Options};

@@ -10,10 +10,10 @@ use super::committer::Committer;
 use super::decider::Status;
 use super::handle::{Board, Posted};
 use super::intake::{Intake, Owed};
-use super::{Counters, Error, Handle, Live, Result, Shard};
+use super::{Counters, Error, Handle, Live, Reporter, Result, Shard};
 
 /// How many commits a subscriber may fall behind.
-const BACKLOG: usize = 512;
+pub(super) const BACKLOG: usize = 512;
 
 /// A shard on its own thread.
 #[derive(Debug)]
@@ -43,8 +43,10 @@ impl Shard {
         let posted = Mutex::new(posting(self.decider.status(), &self.committer));
         let board = Arc::new(Board { posted, commits: commits.downgrade() });
         let (clock, gate) = (self.decider.clock(), self.committer.gate());
-        let intake = Intake::new(requests, stops, gate.clone());
-        let handle = Handle { requests: request, stop, gate, clock, board: board.clone(), alive };
+        let reporter = self.committer.backing.clone().map(|backing| backing as Arc<dyn Reporter>);
+        let intake = Intake::new(requests, stops, gate.clone(), reporter.is_some());
+        let handle =
+            Handle { requests: request, stop, gate, reporter, clock, board: board.clone(), alive };
         let runner = Runner { board, commits };
         let thread = thread::Builder::new().name("shard".into()).spawn(move || {
             let _living = living;

@@ -12,7 +12,7 @@ use super::decider::{Decider, Slice};
 use super::play::Play;
 use super::snapshots::Snapshotter;
 use super::timekeeper::Timekeeper;
-use super::{Downtime, Options, Result, SPEEDS};
+use super::{Backing, Downtime, Options, Result, SPEEDS};
 use crate::folder::{Archive, Spacing, remove_stored_replays};
 
 /// The one writer of a world.
@@ -51,7 +51,13 @@ impl Shard {
     /// Opens the world in `folder` for writing, mending its log if need be. A folder of an older
     /// format is converted first, after which older releases cannot open it.
     pub fn open(folder: impl AsRef<Path>, options: Options) -> Result<Shard> {
-        let folder = folder.as_ref();
+        let mut shard = Shard::open_as_it_is(folder.as_ref(), options)?;
+        shard.commit()?;
+        Ok(shard)
+    }
+
+    /// The same, but nothing is committed until its first turn.
+    pub(crate) fn open_as_it_is(folder: &Path, options: Options) -> Result<Shard> {
         let log = Log::open(folder, options.log.clone())?;
         remove_stored_replays(folder);
         let archive = Archive::of(folder, log.reader()?).using_snapshots(options.uses_snapshots);
@@ -64,9 +70,12 @@ impl Shard {
         let decider = Decider::new(play, time);
         let snapshots = Snapshotter::new(archive, store, spacing, options.log.background);
         let committer = Committer::new(log, world, snapshots, options.clock);
-        let mut shard = Shard { folder: folder.to_owned(), decider, committer };
-        shard.commit()?;
-        Ok(shard)
+        Ok(Shard { folder: folder.to_owned(), decider, committer })
+    }
+
+    /// Has each commit from now on wait for `backing`.
+    pub(crate) fn back_with(&mut self, backing: Arc<dyn Backing>) {
+        self.committer.backing = Some(backing);
     }
 
     /// Starts the clock, at `speed` or else at the speed that it last had.

@@ -4,12 +4,13 @@
 //! plays the same orders in memory and is never interrupted. Whatever befalls the shard, it must
 //! give the oracle's replies and keep the oracle's records.
 //!
-//! Then, in memory alone, two lords collude against the rules.
+//! Then, in memory alone, two lords collude against the rules, and two shards share a bucket.
 
 mod collusion;
 mod damage;
 mod oracle;
 mod orders;
+mod standby;
 mod tally;
 mod trial;
 mod worlds;
@@ -20,6 +21,7 @@ use serde::Serialize;
 use self::trial::Trial;
 use crate::panics;
 
+pub use standby::Flaw;
 pub use tally::Tally;
 
 /// How many things happen to a shard in one seed, unless more or fewer are asked for.
@@ -39,6 +41,8 @@ pub enum Part {
     Secrecy,
     /// A world written out without its derived timers carries on the same
     Restating,
+    /// A writer and a standby lose no order to a faulty bucket, freezes, kills and wipes
+    Standby,
 }
 
 impl Part {
@@ -50,6 +54,7 @@ impl Part {
             Part::Regrouping => "regroupings_checked",
             Part::Secrecy => "secrets_checked",
             Part::Restating => "restatings_checked",
+            Part::Standby => "take_overs",
         }
     }
 }
@@ -76,13 +81,17 @@ pub fn run(
     rounds: u32,
     rules: &Ruleset,
     parts: &[Part],
+    flaw: Option<Flaw>,
 ) -> std::io::Result<(Tally, Option<Finding>)> {
     let (mut tally, mut finding) = (Tally::default(), None);
     if parts.contains(&Part::Shard) {
         (tally, finding) = try_a_shard(seed, rounds, rules)?;
     }
-    if finding.is_none() && parts.iter().any(|part| *part != Part::Shard) {
+    if finding.is_none() && parts.iter().any(|part| !matches!(part, Part::Shard | Part::Standby)) {
         finding = collusion::run(seed, rounds, rules, parts, &mut tally);
+    }
+    if finding.is_none() && parts.contains(&Part::Standby) {
+        finding = standby::run(seed, rounds, flaw, &mut tally);
     }
     tally.count("seeds");
     Ok((tally, finding))

@@ -54,6 +54,9 @@ impl fmt::Display for Tally {
         for (what, count) in &self.done {
             writeln!(f, "{count:>10}  {}", what.replace('_', " "))?;
         }
+        if self.orders.is_empty() {
+            return Ok(());
+        }
         writeln!(f, "\n  accepted    refused")?;
         Command::all().iter().map(Command::name).try_for_each(|command| {
             let Replies { accepted, refused } =

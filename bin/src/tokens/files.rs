@@ -12,10 +12,24 @@ use super::Pass;
 const HASHES: &str = "tokens";
 
 #[derive(Serialize, Deserialize)]
-struct Line {
+pub(crate) struct Line {
     hash: String,
     lord: Option<Name>,
     seq: u64,
+}
+
+impl From<Pass> for Line {
+    fn from(Pass { hash, lord, seq }: Pass) -> Line {
+        Line { hash: hash.to_string(), lord, seq }
+    }
+}
+
+impl TryFrom<Line> for Pass {
+    type Error = blake3::HexError;
+
+    fn try_from(Line { hash, lord, seq }: Line) -> Result<Pass, Self::Error> {
+        Ok(Pass { hash: hash.parse()?, lord, seq })
+    }
 }
 
 /// Every pass in `folder`. A line that a crash tore was never given out, and is passed over.
@@ -27,7 +41,7 @@ pub(super) fn read(folder: &Path) -> io::Result<Vec<Pass>> {
     };
     let lines = bytes.split(|byte| *byte == b'\n').zip(1..).filter(|(line, _)| !line.is_empty());
     let passes = lines.filter_map(|(line, number)| {
-        let pass = parse(line);
+        let pass = serde_json::from_slice::<Pass>(line).ok();
         if pass.is_none() {
             tracing::warn!("{}:{number} is damaged; its token is void", path.display());
         }
@@ -36,21 +50,15 @@ pub(super) fn read(folder: &Path) -> io::Result<Vec<Pass>> {
     Ok(passes.collect())
 }
 
-fn parse(line: &[u8]) -> Option<Pass> {
-    let Line { hash, lord, seq } = serde_json::from_slice(line).ok()?;
-    Some(Pass { hash: hash.parse().ok()?, lord, seq })
-}
-
 pub(super) fn append(folder: &Path, passes: &[Pass]) -> io::Result<()> {
     if passes.is_empty() {
         return Ok(());
     }
     // Each line begins with its break, so that it cannot run on from a torn one.
     let mut lines = Vec::new();
-    for Pass { hash, lord, seq } in passes {
+    for pass in passes {
         lines.push(b'\n');
-        let line = Line { hash: hash.to_string(), lord: lord.clone(), seq: *seq };
-        serde_json::to_writer(&mut lines, &line)?;
+        serde_json::to_writer(&mut lines, pass)?;
     }
     let path = folder.join(HASHES);
     let written = write_privately(&path, OpenOptions::new().append(true).create(true), &lines);

@@ -5,19 +5,20 @@
 //! has the world open for writing may open its tokens.
 
 mod files;
+mod sharing;
 
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use blake3::Hash;
 use holdfast_world::text::Name;
 use holdfast_world::{LordId, Reply, ShardEffect, Subject, World};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::files::{copy, operator_token};
-use crate::shard::Outcome;
+use crate::shard::{Backing, Outcome};
 
 /// An operator's own choice of token must be at least this long.
 const SHORTEST: usize = 32;
@@ -29,6 +30,8 @@ pub(crate) struct Tokens {
     held: RwLock<Held>,
     /// Taken to write the files, so that nobody who signs in waits for the disk.
     writing: Mutex<()>,
+    /// What must have each new hash before its token is given out.
+    backing: OnceLock<Arc<dyn Backing>>,
 }
 
 #[derive(Debug, Default)]
@@ -36,10 +39,13 @@ struct Held {
     passes: HashMap<Hash, Pass>,
     /// Of the operator's tokens, only the one in their file counts.
     operator: Option<Hash>,
+    /// And so does this, which the shards of one bucket share.
+    shared: Option<Pass>,
 }
 
 /// What a token stands for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "files::Line", try_from = "files::Line")]
 pub(crate) struct Pass {
     pub hash: Hash,
     /// With none, the operator.
@@ -80,8 +86,13 @@ impl Pass {
 impl Tokens {
     pub fn open(folder: &Path) -> io::Result<Tokens> {
         let passes = files::read(folder)?.into_iter().map(|pass| (pass.hash, pass)).collect();
-        let held = RwLock::new(Held { passes, operator: None });
-        Ok(Tokens { folder: folder.to_owned(), held, writing: Mutex::new(()) })
+        let held = RwLock::new(Held { passes, ..Held::default() });
+        Ok(Tokens {
+            folder: folder.to_owned(),
+            held,
+            writing: Mutex::new(()),
+            backing: OnceLock::new(),
+        })
     }
 
     /// Lets the operator in, and returns their token: the one in their file, or a new one if that
@@ -109,10 +120,9 @@ impl Tokens {
     /// What `token` stands for, revoked or not.
     pub fn find(&self, token: &str) -> Option<Pass> {
         let (hash, held) = (hash(token), self.held());
-        held.passes
-            .get(&hash)
-            .filter(|pass| pass.lord.is_some() || held.operator == Some(hash))
-            .cloned()
+        let own = held.passes.get(&hash);
+        let own = own.filter(|pass| pass.lord.is_some() || held.operator == Some(hash));
+        held.shared.as_ref().filter(|shared| shared.hash == hash).or(own).cloned()
     }
 
     /// The replies to `outcomes`, once the tokens that they carry are durable. If there are any,
@@ -141,6 +151,7 @@ impl Tokens {
         let new = new.collect::<io::Result<Vec<_>>>()?;
         if !new.is_empty() {
             self.store(&new)?;
+            self.back(&Vec::from_iter(new.iter().map(pass_of)))?;
         }
         Ok(new.into_iter().map(|(token, ..)| token).collect())
     }
@@ -148,11 +159,7 @@ impl Tokens {
     /// Makes each token, with its holder and its record, durable and then good.
     fn store(&self, tokens: &[(String, Option<Name>, u64)]) -> io::Result<()> {
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        let passes = tokens.iter().map(|(token, lord, seq)| Pass {
-            hash: hash(token),
-            lord: lord.clone(),
-            seq: *seq,
-        });
+        let passes = tokens.iter().map(pass_of);
         let unknown: Vec<_> =
             passes.filter(|pass| !self.held().passes.contains_key(&pass.hash)).collect();
         files::append(&self.folder, &unknown)?;
@@ -184,6 +191,10 @@ pub(crate) fn wanted(outcome: &Outcome) -> Option<(Option<Name>, u64)> {
         _ => None,
     });
     lord.zip(outcome.reply.seq())
+}
+
+fn pass_of((token, lord, seq): &(String, Option<Name>, u64)) -> Pass {
+    Pass { hash: hash(token), lord: lord.clone(), seq: *seq }
 }
 
 fn random() -> io::Result<String> {

@@ -3,6 +3,7 @@
 //! `cargo bench --features sqlite --bench storage` prints a Markdown table; name modules after `--`
 //! to run only those. Folders are made under `TMPDIR`, which should be on the disk to be measured.
 
+mod bucket;
 mod history;
 mod odds;
 mod orders;
@@ -28,12 +29,15 @@ fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     // A process's memory does not shrink, so the smaller worlds come first.
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 9] = [
         ("history", history::measure),
         ("travel", travel::measure),
         ("odds", odds::measure),
         ("orders", orders::measure),
         ("serving", serving::measure),
+        ("bucket", bucket::orders),
+        ("followers", bucket::followers),
+        ("requests", bucket::requests),
         ("size", size::measure),
     ];
     for (name, measure) in parts {

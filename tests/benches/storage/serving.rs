@@ -16,7 +16,7 @@ const CLIENTS: usize = 256;
 const LORDS: u32 = 50;
 /// The two loads take turns, so that a machine whose speed drifts favours neither.
 const ROUNDS: u32 = 8;
-const LASTS: Duration = Duration::from_secs(1);
+pub const LASTS: Duration = Duration::from_secs(1);
 
 pub fn measure(folder: &Path) {
     let mut shard = found(&folder.join("w"), LORDS);
@@ -28,17 +28,12 @@ pub fn measure(folder: &Path) {
     let address = url.trim_start_matches("http://");
     let token = std::fs::read_to_string(folder.join("w/operator.token")).unwrap();
 
-    let body = r#"{"command":"grant","lord":"alice","gold":1}"#;
-    let (token, length) = (token.trim(), body.len());
-    let order = format!(
-        "POST /v1/commands HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\n\
-         Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
-    );
+    let order = order_request(address, token.trim());
     let health = format!("GET /healthz HTTP/1.1\r\nHost: {address}\r\n\r\n");
     let (mut checks, mut orders) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        checks.extend(load(address, &health));
-        orders.extend(load(address, &order));
+        checks.extend(load(address, &health, CLIENTS));
+        orders.extend(load(address, &order, CLIENTS));
     }
     [&mut checks, &mut orders].into_iter().for_each(|waits| waits.sort());
     shard.kill().and_then(|()| shard.wait()).unwrap();
@@ -53,11 +48,21 @@ pub fn measure(folder: &Path) {
     row(&work, tell(&orders), format!("`/healthz`: {}", tell(&checks)), ratio, "0.5x");
 }
 
+/// A grant, as a whole request.
+pub fn order_request(address: &str, token: &str) -> String {
+    let body = r#"{"command":"grant","lord":"alice","gold":1}"#;
+    format!(
+        "POST /v1/commands HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\n\
+         Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+}
+
 /// How long each request waited.
 #[tokio::main(flavor = "current_thread")]
-async fn load(address: &str, request: &str) -> Vec<Duration> {
+pub async fn load(address: &str, request: &str, clients: usize) -> Vec<Duration> {
     let mut streams = Vec::new();
-    for _ in 0..CLIENTS {
+    for _ in 0..clients {
         streams.push(TcpStream::connect(address).await.unwrap());
     }
     let until = Instant::now() + LASTS;

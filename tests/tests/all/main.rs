@@ -3,6 +3,7 @@
 mod api;
 mod binary;
 mod browser;
+mod bucket;
 mod cases;
 mod conventions;
 mod duel;

@@ -92,7 +92,7 @@ pub(super) fn run(
     let mut plot = Plot { parts, tally, dice, transcript, probing: None };
     let played = panics::catch(|| plot.play(rounds));
     let fault = played.and_then(|played| played.map_err(|fault| fault.0)).err()?;
-    let first = parts.iter().copied().find(|part| *part != Part::Shard);
+    let first = parts.iter().copied().find(|part| !matches!(part, Part::Shard | Part::Standby));
     let part = plot.probing.as_ref().map(Probe::part).or(first)?;
     Some(plot.transcript.finding(part, fault, plot.probing))
 }
