@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ROUNDS)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     rounds: u32,
-    /// Rules to merge over the default ones
+    /// Rules to soak, in place of each edition of the default ones by turns
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
     /// Check only these
@@ -64,7 +64,10 @@ fn read_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
 }
 
 pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
-    let rules = RuleFiles::given(args.rules.as_deref())?.over(&Ruleset::default())?;
+    let rulesets = match args.rules.as_deref() {
+        Some(file) => vec![RuleFiles::given(Some(file))?.over(&Ruleset::default())?],
+        None => (1..=Ruleset::LATEST_EDITION).rev().flat_map(Ruleset::of_edition).collect(),
+    };
     let parts = if args.only.is_empty() { Part::value_variants() } else { &args.only[..] };
     if args.plant.is_some() && !parts.contains(&Part::Standby) {
         return Err(Failure::unusable("--plant is for the standby part; add that to --only"));
@@ -73,8 +76,8 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     let (summary, has_failed) = (Mutex::new(Summary::default()), AtomicBool::new(false));
     let seeds = args.seeds.take_while(|_| args.keep_going || !has_failed.load(Ordering::Relaxed));
     let ran = seeds.par_bridge().try_for_each(|seed| {
-        let (tally, finding) =
-            unlogged(|| soak::run(seed, args.rounds, &rules, parts, args.plant))?;
+        let rules = &rulesets[(seed % rulesets.len() as u64) as usize];
+        let (tally, finding) = unlogged(|| soak::run(seed, args.rounds, rules, parts, args.plant))?;
         has_failed.fetch_or(finding.is_some(), Ordering::Relaxed);
         let mut summary = summary.lock().expect("counting does not panic");
         summary.tally.add(&tally);

@@ -140,7 +140,7 @@ fn the_harness_keeps_a_virtual_clock() {
     world.wait("29m 59s").expect("armies/first/province", "Ash");
     world.wait("1s").expect("armies/first/province", "Birch");
     let refused = world.try_send(json!({"by": "bob", "command": "recall", "army": "first"}));
-    assert_eq!(refused.refusal().unwrap().code(), "not_yours");
+    assert_eq!(refused.refusal().unwrap().code(), "unknown_name");
     assert_eq!(world.get("armies/second"), json!(null));
 }
 

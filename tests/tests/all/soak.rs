@@ -20,3 +20,15 @@ fn shards_come_through_orders_faults_and_restarts() {
 fn seeds_are_a_range_that_runs_forwards() {
     Sandbox::new().run(&["soak", "--seeds", "9..1"]).fails(2, &["1..100"]);
 }
+
+#[test]
+fn the_rules_hold_against_colluding_lords() {
+    let only = "instant,regrouping,secrecy,restating";
+    let soak = ["soak", "--seeds", "1..4", "--rounds", "20", "--only", only, "--json"];
+    let soaked = Sandbox::new().run(&soak).json();
+    for check in
+        ["instants_checked", "regroupings_checked", "secrets_checked", "restatings_checked"]
+    {
+        assert!(soaked["done"][check].as_u64() > Some(3), "{check} is too low in {soaked}");
+    }
+}

@@ -64,13 +64,14 @@ pub(super) fn command_armies(bot: &mut Bot) {
         let fresh = companies.all(|company| bot.rules.morale_lost(company, bot.now) == 0);
         let threatened = awaits_a_foe(bot, army.destination());
         if army.leg.is_some() {
-            let may = fresh && army.stance.forced_until <= bot.now;
-            if may && threatened && bot.dice().below(3) == 0 {
+            if fresh && threatened && army.can_hurry() && bot.dice().below(3) == 0 {
                 bot.order(json!({ "command": "forced_march", "army": army.name }));
             }
         } else if threatened {
             let level = army.fortification();
-            if fresh && level == 0 && bot.rules.field.most_fortification() > 0 {
+            let gains =
+                bot.rules.field.most_fortification() > 0 && !bot.rules.are_cavalry(army.troops());
+            if fresh && level == 0 && gains {
                 bot.order(json!({ "command": "dig_in", "army": army.name, "hasty": 1 }));
             } else if level == bot.rules.field.most_fortification() {
                 idle.push(army);
@@ -104,7 +105,7 @@ fn go_on_or_go_home(bot: &mut Bot, army: OwnArmy) {
         troops.counts().map(|unit, men| if bot.rules.is_commander(unit) { 0 } else { men / 2 });
     match (&targets[..], &troops.leaders[..]) {
         (&[first, second, ..], [_, junior]) if !half.is_empty() => {
-            let name = known.free_army_name(&suffixed(&army.name, "wing"));
+            let name = known.free_army_name(&suffixed(army.called(), "wing"));
             bot.order(json!({
                 "command": "split", "army": army.name, "name": name, "troops": half,
                 "leaders": [junior.name],

@@ -18,6 +18,7 @@ pub(super) fn defend(bot: &mut Bot) {
             bot.order(json!({ "command": "march", "from": from, "to": name, "troops": troops }));
         }
         _ if garrison.leaders.is_empty() || bot.rules.worth(&garrison.counts()) < 2 * usual => {}
+        _ if village.is_beaten() => {}
         _ if bot.dice().below(4) == 0 => bot.order(json!({ "command": "sally", "village": name })),
         _ => {}
     }

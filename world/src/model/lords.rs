@@ -119,3 +119,9 @@ impl World {
         self.are_hostile(a, b) && may(a, b) && may(b, a)
     }
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Timer {
+    ProtectionEnds(LordId),
+}

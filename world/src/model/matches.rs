@@ -4,6 +4,7 @@ use holdfast_battle::skirmish::{self, Step};
 
 use crate::model::World;
 use crate::model::names::Space;
+use crate::model::waits::Wait;
 use crate::prelude::*;
 
 /// What a match is between and for.
@@ -109,13 +110,24 @@ impl Event {
 pub(crate) struct Holding {
     pub holder: Option<LordId>,
     pub truce_until: WorldTime,
-    /// A match or a challenge for it is open.
+    /// No rule reads this: see [`World::is_played_for`].
     pub contested: bool,
 }
 
 impl World {
     pub(crate) fn holding(&self, mine: SiteId) -> Holding {
         self.mines.get(mine).copied().unwrap_or_default()
+    }
+
+    /// Whether a match for a mine has begun, and is not over.
+    pub(crate) fn is_played_for(&self, mine: SiteId) -> bool {
+        self.matches.iter().any(|(_, it)| it.terms.mine == Some(mine) && it.game.is_some())
+    }
+
+    /// When `lord`, or anyone at all, may next play for a mine.
+    pub(crate) fn truce(&self, mine: SiteId, lord: Option<LordId>) -> WorldTime {
+        let own = lord.map(|lord| self.wait(lord, Wait::Mine(mine)));
+        self.holding(mine).truce_until.max(own.unwrap_or_default())
     }
 
     /// The gold that a site pays its holder each day, if it is a mine.

@@ -30,6 +30,7 @@ pub(crate) mod supply;
 pub(crate) mod timers;
 pub(crate) mod troops;
 pub(crate) mod villages;
+pub(crate) mod waits;
 pub(crate) mod war;
 pub(crate) mod weather;
 pub(crate) mod world;

@@ -34,6 +34,23 @@ pub(crate) fn suffixed(name: &str, suffix: &str) -> Name {
     spelled.or_else(|_| Name::new(suffix)).expect("a suffix is a name in itself")
 }
 
+/// Stands between the name of an army or a match and a number, if it was given the name of one that
+/// its lord could not see. The operator sees the whole, and lords only the name.
+pub(crate) const TAG: char = '~';
+
+/// The name of an army or a match, without any [`TAG`].
+pub(crate) fn untagged(name: &str) -> &str {
+    match name.rsplit_once(TAG) {
+        Some((stem, number)) if !stem.is_empty() && number.parse::<u32>().is_ok() => stem,
+        _ => name,
+    }
+}
+
+/// The name of any subject as lords are told it.
+pub(crate) fn as_told(subject: Subject, name: &str) -> &str {
+    if matches!(subject, Subject::Army(_) | Subject::Match(_)) { untagged(name) } else { name }
+}
+
 impl Space {
     pub const ALL: [Space; 5] =
         [Space::Lords, Space::Places, Space::Armies, Space::Houses, Space::Matches];
@@ -63,6 +80,17 @@ impl Names {
 
     pub fn find(&self, space: Space, name: &str) -> Option<Subject> {
         self.0.get(&(space, Name::fold(name))).copied()
+    }
+
+    /// All that have `name`, with any [`TAG`] or none.
+    pub fn namesakes(&self, space: Space, name: &str) -> Vec<Subject> {
+        let stem = Name::fold(untagged(name));
+        let prefix = format!("{stem}{TAG}");
+        let after = self.0.range((space, SmolStr::new(&prefix))..);
+        let tagged =
+            after.take_while(|((found, key), _)| *found == space && key.starts_with(&prefix));
+        let tagged = tagged.filter(|((_, key), _)| untagged(key) == stem.as_str());
+        self.find(space, &stem).into_iter().chain(tagged.map(|(_, subject)| *subject)).collect()
     }
 
     pub fn holders(&self) -> impl Iterator<Item = Subject> {

@@ -77,9 +77,20 @@ impl Event {
 }
 
 impl World {
-    /// The armies camped before a village, oldest army first.
+    /// The armies camped before a village, first come first.
     pub(crate) fn besiegers(&self, village: VillageId) -> impl Iterator<Item = ArmyId> {
         let threats = self.villages[village].threats.iter().copied();
-        threats.filter(|army| self.armies[*army].camp.is_some())
+        self.first_come_first(threats.filter(|army| self.armies[*army].camp.is_some())).into_iter()
+    }
+
+    /// Besiegers in the order they made camp, and within one millisecond that in which they came.
+    pub(super) fn first_come_first(&self, besiegers: impl Iterator<Item = ArmyId>) -> Vec<ArmyId> {
+        let mut besiegers = Vec::from_iter(besiegers);
+        besiegers.sort_by_key(|id| {
+            let army = &self.armies[*id];
+            let came = self.provinces[army.province].armies.iter().position(|other| other == id);
+            (army.camp.is_none(), army.camp.as_ref().map(|camp| camp.since), came)
+        });
+        besiegers
     }
 }

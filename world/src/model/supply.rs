@@ -8,11 +8,13 @@ use crate::prelude::*;
 
 /// The conditions under which supply is worked out.
 #[derive(Clone, Copy)]
-pub(crate) struct Outlook {
+pub(crate) struct Outlook<'a> {
     pub time: WorldTime,
     pub winter: bool,
-    /// Otherwise every army outside its homeland is taken to be cut off.
+    /// Otherwise every army outside its homeland is taken to be cut off, and none to be hidden.
     pub trust_lines: bool,
+    /// Whether an army is reckoned with in tracing a line. A lord's view knows only those in sight.
+    pub is_known: &'a dyn Fn(ArmyId) -> bool,
 }
 
 /// One company's claim. In sorted order, the first are fed first.
@@ -35,7 +37,10 @@ pub(crate) fn unfed(
     let sides = sides(world, province);
     let owner = world.provinces[province].owner;
     let is_owners = |lord: LordId| owner.is_some_and(|owner| world.are_friends(owner, lord));
-    let owners = sides.iter().find(|(lord, _)| is_owners(*lord)).map_or(0, |(_, side)| side.len());
+    // An invader who went short for a hidden army could count it.
+    let counts = |mouth: &&Mouth| !outlook.trust_lines || world.is_in_the_open(mouth.army);
+    let owners = sides.iter().find(|(lord, _)| is_owners(*lord));
+    let owners = owners.map_or(0, |(_, side)| side.iter().filter(counts).count());
     let mut unfed = BTreeMap::<_, Vec<_>>::new();
     for (lord, mut mouths) in sides {
         let taken = if is_owners(lord) { 0 } else { owners };
@@ -78,7 +83,7 @@ pub(crate) fn value(world: &World, id: ProvinceId, lord: LordId, outlook: Outloo
         _ => Fixed::ONE,
     };
     let supplied =
-        is_homeland(world, id, lord) || (outlook.trust_lines && has_line(world, id, lord));
+        is_homeland(world, id, lord) || (outlook.trust_lines && has_line(world, id, lord, outlook));
     let when = |applies, factor| if applies { factor } else { Fixed::ONE };
     let factors = [land, when(outlook.winter, rules.winter), when(!supplied, rules.cut_off)];
     let product: i128 = factors.iter().map(|factor| i128::from(factor.millionths())).product();
@@ -93,15 +98,16 @@ fn is_homeland(world: &World, province: ProvinceId, lord: LordId) -> bool {
 
 /// Whether supplies can come from a village of `lord`'s side, through provinces that each either
 /// hold an army of that side, or are its land with no enemy in them.
-pub(crate) fn has_line(world: &World, from: ProvinceId, lord: LordId) -> bool {
+pub(crate) fn has_line(world: &World, from: ProvinceId, lord: LordId, outlook: Outlook) -> bool {
     let carries = |id: ProvinceId| {
         let province = &world.provinces[id];
-        let armies = province.armies.iter().filter(|army| world.is_in_the_open(**army));
-        let sides: Vec<bool> =
-            armies.map(|army| world.are_hostile(Some(lord), world.armies[*army].lord)).collect();
+        let is_found = |army: &&ArmyId| world.is_in_the_open(**army) && (outlook.is_known)(**army);
+        let mut sides =
+            province.armies.iter().filter(is_found).map(|army| world.armies[*army].lord);
+        let is_held = sides.clone().any(|side| !world.are_hostile(Some(lord), side));
+        let is_cut = sides.any(|side| world.are_at_war(Some(lord), side, outlook.time));
         let is_friendly = province.owner.is_some_and(|owner| world.are_friends(owner, lord));
-        sides.contains(&false)
-            || (sides.is_empty() && (is_friendly || is_homeland(world, id, lord)))
+        is_held || (!is_cut && (is_friendly || is_homeland(world, id, lord)))
     };
     let (mut seen, mut next) = (BTreeSet::from([from]), VecDeque::from([from]));
     for _ in 0..world.rules.supply.longest_line {

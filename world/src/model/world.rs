@@ -32,12 +32,13 @@ use crate::model::sites::Site;
 use crate::model::timers::Timers;
 use crate::model::troops::Census;
 use crate::model::villages::Village;
+use crate::model::waits::Waits;
 use crate::model::{AnyTimer, Force, Post, Purse, Record, Troops};
 use crate::prelude::*;
 use crate::ruleset::Ruleset;
 
 /// Raised whenever the state's fields change, so that older snapshots are skipped.
-pub const STATE_LAYOUT: u8 = 1;
+pub const STATE_LAYOUT: u8 = 2;
 
 /// The state of a world just after some record. A clone takes constant time.
 ///
@@ -90,6 +91,7 @@ pub struct World {
     pub(crate) battles: Tally,
     /// The record that last revoked each lord's tokens, or the operator's.
     pub(crate) revocations: Table<Option<LordId>, u64>,
+    pub(crate) waits: Table<Subject, Waits>,
     #[serde(skip)]
     pub(crate) receipts: Receipts,
 }

@@ -4,7 +4,7 @@ use crate::founding::generated;
 use crate::model::AnyTimer;
 use crate::rules::economy::{accounts, buildings, carts, desertion, works};
 use crate::rules::{
-    Decision, errands, forts, matches, operator, raid, realm, siege, sites, supply,
+    Decision, errands, forts, matches, operator, raid, realm, siege, sites, standing, supply,
 };
 
 /// Decides what comes of `timer`. What it was set for may be gone by now.
@@ -28,5 +28,6 @@ pub(super) fn fire(d: &mut Decision, timer: &AnyTimer) {
         AnyTimer::Supply(timer) => supply::fire(d, timer),
         AnyTimer::Forts(timer) => forts::fire(d, timer),
         AnyTimer::War(timer) => errands::fire_war(d, timer),
+        AnyTimer::Lords(timer) => standing::fire(d, timer),
     }
 }

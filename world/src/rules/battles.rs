@@ -4,6 +4,7 @@ use holdfast_battle::castle;
 
 use crate::model::Post;
 use crate::model::battles::{Battle, Event, Fight, Party};
+use crate::model::names::as_told;
 use crate::prelude::*;
 use crate::rules::Decision;
 use crate::ruleset::Ruleset;
@@ -106,11 +107,23 @@ impl Decision<'_> {
     }
 
     fn named<I: Copy + Into<Subject>>(&self, id: I) -> (I, Name) {
-        (id, self.name_of(id).expect("those who fight exist").clone())
+        let name = self.name_of(id).expect("those who fight exist");
+        (id, Name::new(as_told(id.into(), name)).unwrap_or_else(|_| name.clone()))
     }
 }
 
 impl Battle {
+    /// Takes from the Renown that `side` is to be credited with the worth of `men`, who are among
+    /// what the other side lost but are no loss to it.
+    pub(crate) fn forgo(&mut self, rules: &Ruleset, side: Side, men: &Counts) {
+        let lost = &self.party_mut(side.other()).lost;
+        let unearned = rules.worth(lost).saturating_sub(rules.worth(&lost.less(men)));
+        let party = self.party_mut(side);
+        if party.lord.is_some() {
+            party.renown = party.renown.saturating_sub_unsigned(unearned);
+        }
+    }
+
     /// Gives `side` the Renown for what the other side lost, and `bonus`. Raiders earn none.
     pub(crate) fn credit_kills(&mut self, rules: &Ruleset, side: Side, bonus: u64) {
         let earned = rules.worth(&self.party_mut(side.other()).lost).saturating_add(bonus);

@@ -1,33 +1,65 @@
 //! What an army does at the end of each leg, and of its errand. It calls on every kind of warfare.
 
-use crate::model::march::{self, Army, Errand, Event, Target};
+use crate::model::march::{Army, Errand, Event, Target, Timer};
 use crate::model::{self, Post};
 use crate::prelude::*;
 use crate::rules::{Decision, forts, raid, scouting, siege, supply, war};
 
 /// What can stand in the way of an army that has come to a province. The first to return true has
 /// dealt with it, and sees to it that the army meets the rest, carries on or stops.
-const ENCOUNTERS: &[fn(&mut Decision, ArmyId) -> bool] =
-    &[siege::relieve, forts::relieve, war::meet, forts::bar_the_way];
+const ENCOUNTERS: &[fn(&mut Decision, ArmyId) -> bool] = &[
+    siege::relieve,
+    forts::relieve,
+    |d, id| war::meet(d, id, Timer::Arrives(id)),
+    forts::bar_the_way,
+];
 
-pub(crate) fn fire_march(d: &mut Decision, timer: &march::Timer) {
-    let (march::Timer::LegEnds(id) | march::Timer::Arrives(id) | march::Timer::CarriesOn(id)) =
-        *timer;
+pub(crate) fn fire_march(d: &mut Decision, timer: &Timer) {
+    let id = timer.army();
     let Some(army) = d.world.armies.get(id) else { return };
-    if !matches!(timer, march::Timer::LegEnds(_)) {
+    if !matches!(timer, Timer::LegEnds(_)) {
         supply::watch(d, army.province);
     }
     match timer {
-        march::Timer::LegEnds(_) if war::bump(d, id) => {}
-        march::Timer::LegEnds(_) => {
+        Timer::LegEnds(_) if war::bump(d, id) => {}
+        Timer::LegEnds(_) => {
             d.emit(army.lord, Event::LegEnded { army: id, province: army.next_stop() });
-            d.then(march::Timer::Arrives(id));
+            d.then(Timer::Arrives(id));
         }
         _ if d.troops(Post::Army(id)).is_empty() => d.disband(id, None),
+        Timer::Reconsiders(_) => reconsider(d, id, army, false),
+        Timer::SidesChange(_) => reconsider(d, id, army, true),
         _ if army.leg.is_some() => {}
-        march::Timer::Arrives(_) if ENCOUNTERS.iter().any(|encounter| encounter(d, id)) => {}
-        march::Timer::Arrives(_) | march::Timer::CarriesOn(_) => carry_on(d, id, army),
+        Timer::Arrives(_) | Timer::Rested(_) if encounter(d, id) => {}
+        Timer::Arrives(_) | Timer::Rested(_) | Timer::CarriesOn(_) => carry_on(d, id, army),
     }
+}
+
+/// An army that has just been beaten here attacks nobody until it has rested.
+fn encounter(d: &mut Decision, id: ArmyId) -> bool {
+    !d.is_beaten(id) && ENCOUNTERS.iter().any(|encounter| encounter(d, id))
+}
+
+/// An errand that can no longer be done is called off at once, even on a leg. An army that stands
+/// beside one that is now an enemy's attacks it, but does not throw itself at a fort. One in
+/// camp keeps to its siege.
+fn reconsider(d: &mut Decision, id: ArmyId, army: &Army, has_new_foes: bool) {
+    let is_aimed = matches!(army.errand.target(), Some(Subject::Village(_) | Subject::Fort(_)));
+    if let Some(reason) = lapsed(d, id, army).filter(|_| is_aimed) {
+        return match d
+            .way(&d.marcher(id), army.province)
+            .filter(|_| army.home.is_none() && army.lord.is_some())
+        {
+            Some(back) => d.direct(id, Errand::Stand, back, Some(reason)),
+            None => d.send_home(id, false, reason),
+        };
+    }
+    let stands = army.errand == Errand::Stand && !army.is_marching();
+    let may_attack = stands && !await_rest(d, id);
+    if may_attack && has_new_foes && war::meet(d, id, Timer::SidesChange(id)) {
+        return;
+    }
+    war::begin_occupation(d, id);
 }
 
 fn carry_on(d: &mut Decision, id: ArmyId, army: &Army) {
@@ -37,7 +69,9 @@ fn carry_on(d: &mut Decision, id: ArmyId, army: &Army) {
     if let Some(next) = army.route.first() {
         return begin_leg(d, id, army, *next);
     }
+    let rests = await_rest(d, id);
     match army.errand {
+        Errand::Raid(_) | Errand::Invest { storm: true, .. } if rests => {}
         Errand::Stand => war::begin_occupation(d, id),
         Errand::Enter(village) => d.go_in(id, Target::Village(village)),
         Errand::Home { .. } => d.go_in(id, army.home.expect("an army with no home has lapsed")),
@@ -48,6 +82,13 @@ fn carry_on(d: &mut Decision, id: ArmyId, army: &Army) {
         Errand::Siege { .. } if army.camp.is_some() => {}
         Errand::Siege { village, hold, .. } => siege::encamp(d, id, village, hold),
     }
+}
+
+/// Wakes an army when it has rested. Returns whether it has to.
+fn await_rest(d: &mut Decision, id: ArmyId) -> bool {
+    let Some(rested) = d.end_of_rest(id) else { return false };
+    d.after(rested.since(d.now), Timer::Rested(id));
+    true
 }
 
 /// Why an army cannot go on with its errand, if it cannot.
@@ -100,7 +141,7 @@ fn begin_leg(d: &mut Decision, id: ArmyId, army: &Army, towards: ProvinceId) {
         return d.halt(id, "it_cannot_move");
     };
     d.emit(army.lord, Event::LegBegun { army: id, leg });
-    d.after(leg.length, march::Timer::LegEnds(id));
+    d.after(leg.length, Timer::LegEnds(id));
 }
 
 pub(crate) fn fire_war(d: &mut Decision, timer: &model::war::Timer) {

@@ -1,10 +1,11 @@
 //! Founding, joining and leaving a house.
 
 use crate::model::houses::{Event, House};
+use crate::model::matches::Match;
 use crate::model::names::Space;
 use crate::model::{Audience, Refusal};
 use crate::prelude::*;
-use crate::rules::{Decision, LordOrder, supply};
+use crate::rules::{Decision, LordOrder, matches, supply};
 
 pub(crate) fn found(d: &mut Decision, name: &Name) -> HouseId {
     let house = d.introduce(HouseId, name);
@@ -100,21 +101,23 @@ impl LordOrder for JoinHouse {
             return Err(Refusal::new("house_full", format!("{} has no room", house.name)));
         }
         d.emit(Audience::Everyone, Event::Joined { house: id, lord });
-        let armies = house.members.iter().chain([&lord]).flat_map(|l| &world.lords[*l].armies);
-        let is_besieging = |army: &&ArmyId| {
-            let army = &world.armies[**army];
-            army.leg.is_none() && army.errand.is_an_attack_on_a_lord()
-        };
-        armies.filter(is_besieging).for_each(|army| d.carry_on(*army));
+        for &id in &world.lords[lord].matches {
+            let Match { terms, game } = &world.matches[id];
+            if game.is_none() && terms.lords.iter().any(|other| house.members.contains(other)) {
+                matches::call_off(d, id, "called_off");
+            }
+        }
+        change_sides(d, lord, house);
         Ok(())
     }
 }
 
-/// Takes a lord out of a house. Any of its armies may now be in an enemy's land.
-fn part(d: &mut Decision, house: HouseId, lord: LordId, expelled: bool) {
-    let world = d.world;
-    d.emit(Audience::Everyone, Event::Left { house, lord, expelled });
-    let armies = world.houses[house].members.iter().flat_map(|member| &world.lords[*member].armies);
+/// `by` changes who is in a house. Their armies are the first to notice, and so the ones to attack.
+fn change_sides(d: &mut Decision, by: LordId, house: &House) {
+    let (world, others) = (d.world, house.members.iter().copied().filter(|lord| *lord != by));
+    let lords = Vec::from_iter([by].into_iter().chain(others));
+    d.change_sides(&lords);
+    let armies = lords.iter().flat_map(|lord| &world.lords[*lord].armies);
     supply::look_again(d, armies.map(|army| world.armies[*army].province));
 }
 
@@ -126,7 +129,8 @@ pub(crate) struct LeaveHouse {}
 impl LordOrder for LeaveHouse {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let (id, house) = own_house(d, lord)?;
-        part(d, id, lord, false);
+        d.emit(Audience::Everyone, Event::Left { house: id, lord, expelled: false });
+        change_sides(d, lord, house);
         if house.members.len() == 1 {
             d.emit(Audience::Everyone, Event::Dissolved { house: id });
         }
@@ -147,7 +151,8 @@ impl LordOrder for Expel {
         if house.invited.contains(&lord) {
             d.emit([head, lord], Event::Uninvited { house: id, lord });
         } else if house.members[1..].contains(&lord) {
-            part(d, id, lord, true);
+            d.emit(Audience::Everyone, Event::Left { house: id, lord, expelled: true });
+            change_sides(d, head, house);
         } else {
             return Err(Refusal::invalid(format!(
                 "{} is not under you in {}",

@@ -7,6 +7,7 @@ pub(crate) mod battles;
 pub(crate) mod castles;
 pub(crate) mod closing;
 pub(crate) mod decision;
+pub(crate) mod derived;
 pub(crate) mod economy;
 pub(crate) mod errands;
 pub(crate) mod forts;
@@ -27,6 +28,7 @@ pub(crate) mod standing;
 pub(crate) mod supply;
 pub(crate) mod troops;
 pub(crate) mod villages;
+pub(crate) mod waits;
 pub(crate) mod war;
 
 pub(crate) use self::decision::{Decision, LordOrder, OperatorOrder};

@@ -1,9 +1,10 @@
 //! From a name in an order to what it means, or a refusal.
 
 use crate::model::forts::Fort;
+use crate::model::log::reply::Detail;
 use crate::model::march::Target;
 use crate::model::matches::Match;
-use crate::model::names::Space;
+use crate::model::names::{Space, TAG, names_like, untagged};
 use crate::model::war::Offer;
 use crate::model::{Refusal, World};
 use crate::prelude::*;
@@ -56,16 +57,32 @@ impl World {
         Ok(village)
     }
 
-    /// The army of that name, which must be `lord`'s.
+    /// The army of that name, which must be `lord`'s. One that they cannot see is as good as none.
     pub(crate) fn own_army(&self, lord: LordId, name: &str) -> Result<ArmyId, Refusal> {
-        match self.names.find(Space::Armies, name) {
-            Some(Subject::Army(army)) if self.armies[army].lord == Some(lord) => Ok(army),
-            Some(_) => Err(Refusal::new("not_yours", format!("{name} is not your army"))),
-            None => {
-                let own = self.lords[lord].armies.iter().map(|army| &*self.armies[*army].name);
-                Err(Refusal::unknown("army", name, own))
+        let own = &self.lords[lord].armies;
+        let is_own = |subject: &Subject| self.owner_of(*subject) == Some(lord);
+        match self.namesake(Space::Armies, name, is_own) {
+            Some(Subject::Army(army)) => Ok(army),
+            _ if self.view(self.time).seen_by(Some(lord)).labelled("armies", name).is_some() => {
+                Err(Refusal::new("not_yours", format!("{name} is not your army")))
             }
+            _ => Err(Refusal::unknown(
+                "army",
+                name,
+                own.iter().map(|army| self.armies[*army].called()),
+            )),
         }
+    }
+
+    /// A lord's own army or match of that name, whether or not it has a tag.
+    fn namesake(
+        &self,
+        space: Space,
+        name: &str,
+        is_own: impl Fn(&Subject) -> bool,
+    ) -> Option<Subject> {
+        let exact = self.names.find(space, name).filter(&is_own);
+        exact.or_else(|| self.names.namesakes(space, name).into_iter().find(&is_own))
     }
 
     /// Refuses a name that something in `space` has already.
@@ -108,15 +125,14 @@ impl World {
         }
     }
 
-    /// The match or challenge of that name, which `lord` must be in.
+    /// The match or challenge of that name that `lord` is in. They can see no other.
     pub(crate) fn own_match(&self, lord: LordId, name: &str) -> Result<(MatchId, &Match), Refusal> {
-        match self.names.find(Space::Matches, name) {
-            Some(Subject::Match(id)) if self.matches[id].terms.lords.contains(&lord) => {
-                Ok((id, &self.matches[id]))
-            }
-            Some(_) => Err(Refusal::new("not_yours", format!("you are not in {name}"))),
-            None => {
-                let own = self.lords[lord].matches.iter().map(|id| &self.matches[*id].terms.name);
+        let own = &self.lords[lord].matches;
+        let is_own = |subject: &Subject| own.iter().any(|id| Subject::Match(*id) == *subject);
+        match self.namesake(Space::Matches, name, is_own) {
+            Some(Subject::Match(id)) => Ok((id, &self.matches[id])),
+            _ => {
+                let own = own.iter().map(|id| untagged(&self.matches[*id].terms.name));
                 Err(Refusal::unknown("match", name, own))
             }
         }
@@ -131,6 +147,43 @@ impl World {
 }
 
 impl Decision<'_> {
+    /// The same as [`Decision::name_anew`] for an army or a match of `lord`. A name is in use only if
+    /// they can see that it is. If it is in use unseen, it gets a tag that they are never shown.
+    pub fn name_in_secret(
+        &mut self,
+        lord: LordId,
+        space: Space,
+        given: Option<&Name>,
+        usual: impl FnOnce() -> Name,
+    ) -> Result<Name, Refusal> {
+        let (world, view) = (self.world, self.world.view(self.now).seen_by(Some(lord)));
+        let seems_free = |name: &Name| view.namesakes(space, name).is_empty();
+        let taken =
+            |name: &Name| Refusal::new("name_taken", format!("the name {name:?} is in use"));
+        let name = match given {
+            Some(name) if untagged(&name.folded()) != name.folded().as_str() => {
+                return Err(Refusal::invalid(format!(
+                    "name: {name:?} cannot end in {TAG} and a number"
+                )));
+            }
+            Some(name) if seems_free(name) => name.clone(),
+            Some(name) => return Err(taken(name)),
+            None => {
+                let name = names_like(&usual())
+                    .find(|name| untagged(name) == name.as_str() && seems_free(name));
+                self.made_up_name.insert(name.expect("numbers do not run out")).clone()
+            }
+        };
+        let tagged = (2u64..).map_while(|number| Name::new(&format!("{name}{TAG}{number}")).ok());
+        let mut names = std::iter::once(name.clone()).chain(tagged);
+        names.find(|name| world.names.find(space, name).is_none()).ok_or_else(|| taken(&name))
+    }
+
+    /// Replies with the name of an army or a match, as lords know it.
+    pub fn reply_name(&mut self, field: &'static str, name: &Name) {
+        self.reply(field, Detail::Text(untagged(name).to_owned()));
+    }
+
     /// The name that an order has `given` something new or, if it gave none, a free one like `usual`.
     pub fn name_anew(
         &mut self,

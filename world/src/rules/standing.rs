@@ -1,9 +1,20 @@
 //! Where a lord stands in the realm: Renown, protection and bans.
 
-use crate::model::lords::Event;
+use std::collections::BTreeSet;
+
+use crate::model::lords::{Event, Timer};
+use crate::model::march::{self, Errand};
+use crate::model::war;
 use crate::model::{Audience, Force, Refusal, World};
 use crate::prelude::*;
 use crate::rules::Decision;
+
+pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
+    let Timer::ProtectionEnds(lord) = *timer;
+    if d.world.lords[lord].protected_until == d.now {
+        d.change_sides(&[lord]);
+    }
+}
 
 impl World {
     /// Refuses what [`World::may_attack`] does not allow, and says why.
@@ -30,6 +41,7 @@ impl Decision<'_> {
     pub fn protect(&mut self, lord: LordId, span: Span) {
         if self.has(Force::Protection) && span > Span::ZERO {
             self.book(Event::Protected { lord, until: self.now + span });
+            self.after(span, Timer::ProtectionEnds(lord));
         }
     }
 
@@ -37,6 +49,42 @@ impl Decision<'_> {
     pub fn forfeit_protection(&mut self, lord: LordId) {
         if self.now < self.world.lords[lord].protected_until {
             self.emit(Audience::Everyone, Event::ProtectionForfeited { lord });
+            self.cancel(Timer::ProtectionEnds(lord));
+            self.change_sides(&[lord]);
+        }
+    }
+
+    /// The friends and foes of `lords` change. Their armies take stock, in that order, and then any
+    /// others that are in their land or coming against it.
+    pub fn change_sides(&mut self, lords: &[LordId]) {
+        let world = self.world;
+        let mut armies = Vec::from_iter(lords.iter().flat_map(|lord| &world.lords[*lord].armies));
+        for lord in lords.iter().map(|lord| &world.lords[*lord]) {
+            let villages = || lord.villages.iter().map(|village| &world.villages[*village]);
+            let forts = lord.forts.iter().map(|fort| world.forts[*fort].province);
+            let land =
+                lord.provinces.iter().copied().chain(forts).chain(villages().map(|v| v.province));
+            armies.extend(land.flat_map(|province| &world.provinces[province].armies));
+            armies.extend(villages().flat_map(|village| &village.threats));
+        }
+        let mut told = BTreeSet::new();
+        for &id in armies {
+            let army = &world.armies[id];
+            if (army.leg.is_none() || army.errand.target().is_some()) && told.insert(id) {
+                self.then(march::Timer::SidesChange(id));
+            }
+        }
+    }
+
+    /// A province or its fort changes hands. The armies that stand there take stock.
+    pub fn stir(&mut self, province: ProvinceId) {
+        let world = self.world;
+        for &id in &world.provinces[province].armies {
+            let army = &world.armies[id];
+            let has_taken_it = self.firing == Some(&war::Timer::Occupies(id).into());
+            if army.errand == Errand::Stand && army.leg.is_none() && !has_taken_it {
+                self.then(march::Timer::Reconsiders(id));
+            }
         }
     }
 

@@ -15,7 +15,7 @@ const TURNS_AHEAD: u64 = 24;
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
     let Timer::TurnEnds(province) = *timer;
     let winter = d.world.weather(province, d.now) == Weather::Winter;
-    let outlook = Outlook { time: d.now, winter, trust_lines: true };
+    let outlook = Outlook { time: d.now, winter, trust_lines: true, is_known: &|_| true };
     let mut dice = d.dice("supply", &[&d.world.map.land(province).name]);
     for (army, companies) in unfed(d.world, province, outlook) {
         go_hungry(d, &mut dice, army, &companies);
@@ -51,7 +51,8 @@ fn go_hungry(d: &mut Decision, dice: &mut Dice, army: ArmyId, places: &[usize]) 
 /// can be cut from afar without warning, so it is not counted on.
 pub(crate) fn watch(d: &mut Decision, province: ProvinceId) {
     let is_short = |time, winter| {
-        !unfed(d.world, province, Outlook { time, winter, trust_lines: false }).is_empty()
+        !unfed(d.world, province, Outlook { time, winter, trust_lines: false, is_known: &|_| true })
+            .is_empty()
     };
     if !d.has(Force::Supply) || !is_short(d.now, true) {
         return;

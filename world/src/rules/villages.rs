@@ -2,6 +2,7 @@
 
 use crate::model::castles::{self, Castle};
 use crate::model::forts::Stronghold;
+use crate::model::march::Timer;
 use crate::model::villages::{Event, Village};
 use crate::model::{Audience, Post, Purse, goods};
 use crate::prelude::*;
@@ -49,7 +50,9 @@ pub(crate) fn hand_over(d: &mut Decision, id: VillageId, conqueror: LordId) {
     }
     march::rehome(d, loser, id);
     march::house_the_homeless(d, conqueror, id);
-    for army in threats {
-        d.carry_on(*army);
+    for &army in threats {
+        let is_on_a_leg = world.armies[army].leg.is_some();
+        d.then(if is_on_a_leg { Timer::Reconsiders(army) } else { Timer::CarriesOn(army) });
     }
+    d.stir(province);
 }

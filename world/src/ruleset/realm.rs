@@ -31,6 +31,7 @@ pub(crate) struct MatchRules {
     pub turn_clock: Span,
     pub at_once: u32,
     pub renown: Amount,
+    pub renown_every: Span,
     pub mine_fee: Amount,
     pub mine_reach: u32,
     pub mine_truce: Span,

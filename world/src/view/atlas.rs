@@ -75,7 +75,8 @@ struct SiteMarker {
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 struct ArmyMarker {
-    name: Name,
+    #[schema(value_type = Name)]
+    name: String,
     /// Raiders have none.
     lord: Option<u32>,
     province: u32,
@@ -202,7 +203,7 @@ impl View<'_> {
         let (world, army) = (self.world, &self.world.armies[id]);
         let is_own = self.commands(army);
         ArmyMarker {
-            name: army.name.clone(),
+            name: self.label(id.into()).unwrap_or_default().into_owned(),
             lord: army.lord.map(index),
             province: army.province.0,
             errand: army.errand_name(),

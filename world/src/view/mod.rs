@@ -2,6 +2,7 @@
 
 mod aspects;
 mod atlas;
+mod labels;
 mod path;
 mod redaction;
 mod report;
@@ -58,7 +59,7 @@ impl<'a> View<'a> {
 
     /// The name of a subject, or null if it is gone.
     pub(crate) fn name(&self, subject: impl Into<Subject>) -> Value {
-        json!(self.world.name_of(subject))
+        json!(self.label(subject.into()))
     }
 
     pub(crate) fn name_or_null(&self, subject: Option<impl Into<Subject>>) -> Value {

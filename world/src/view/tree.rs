@@ -78,7 +78,7 @@ impl View<'_> {
             && let Branch::Subjects(list) = branch(top)?
         {
             let seen = list(self.world).into_iter().filter(|subject| self.sees(*subject));
-            return Ok(seen.filter_map(|s| Some(self.world.name_of(s)?.to_string())).collect());
+            return Ok(seen.filter_map(|s| Some(self.label(s)?.into_owned())).collect());
         }
         if path.parts().is_empty() {
             return Ok(BRANCHES.iter().map(|(key, _)| key.to_string()).collect());
@@ -130,7 +130,7 @@ impl View<'_> {
         match branch {
             Branch::Value(value) | Branch::Aside(value) => value(self),
             Branch::Subjects(list) => {
-                let entry = |s| Some((self.world.name_of(s)?.as_str(), self.subject(s)?));
+                let entry = |s| self.subject(s).and_then(|seen| Some((self.label(s)?, seen)));
                 list(self.world).into_iter().filter_map(entry).collect()
             }
             Branch::Battles => {
@@ -147,13 +147,13 @@ impl View<'_> {
     }
 
     fn subject_named(&self, collection: &str, name: &str) -> Result<Value, PathError> {
-        let found = self.world.subject(collection, name).and_then(|subject| self.subject(subject));
+        let found = self.labelled(collection, name).and_then(|subject| self.subject(subject));
         found.ok_or_else(|| {
             let near =
                 Space::ALL.into_iter().flat_map(|space| self.world.names.around(space, name));
             let near =
                 near.filter(|s| s.collection().eq_ignore_ascii_case(collection) && self.sees(*s));
-            let hint = hint(name, near.filter_map(|subject| self.world.name_of(subject)));
+            let hint = hint(name, near.filter_map(|subject| self.label(subject)));
             PathError::Absent(format!("{collection} has no {}{hint}", quoted(name)))
         })
     }

@@ -12,9 +12,9 @@ const LAYERS: &[&str] = &[
 
 /// The same, for the modules of `rules/`.
 const FLOORS: &[&str] = &[
-    "decision", "naming", "standing", "goods", "troops", "battles", "economy", "closing",
+    "decision", "naming", "waits", "standing", "goods", "troops", "battles", "economy", "closing",
     "castles", "supply", "hunger", "sites", "march", "war", "raid", "villages", "siege", "forts",
-    "scouting", "errands", "lords", "houses", "matches", "realm", "operator",
+    "scouting", "errands", "lords", "matches", "houses", "realm", "derived", "operator",
 ];
 
 /// The types that many modules add methods to, which can be called without an import, each with

@@ -115,7 +115,7 @@ impl Plot<'_> {
                 let probe = secrecy::draw(&table, &mut self.dice);
                 self.probe(&table, probe)?;
             }
-            if round % 10 == 4 {
+            if round % 20 == 14 {
                 let probe = restating::draw(&table, &mut self.dice);
                 self.probe(&table, probe)?;
             }

@@ -10,6 +10,7 @@ use crate::model::forts::Fort;
 use crate::model::goods::Flow;
 use crate::model::march::Army;
 use crate::model::troops::Leader;
+use crate::model::waits::Wait;
 use crate::model::{Post, Purse, Troops, war};
 use crate::prelude::*;
 use crate::rules::economy::training;
@@ -54,6 +55,11 @@ impl<'w> OwnVillage<'w> {
 
     pub fn province(self) -> ProvinceId {
         self.0.world.villages[self.1].province
+    }
+
+    /// Whether its garrison must rest before it attacks again.
+    pub fn is_beaten(self) -> bool {
+        self.0.world.wait(self.1, Wait::Beaten) > self.0.now
     }
 
     pub fn is_besieged(self) -> bool {
@@ -151,6 +157,13 @@ impl<'w> OwnArmy<'w> {
 
     pub fn fortification(self) -> u32 {
         self.0.world.fortification(self.1, self.0.now)
+    }
+
+    /// Whether it may make a forced march, and would arrive the sooner for it.
+    pub fn can_hurry(self) -> bool {
+        let (world, now, id) = (self.0.world, self.0.now, self.1);
+        let is_sooner = |(_, arrives)| world.arrival(id, now) > arrives;
+        world.next_forced_march(id) <= now && world.at_a_forced_pace(id, now).is_some_and(is_sooner)
     }
 
     pub fn is_taking_its_province(self) -> bool {

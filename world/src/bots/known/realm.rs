@@ -43,10 +43,8 @@ impl<'w> Known<'w> {
 
     /// `wanted`, numbered if an army that the lord sees has that name.
     pub fn free_army_name(self, wanted: &Name) -> Name {
-        let is_seen = |name: &Name| {
-            self.world.names.find(Space::Armies, name).is_some_and(|army| self.view().sees(army))
-        };
-        names_like(wanted).find(|name| !is_seen(name)).expect("numbers do not run out")
+        let is_free = |name: &Name| self.view().namesakes(Space::Armies, name).is_empty();
+        names_like(wanted).find(is_free).expect("numbers do not run out")
     }
 
     pub fn holds(self, province: ProvinceId) -> bool {

@@ -22,7 +22,7 @@ use super::{Draft, set_forces_going};
 use crate::model::founding::{Chart, Event};
 use crate::model::{Audience, Force};
 use crate::prelude::*;
-use crate::rules::Decision;
+use crate::rules::{Decision, derived};
 use crate::text::Listed;
 
 /// The keys of a scenario that describe its world.
@@ -64,7 +64,11 @@ pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {
     STAGES.iter().try_for_each(|stage| draft.stage(|d| stage(d, stated)))?;
     draft.stage(set_forces_going)?;
     let restated = stated.state.iter().try_for_each(|changes| state::restate(draft, changes));
-    restated.map_err(|invalid| invalid.under("state"))
+    restated.map_err(|invalid| invalid.under("state"))?;
+    draft.stage(|d| {
+        derived::watch_armies(d);
+        Ok(())
+    })
 }
 
 fn chart(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {

@@ -10,6 +10,7 @@ use crate::model::founding::state::{
 };
 use crate::model::log::mentions;
 use crate::prelude::*;
+use crate::rules::derived;
 use crate::rules::economy::accounts;
 use crate::text;
 
@@ -24,6 +25,7 @@ pub(super) fn restate(draft: &mut Draft, changes: &Value) -> Result<(), Invalid>
     // Rates follow from buildings and troops, so part of a world need not state them.
     draft.stage(|d| {
         d.world.lords.keys().for_each(|lord| accounts::review(d, lord));
+        derived::restore_timers(d);
         Ok(())
     })?;
     draft.world.check_invariants().map_err(|broken| Invalid::new("", broken))

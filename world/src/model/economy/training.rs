@@ -34,7 +34,7 @@ impl World {
         let mut garrison = Cow::Borrowed(self.troops_at(Post::Village(village)));
         for (unit, count) in trained.iter() {
             let size = self.rules.field.company_size();
-            garrison.to_mut().absorb(Troops::raw(unit, count, size), size);
+            garrison.to_mut().absorb(Troops::raw(unit, count, size), size, &|_| 0);
         }
         garrison
     }

@@ -17,8 +17,12 @@ pub(crate) enum Event {
 pub(crate) enum Timer {
     /// The first of a lord's dwindling stocks is gone, unless more has come in since.
     RunsOut(LordId),
-    /// Nobody else deserts until then.
+    /// None of the lord's men desert until then. Only rules of revision 1 set it.
     PatienceEnds(LordId),
+    /// Nobody else deserts for want of this lord's gold until then.
+    Unpaid(LordId),
+    /// The same for one good in one village.
+    Unfed(VillageId, Key),
 }
 
 /// Each stock of which more is spent than made, with how long it will last.

@@ -5,6 +5,7 @@ use holdfast_battle::fort::Upgrades;
 use super::hunger::Stronghold;
 use super::{Formations, Fort, Stat, Work};
 use crate::model::World;
+use crate::model::march::Camp;
 use crate::model::names::Space;
 use crate::prelude::*;
 
@@ -59,6 +60,11 @@ pub(crate) enum Event {
         army: ArmyId,
         formations: Formations,
     },
+    /// An army that is starving a fort has been before it `since` then.
+    Encamped {
+        army: ArmyId,
+        since: WorldTime,
+    },
 }
 
 impl Event {
@@ -98,6 +104,7 @@ impl Event {
             Event::Razed { fort: id } => {
                 let Some(fort) = world.forts.remove(id) else { return };
                 world.names.remove(Space::Places, &fort.name);
+                world.waits.remove(id.into());
                 world.provinces.update(fort.province, |province| province.fort = None);
                 world.lords.update(fort.lord, |lord| lord.forts.retain(|other| *other != id));
                 world.hunger.remove(Stronghold::Fort(id));
@@ -106,6 +113,11 @@ impl Event {
             Event::Starved { place, months } => world.hunger.insert(place, months),
             Event::FormedUp { army, ref formations } => {
                 world.armies.update(army, |army| army.formations = formations.clone());
+            }
+            Event::Encamped { army, since } => {
+                world
+                    .armies
+                    .update(army, |army| army.camp = Some(Camp { since, deployment: Vec::new() }));
             }
             Event::Manned { .. } | Event::Invested { .. } => {}
         }

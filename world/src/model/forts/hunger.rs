@@ -38,7 +38,7 @@ pub(crate) fn besiegers(world: &World, place: Stronghold) -> Vec<ArmyId> {
                 let army = &world.armies[*id];
                 army.errand == Errand::Invest { fort, storm: false } && !army.is_marching()
             };
-            here.into_iter().flatten().copied().filter(is_camped).collect()
+            world.first_come_first(here.into_iter().flatten().copied().filter(is_camped))
         }
     }
 }

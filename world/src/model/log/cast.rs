@@ -2,6 +2,7 @@
 
 use super::mentions;
 use crate::model::World;
+use crate::model::names::as_told;
 use crate::prelude::*;
 
 /// Few records mention more subjects than this.
@@ -34,7 +35,8 @@ impl Cast {
 
     /// The name of `subject`, for a sentence.
     pub fn name(&self, subject: impl Into<Subject>) -> &str {
-        self.find(subject.into()).map_or("(gone)", Name::as_str)
+        let subject = subject.into();
+        self.find(subject).map_or("(gone)", |name| as_told(subject, name))
     }
 
     pub fn find(&self, subject: Subject) -> Option<&Name> {

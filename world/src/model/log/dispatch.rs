@@ -78,6 +78,7 @@ events! {
     Realm(realm::Event),
     Supply(supply::Event),
     Forts(forts::Event),
+    Waits(model::waits::Event),
 }
 
 // A line's place is its stored tag, so add new ones at the end only.
@@ -98,4 +99,5 @@ timers! {
     Supply(supply::Timer),
     Forts(forts::Timer),
     War(war::Timer),
+    Lords(lords::Timer),
 }

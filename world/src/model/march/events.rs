@@ -13,6 +13,12 @@ pub(crate) enum Timer {
     /// It has come to a province, and meets whoever is there.
     Arrives(ArmyId),
     CarriesOn(ArmyId),
+    /// Its wait after a blow is over, and it meets whoever is there.
+    Rested(ArmyId),
+    /// Its target or its province has changed hands.
+    Reconsiders(ArmyId),
+    /// Its friends and foes may have changed.
+    SidesChange(ArmyId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,6 +143,7 @@ impl World {
         if from != to {
             self.provinces.update(from, |province| province.armies.retain(|other| *other != id));
             self.provinces.update(to, |province| province.armies.push(id));
+            self.leave_waits_behind(id);
         }
     }
 
@@ -144,9 +151,22 @@ impl World {
         self.aim(id, Errand::Stand);
         let Some(army) = self.armies.remove(id) else { return };
         self.names.remove(Space::Armies, &army.name);
+        self.waits.remove(id.into());
         self.provinces.update(army.province, |p| p.armies.retain(|other| *other != id));
         if let Some(lord) = army.lord.and_then(|lord| self.lords.get_mut(lord)) {
             lord.armies.remove(&id);
         }
+    }
+}
+
+impl Timer {
+    pub fn army(&self) -> ArmyId {
+        let (Timer::LegEnds(id)
+        | Timer::Arrives(id)
+        | Timer::CarriesOn(id)
+        | Timer::Rested(id)
+        | Timer::Reconsiders(id)
+        | Timer::SidesChange(id)) = self;
+        *id
     }
 }

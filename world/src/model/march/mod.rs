@@ -8,6 +8,7 @@ use holdfast_battle::castle;
 pub(crate) use self::events::{Event, Timer};
 pub(crate) use self::travel::{Haste, Stance, duration};
 use crate::model::forts::{self, Formations, Stronghold};
+use crate::model::names::untagged;
 use crate::model::siege::{self, Goal};
 use crate::model::{Post, World};
 use crate::prelude::*;
@@ -32,7 +33,7 @@ pub(crate) struct Army {
     /// Its present march has more than one leg in all.
     pub long_march: bool,
     pub sneaking: bool,
-    /// It is camped before the village that it besieges.
+    /// It is camped before the village that it besieges, or the fort that it starves.
     pub camp: Option<Camp>,
     pub formations: Formations,
     pub stance: Stance,
@@ -134,6 +135,11 @@ pub(crate) struct Camp {
 }
 
 impl Army {
+    /// Its name as lords know it.
+    pub fn called(&self) -> &str {
+        untagged(&self.name)
+    }
+
     /// Where it will be when its present leg ends.
     pub fn next_stop(&self) -> ProvinceId {
         self.leg.filter(|leg| !leg.turned).map_or(self.province, |leg| leg.towards)
@@ -234,11 +240,14 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
 fn is_occupied(world: &World, id: ArmyId, army: &Army) -> bool {
     match army.errand {
         Errand::Stand => army.route.is_empty(),
+        Errand::Raid(_) | Errand::Invest { storm: true, .. } => {
+            army.route.is_empty() && world.timers.due(Timer::Rested(id)).is_some()
+        }
         Errand::Siege { hold, .. } => {
             army.camp.is_some() && (hold || world.timers.due(siege::Timer::Assault(id)).is_some())
         }
-        Errand::Invest { fort, storm } => {
-            !storm && world.timers.due(forts::Timer::MonthEnds(Stronghold::Fort(fort))).is_some()
+        Errand::Invest { fort, .. } => {
+            world.timers.due(forts::Timer::MonthEnds(Stronghold::Fort(fort))).is_some()
         }
         _ => false,
     }

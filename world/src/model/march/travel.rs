@@ -1,5 +1,6 @@
 //! How an army stands and marches, and how long its way takes.
 
+use super::Leg;
 use crate::map::{Gait, Traveller};
 use crate::model::{Post, World};
 use crate::prelude::*;
@@ -56,6 +57,20 @@ impl World {
         let rest = self
             .travel(army.lord, gait, now, |t| duration(t, haste, army.next_stop(), &army.route));
         next + rest.unwrap_or_default()
+    }
+
+    /// The leg that an army would be on if it made a forced march `now`, and when it would arrive.
+    pub(crate) fn at_a_forced_pace(&self, id: ArmyId, now: WorldTime) -> Option<(Leg, WorldTime)> {
+        let (army, rules) = (&self.armies[id], &self.rules);
+        let mut haste = Haste { left: rules.time.turn, pace: rules.war.forced_march_pace };
+        let (leg, gait) = (army.leg?, rules.gait(self.troops_at(Post::Army(id))));
+        self.travel(army.lord, gait, now, |by| {
+            let link = [army.province, leg.towards];
+            let rest = haste.part_of_leg(by, link, Some(leg.ends.since(now)))?;
+            let length = if leg.turned { leg.length } else { leg.out(now) + rest };
+            let after = duration(by, haste, army.next_stop(), &army.route)?;
+            Some((Leg { length, ends: now + rest, ..leg }, now + rest + after))
+        })
     }
 
     /// What will be left at `time` of an army's forced march.

@@ -70,6 +70,7 @@ forms! {
     Realm(model::realm::Event),
     Supply(model::supply::Event),
     Forts(model::forts::Event),
+    Waits(model::waits::Event),
 }
 
 /// An event in a record. It reads as its present form, and compares by that.

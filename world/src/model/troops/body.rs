@@ -108,14 +108,15 @@ impl Troops {
     }
 
     /// Adds `others`, filling up companies to `size`, so that years of losses do not
-    /// leave a host of tiny ones. Men join only a company with their own promotions.
-    pub fn absorb(&mut self, mut others: Troops, size: u32) {
+    /// leave a host of tiny ones. Men join only a company with their own promotions. It then has the morale of
+    /// whichever part has `lost` more.
+    pub fn absorb(&mut self, mut others: Troops, size: u32, lost: &dyn Fn(&Company) -> u32) {
         self.leaders.append(&mut others.leaders);
         for mut arriving in others.companies {
             if arriving.men < size {
                 self.companies
                     .iter_mut()
-                    .for_each(|company| company.fill_from(&mut arriving, size));
+                    .for_each(|company| company.fill_from(&mut arriving, size, lost));
             }
             if arriving.men > 0 {
                 self.companies.push(arriving);
@@ -125,7 +126,7 @@ impl Troops {
 }
 
 impl Company {
-    fn fill_from(&mut self, other: &mut Company, size: u32) {
+    fn fill_from(&mut self, other: &mut Company, size: u32, lost: &dyn Fn(&Company) -> u32) {
         let joining = other.men.min(size.saturating_sub(self.men));
         if joining == 0 || self.unit != other.unit || self.promotions != other.promotions {
             return;
@@ -135,7 +136,7 @@ impl Company {
         self.men += joining;
         other.men -= joining;
         self.xp = (pooled / u64::from(self.men)) as u32;
-        if (other.shaken_at, other.morale_lost) > (self.shaken_at, self.morale_lost) {
+        if (lost(other), other.shaken_at) > (lost(self), self.shaken_at) {
             (self.shaken_at, self.morale_lost) = (other.shaken_at, other.morale_lost);
         }
     }
@@ -161,7 +162,7 @@ mod tests {
     #[test]
     fn recruits_dilute_the_company_they_fill() {
         let mut home = militia(&[(75, 20)]);
-        home.absorb(militia(&[(40, 0)]), 100);
+        home.absorb(militia(&[(40, 0)]), 100, &|_| 0);
         assert_eq!(home, militia(&[(100, 15), (15, 0)]));
     }
 }

@@ -22,6 +22,14 @@ impl Ruleset {
         self.battle_line(troops).next().is_some()
     }
 
+    /// Whether `troops` have a battle line, and it is all cavalry.
+    pub(crate) fn are_cavalry(&self, troops: &Troops) -> bool {
+        let class =
+            |place: usize| self.field.unit(&troops.companies[place].unit).map(|it| it.class);
+        self.can_give_battle(troops)
+            && self.battle_line(troops).all(|at| class(at) == Some(field::Class::Cavalry))
+    }
+
     /// How far below its usual morale a company is at `now`.
     pub(crate) fn morale_lost(&self, company: &Company, now: WorldTime) -> u32 {
         let rested = self.turns_between(company.shaken_at, now);

@@ -90,6 +90,16 @@ pub(crate) enum Event {
         to: LordId,
         how: Key,
     },
+    /// These men of `lord` have been prisoners, and are free.
+    Paroled {
+        lord: LordId,
+        men: Counts,
+    },
+    /// Such men are prisoners again.
+    Retaken {
+        lord: LordId,
+        men: Counts,
+    },
 }
 
 impl Event {
@@ -106,6 +116,12 @@ impl Event {
             }
             Event::Offered { by, to, ref offer } => world.open_offer(by, to, offer),
             Event::OfferClosed { by, to, .. } => world.close_offer(by, to),
+            Event::Paroled { lord, ref men } => {
+                world.lords.update(lord, |lord| lord.captivity.paroled.add_all(men));
+            }
+            Event::Retaken { lord, ref men } => world.lords.update(lord, |lord| {
+                lord.captivity.paroled = lord.captivity.paroled.less(men);
+            }),
             _ => {}
         }
     }

@@ -17,6 +17,8 @@ pub(crate) struct Captivity {
     pub offers: BTreeMap<LordId, Offer>,
     pub offered_by: BTreeSet<LordId>,
     pub offers_made: u64,
+    /// How many of this lord's men have been freed, and not taken since.
+    pub paroled: Counts,
 }
 
 impl World {

@@ -30,6 +30,10 @@ impl LordOrder for Trade {
         d.check_holds(stores, &self.sell)?;
         d.transfer(stores, Purse::Outside, self.sell.clone(), "sold");
         let takings = Counts::one(GOLD, market.pays(&self.sell));
+        if takings.is_empty() && !self.sell.is_empty() {
+            let message = format!("{} would fetch no gold: sell more at once", self.sell);
+            return Err(Refusal::new("nothing_to_do", message));
+        }
         let takings = d.move_goods(Purse::Outside, stores, &takings, "sold");
         d.reply("takings", takings);
         d.pay(stores, &Counts::one(GOLD, market.asks(&self.buy)), "bought")?;

@@ -73,7 +73,7 @@ pub(crate) fn line_up(
 }
 
 /// Wakes a queue when it runs dry, or sooner for what needs a record as soon as it is done.
-pub(super) fn set_timer<'a>(
+pub(crate) fn set_timer<'a>(
     d: &mut Decision,
     village: VillageId,
     queue: Queue,

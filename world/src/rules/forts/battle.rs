@@ -70,6 +70,7 @@ pub(super) fn fight(
     let seed = d.battle_seed(occasion, posts.map(Post::subject));
     let outcome = fort::fight(&d.rules.fort, &setup, seed).expect("forts and troops are checked");
     let mut parties = posts.map(|post| d.party(post));
+    let mut retaken = Counts::default();
     for side in Side::BOTH {
         let (post, captor) = (posts[side.index()], parties[side.other().index()].lord());
         let (mut killed, mut captured) = (Counts::default(), Counts::default());
@@ -82,10 +83,15 @@ pub(super) fn fight(
         if side != outcome.winner && outcome.side(side).units.iter().all(|body| body.men == 0) {
             captured = d.troops(post).counts();
         }
+        if side != outcome.winner {
+            retaken = d.paroled_among(post, &captured);
+        }
         let prisoners = d.troops_mut(post).take(&captured);
         d.take_prisoners(post, prisoners, captor);
         killed.add_all(&captured);
         parties[side.index()].lost = killed;
     }
-    (d.battle(occasion, place, parties, seed, (setup, outcome.clone())), outcome)
+    let mut battle = d.battle(occasion, place, parties, seed, (setup, outcome.clone()));
+    battle.forgo(d.rules, outcome.winner, &retaken);
+    (battle, outcome)
 }

@@ -1,9 +1,12 @@
 //! Putting a garrison in a fort, and taking it out.
 
 use crate::model::forts::Event;
+use crate::model::{self, march::Stance};
 use crate::model::{Post, Refusal};
 use crate::prelude::*;
+use crate::rules::economy::desertion;
 use crate::rules::march::marching_order;
+use crate::rules::war;
 use crate::rules::{Decision, LordOrder};
 
 marching_order! {
@@ -34,6 +37,8 @@ pub(crate) fn man(d: &mut Decision, army: ArmyId, id: FortId) {
         let men = Counts::one(unit.clone(), men.min(room));
         let staying = d.troops_mut(Post::Army(army)).take(&men);
         d.reinforce(Post::Fort(id), staying);
+        d.pass_waits(army, id);
+        desertion::join_the_hungry(d, Post::Army(army), Post::Fort(id), &men);
         d.emit([d.world.armies[army].lord, Some(fort.lord)], Event::Manned { fort: id, army, men });
     }
     d.send_home(army, false, "its_errand_is_done");
@@ -63,9 +68,15 @@ impl LordOrder for Withdraw {
                 format!("{} has no garrison", self.fort),
             ));
         }
+        let men = d.troops(Post::Fort(id)).counts();
         d.transfer_troops(Post::Fort(id), Post::Army(army));
         d.emit(lord, Event::Withdrawn { fort: id, army });
-        d.carry_on(army);
+        // The garrison has not paid for the army's hasty works, nor for its pace.
+        let stance =
+            Stance { dug: 0, forced_until: WorldTime::ZERO, ..d.world.armies[army].stance };
+        d.book(model::war::Event::Stance { army, stance });
+        war::take_in(d, army, Post::Fort(id), &men);
+        d.stir(fort.province);
         Ok(())
     }
 }

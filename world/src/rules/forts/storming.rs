@@ -5,6 +5,7 @@ use holdfast_battle::fort::{self, Body, Setup};
 use super::battle;
 use crate::model::forts::{Event, Stronghold, Timer, besieger, besiegers, morale};
 use crate::model::march::Errand;
+use crate::model::waits::Wait;
 use crate::model::{self, Audience, Post, Refusal};
 use crate::prelude::*;
 use crate::rules::march::{self, Departure, marching_order};
@@ -58,7 +59,15 @@ fn invest(
     let fort = d.world.fort_named(name)?;
     d.world.check_may_attack(Some(lord), d.world.forts[fort].lord, d.now)?;
 
-    d.set_out(marcher, Errand::Invest { fort, storm }, d.world.forts[fort].province)
+    let (army, errand) = (marcher.army, Errand::Invest { fort, storm });
+    let standing = d.world.armies.get(army).filter(|it| it.errand == errand && by.route.is_none());
+    let camped = standing.and_then(|it| Some(it.camp.as_ref()?.since));
+    d.set_out(marcher, errand, d.world.forts[fort].province)?;
+    // Told to do what it is doing, it keeps its camp, and with that its place and its month.
+    if let Some(since) = camped {
+        d.book(Event::Encamped { army, since });
+    }
+    Ok(())
 }
 
 /// An army has reached the fort that it was sent against.
@@ -67,7 +76,11 @@ pub(crate) fn arrive(d: &mut Decision, army: ArmyId, fort: FortId, storms: bool)
     if storms || !world.troops.contains(Post::Fort(fort)) {
         return storm(d, army, fort);
     }
-    let is_first = world.armies[army].since == d.now && besieger(world, place) == Some(army);
+    if world.armies[army].camp.is_some() {
+        return;
+    }
+    d.book(Event::Encamped { army, since: d.now });
+    let is_first = besiegers(world, place).iter().all(|other| world.armies[*other].camp.is_none());
     if is_first || world.timers.due(Timer::MonthEnds(place)).is_none() {
         d.emit(
             [world.armies[army].lord, Some(world.forts[fort].lord)],
@@ -115,6 +128,7 @@ pub(crate) fn relieve(d: &mut Decision, id: ArmyId) -> bool {
         hunger::feed(d, Stronghold::Fort(fort));
         d.then(model::march::Timer::Arrives(id));
     } else {
+        d.rest(id, Wait::Beaten);
         d.retreat(id, army.came_from.map(|from| (Side::Attacker, from)));
         d.carry_on(foe);
     }
@@ -129,6 +143,10 @@ pub(super) fn storm(d: &mut Decision, id: ArmyId, target: FortId) {
     } else {
         fight_for(d, id, target)
     };
+    d.note_attack(id);
+    if winner == Side::Defender {
+        d.rest(id, Wait::Beaten);
+    }
     let conqueror = army.lord.filter(|_| winner == Side::Attacker);
     if winner == Side::Attacker {
         march::flee(d, Post::Fort(target), conqueror);
@@ -195,6 +213,7 @@ fn raze(d: &mut Decision, fort: FortId) {
 /// Stops a fort's timers, and has those who were cutting it off think again.
 fn stand_down(d: &mut Decision, fort: FortId) {
     let world = d.world;
+    d.stir(world.forts[fort].province);
     d.cancel(Timer::WorkDone(fort));
     d.cancel(Timer::MonthEnds(Stronghold::Fort(fort)));
     besiegers(world, Stronghold::Fort(fort)).into_iter().for_each(|army| d.carry_on(army));

@@ -8,6 +8,7 @@ use crate::model::provinces::{self, empty_land};
 use crate::model::{Audience, Post, Purse, Refusal, World, operator};
 use crate::prelude::*;
 use crate::rules::economy::buildings;
+use crate::rules::supply;
 use crate::rules::{Decision, OperatorOrder, villages};
 use crate::ruleset::GOLD;
 
@@ -69,6 +70,8 @@ pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
     let village = villages::found(d, &name, lord, seat.province, castle);
     let held = provinces::Event::Held { province: seat.province, owner: Some(lord) };
     d.book(held);
+    d.stir(seat.province);
+    supply::look_again(d, [seat.province]);
     d.transfer(Purse::Outside, Purse::Treasury(lord), Counts::one(GOLD, start.gold.0), "start");
     buildings::erect(d, village, lord, &start.buildings);
     villages::stock(d, village, lord, &start.stores);

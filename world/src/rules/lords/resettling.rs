@@ -3,12 +3,13 @@
 use super::joining::{seat_in, settle};
 use crate::model::march::Errand;
 use crate::model::provinces::{empty_land, is_empty_land};
+use crate::model::waits::Wait;
 use crate::model::{Audience, Force, Refusal, World, lords};
 use crate::prelude::*;
 use crate::rules::{Decision, LordOrder, march};
 
 /// Starts again after an eviction: a new village with all that a newcomer has, protection
-/// included unless an attack of yours is under way. Renown, research and armies are kept.
+/// included unless you are attacking a lord or lately have. Renown, research and armies are kept.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Resettle {}
@@ -23,12 +24,21 @@ impl LordOrder for Resettle {
         let province = find_land(world, lord).ok_or_else(full)?;
         let village = settle(d, lord, &seat_in(world, province));
         march::house_the_homeless(d, lord, village);
-        let mut errands = world.lords[lord].armies.iter().map(|army| world.armies[*army].errand);
-        if d.has(Force::Protection) && errands.any(Errand::is_an_attack_on_a_lord) {
+        if d.has(Force::Protection) && is_an_attacker(d, lord) {
             d.emit(Audience::Everyone, lords::Event::ProtectionForfeited { lord });
+        } else if d.has(Force::Protection) {
+            d.change_sides(&[lord]);
         }
         Ok(())
     }
+}
+
+/// Whether a lord is doing, or has lately done, what forfeits protection.
+fn is_an_attacker(d: &Decision, id: LordId) -> bool {
+    let (world, lord) = (d.world, &d.world.lords[id]);
+    lord.armies.iter().map(|army| world.armies[*army].errand).any(Errand::is_an_attack_on_a_lord)
+        || lord.matches.iter().any(|played| world.matches[*played].terms.lords[0] == id)
+        || d.wait(id, Wait::Protection) > d.now
 }
 
 /// Empty land near where the lord was evicted: what nobody else holds if there is any, or else what

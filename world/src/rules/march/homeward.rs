@@ -6,6 +6,7 @@ use crate::model::names::{Space, suffixed};
 use crate::model::{Post, Purse, World, goods, siege, war};
 use crate::prelude::*;
 use crate::rules::Decision;
+use crate::rules::economy::desertion;
 
 impl Decision<'_> {
     /// The way to `home` for an army that turns round where it is.
@@ -27,7 +28,10 @@ impl Decision<'_> {
                 self.kill(post, &self.troops(post).counts(), "scattered");
                 self.disband(id, None);
             }
-            None => self.halt(id, "it_has_no_way_home"),
+            None => {
+                self.halt(id, "it_has_no_way_home");
+                self.then(Timer::Reconsiders(id));
+            }
         }
     }
 
@@ -37,11 +41,14 @@ impl Decision<'_> {
             Home::Village(village) => {
                 let loot = self.contents(Purse::Army(id));
                 self.move_goods(Purse::Army(id), Purse::Village(village), &loot, "loot");
+                self.pass_waits(id, village);
                 Post::Village(village)
             }
             Home::Site(site) => Post::Band(site),
         };
+        let men = self.troops(Post::Army(id)).counts();
         self.transfer_troops(Post::Army(id), post);
+        desertion::join_the_hungry(self, Post::Army(id), post, &men);
         self.disband(id, Some(place.into()));
     }
 
@@ -53,6 +60,7 @@ impl Decision<'_> {
             self.book(goods::Event::Closed { purse });
         }
         self.cancel(Timer::LegEnds(army));
+        self.cancel(Timer::Rested(army));
         self.cancel(siege::Timer::Assault(army));
         self.cancel(war::Timer::Occupies(army));
         self.emit(self.world.owner_of(army.into()), Event::Disbanded { army, into });

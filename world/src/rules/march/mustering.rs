@@ -2,6 +2,7 @@
 
 use crate::model::march::{Event, Home, Leg};
 use crate::model::names::{Space, suffixed};
+use crate::model::waits::Wait;
 use crate::model::{Post, Refusal, Troops};
 use crate::prelude::*;
 use crate::rules::Decision;
@@ -83,7 +84,17 @@ impl Decision<'_> {
             return Err(Refusal::new("besieged", message));
         }
         let name = self.name_army(lord, &village.name, name)?;
-        Ok(self.muster(&name, Some(lord), Some(Home::Village(from)), village.province, troops))
+        // A forced march leaves its mark on the companies that made it, and the rest need not wait.
+        let (forced, turn) = (self.wait(from, Wait::ForcedMarch), self.rules.time.turn);
+        let were_forced =
+            troops.companies.iter().any(|it| it.morale_lost > 0 && it.shaken_at + turn >= forced);
+        let marcher =
+            self.muster(&name, Some(lord), Some(Home::Village(from)), village.province, troops);
+        if were_forced {
+            self.wait_until(marcher.army, Wait::ForcedMarch, forced);
+        }
+        self.pass_rests(from.into(), marcher.army.into());
+        Ok(marcher)
     }
 
     /// The name that an order gives a new army of `lord`, or one made up from `origin`.
@@ -94,7 +105,9 @@ impl Decision<'_> {
         given: Option<&Name>,
     ) -> Result<Name, Refusal> {
         let number = self.world.lords[lord].armies_raised + 1;
-        self.name_anew(Space::Armies, given, || suffixed(origin, &format!("host {number}")))
+        self.name_in_secret(lord, Space::Armies, given, || {
+            suffixed(origin, &format!("host {number}"))
+        })
     }
 
     /// Makes `troops` an army that stands in `province`. Its name must be free.

@@ -91,12 +91,15 @@ impl LordOrder for Recall {
         }
         let nearest = || d.world.nearest_village(lord, army.province, None).map(Home::Village);
         let Some(home) = army.home.or_else(nearest) else {
-            return Err(Refusal::new("no_route", format!("{} has no home to go to", army.name)));
+            return Err(Refusal::new(
+                "no_route",
+                format!("{} has no home to go to", army.called()),
+            ));
         };
         if army.home.is_none() {
             d.emit(lord, Event::Rehomed { army: id, home: Some(home) });
         }
-        let way = d.way_home(id, home).ok_or_else(|| routing::no_route(&army.name))?;
+        let way = d.way_home(id, home).ok_or_else(|| routing::no_route(army.called()))?;
         d.reply_way(&way);
         d.direct(id, Errand::Home { beaten: false }, way, None);
         Ok(())

@@ -3,6 +3,8 @@
 use super::mustering::Marcher;
 use crate::model::log::reply::Detail;
 use crate::model::march::{Errand, Event, Leg, Timer, duration};
+use crate::model::names::untagged;
+
 use crate::model::{Post, Refusal, siege, war};
 use crate::prelude::*;
 use crate::rules::Decision;
@@ -23,8 +25,14 @@ impl Decision<'_> {
     /// Sends an army on the errand that its order gives it, and says so in the reply.
     pub fn set_out(&mut self, by: Marcher, errand: Errand, to: ProvinceId) -> Result<(), Refusal> {
         let name = self.name_of(by.army).expect("it was gathered").clone();
-        let way = self.way(&by, to).ok_or_else(|| no_route(&name))?;
-        self.reply("army", &name);
+        let mut way = self.way(&by, to).ok_or_else(|| no_route(untagged(&name)))?;
+        let is_a_blow = matches!(errand, Errand::Raid(_) | Errand::Invest { storm: true, .. });
+        if let Some(target) =
+            errand.target().filter(|_| is_a_blow && way.route.is_empty() && to == by.province)
+        {
+            way.arrives = way.arrives.max(self.ready_for(by.army, target));
+        }
+        self.reply_name("army", &name);
         self.reply_way(&way);
         self.send(&by, errand, way, None);
         if let Some(lord) = by.lord.filter(|_| errand.is_an_attack_on_a_lord()) {
@@ -93,12 +101,16 @@ impl Decision<'_> {
         let takes_the_field = reason.is_none()
             && route.is_empty()
             && !matches!(errand, Errand::Enter(_) | Errand::Home { .. });
+        let stands_on = errand == Errand::Stand && leg.is_none() && route.is_empty() && !sneaking;
         self.emit(marcher.lord, Event::Ordered { army, errand, leg, route, sneaking, reason });
         if let Some(village) = errand.threatens().filter(|_| !sneaking) {
             self.emit(self.world.villages[village].lord, Event::Sighted { army, village, arrives });
         }
         self.cancel(siege::Timer::Assault(army));
-        self.cancel(war::Timer::Occupies(army));
+        self.cancel(Timer::Rested(army));
+        if !stands_on {
+            self.cancel(war::Timer::Occupies(army));
+        }
         match leg {
             Some(_) if leg == marcher.leg => {}
             Some(leg) => self.after(leg.ends.since(self.now), Timer::LegEnds(army)),

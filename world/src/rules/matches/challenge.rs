@@ -29,13 +29,7 @@ impl LordOrder for Challenge {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let (world, rival) = (d.world, d.world.lord_named(&self.lord)?);
         d.world.check_may_attack(Some(lord), rival, d.now)?;
-        let most = d.rules.matches.at_once as usize;
-        if let Some(busy) =
-            [lord, rival].into_iter().find(|l| world.lords[*l].matches.len() >= most)
-        {
-            let message = format!("{} can be in no more matches just now", world.lords[busy].name);
-            return Err(Refusal::new("busy", message));
-        }
+        check_not_busy(world, lord)?;
         let mine =
             self.mine.as_ref().map(|name| mines::contestable(world, d.now, [lord, rival], name));
         let mine = mine.transpose()?;
@@ -50,10 +44,12 @@ impl LordOrder for Challenge {
         };
         d.pay(Purse::Treasury(lord), &Counts::one(GOLD, stakes[0]), "stake")?;
         let lords = [lord, rival];
-        let name = d.name_anew(Space::Matches, self.name.as_ref(), || usual_name(world, lords))?;
+        let name = d.name_in_secret(lord, Space::Matches, self.name.as_ref(), || {
+            usual_name(world, lords)
+        })?;
         let terms = Terms { name, lords, stakes, mine };
         let id = d.introduce(MatchId, &terms.name);
-        d.reply("match", &terms.name);
+        d.reply_name("match", &terms.name);
         d.emit(terms.lords, Event::Offered { id, terms: terms.clone() });
         d.forfeit_protection(lord);
         if is_held {
@@ -63,6 +59,18 @@ impl LordOrder for Challenge {
         }
         Ok(())
     }
+}
+
+/// Refuses a lord one more match. Challenges that they have not answered do not count, or anyone
+/// could keep them from playing.
+fn check_not_busy(world: &World, lord: LordId) -> Result<(), Refusal> {
+    let matches = world.lords[lord].matches.iter().map(|id| &world.matches[*id]);
+    let taken_on = matches.filter(|it| it.game.is_some() || it.terms.lords[0] == lord).count();
+    if taken_on >= world.rules.matches.at_once as usize {
+        let message = format!("{} can be in no more matches just now", world.lords[lord].name);
+        return Err(Refusal::new("busy", message));
+    }
+    Ok(())
 }
 
 /// Such as `alice v bob`.
@@ -91,7 +99,13 @@ impl LordOrder for AcceptChallenge {
         if terms.side_of(lord) == Side::Attacker {
             return Err(Refusal::new("not_yours", "you cannot accept your own challenge"));
         }
+        check_not_busy(d.world, lord)?;
         d.pay(Purse::Treasury(lord), &Counts::one(GOLD, terms.stakes[1]), "stake")?;
+        for (other, offered) in d.world.matches.iter().filter(|_| terms.mine.is_some()) {
+            if other != id && offered.terms.mine == terms.mine {
+                call_off(d, other, "called_off");
+            }
+        }
         play::begin(d, id, terms);
         Ok(())
     }
@@ -113,7 +127,7 @@ impl LordOrder for DeclineChallenge {
 }
 
 /// Ends a match with no winner, and returns what has been staked.
-pub(super) fn call_off(d: &mut Decision, id: MatchId, reason: &str) {
+pub(crate) fn call_off(d: &mut Decision, id: MatchId, reason: &str) {
     let Match { terms, game } = &d.world.matches[id];
     let staked = terms.lords.into_iter().zip(terms.stakes).take(if game.is_some() { 2 } else { 1 });
     for (lord, stake) in staked {

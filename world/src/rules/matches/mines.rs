@@ -21,14 +21,12 @@ pub(crate) fn contestable(
     if holding.holder.is_some_and(|holder| holder != rival) {
         return Err(Refusal::invalid(format!("{name} is not theirs to lose")));
     }
-    if holding.contested {
+    if world.is_played_for(mine) {
         return Err(Refusal::new("busy", format!("{name} is being played for already")));
     }
-    if now < holding.truce_until {
-        return Err(Refusal::new(
-            "busy",
-            format!("{name} is in truce until {}", holding.truce_until),
-        ));
+    let truce = world.truce(mine, Some(lord));
+    if now < truce {
+        return Err(Refusal::new("busy", format!("{name} is in truce until {truce}")));
     }
     let nearby = world.map.nearby(world.sites[mine].province, reach);
     let mut villages = nearby.iter().flat_map(|(province, _)| &world.provinces[*province].villages);

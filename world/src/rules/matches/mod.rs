@@ -5,7 +5,7 @@ mod mines;
 mod play;
 
 pub(crate) use self::challenge::{
-    AcceptChallenge, Challenge, DeclineChallenge, call_off_all, call_off_outdated,
+    AcceptChallenge, Challenge, DeclineChallenge, call_off, call_off_all, call_off_outdated,
 };
 pub(crate) use self::mines::{award, contestable};
 use self::play::finish_turn;

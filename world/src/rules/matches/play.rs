@@ -1,9 +1,10 @@
 //! Playing a match: by its lords, and by the computer for bots and for those out of time.
 
-use holdfast_battle::skirmish::{self, Move, Outcome, Setup, Step};
+use holdfast_battle::skirmish::{self, Ending, Move, Outcome, Setup, Step};
 
 use super::mines;
 use crate::model::matches::{Event, Game, Match, Terms, Timer};
+use crate::model::waits::Wait;
 use crate::model::{Purse, Refusal};
 use crate::prelude::*;
 use crate::rules::{Decision, LordOrder};
@@ -110,16 +111,27 @@ fn after_moves(
 
 fn conclude(d: &mut Decision, id: MatchId, terms: &Terms, seed: u64, fought: (Setup, Outcome)) {
     let side = fought.1.winner;
+    let (loser, is_resigned) =
+        (terms.lords[side.other().index()], fought.1.ending == Ending::Resigned);
+    let was_played = !is_resigned || fought.1.turns > 1;
     let (winner, parties) = (terms.lords[side.index()], terms.lords.map(|lord| d.champion(lord)));
     let place = terms.mine.map_or(Subject::Lord(terms.lords[1]), Subject::Site);
     let mut battle = d.battle("skirmish", place, parties, seed, fought);
-    battle.credit_kills(d.rules, side, d.rules.matches.renown.0);
+    if was_played && d.wait(winner, Wait::Renown(loser)) <= d.now {
+        battle.credit_kills(d.rules, side, d.rules.matches.renown.0);
+        d.wait_until(winner, Wait::Renown(loser), d.now + d.rules.matches.renown_every);
+    }
     d.record_battle(battle);
     let pot = Counts::one(GOLD, terms.stakes.iter().sum());
     d.transfer(Purse::Outside, Purse::Treasury(winner), pot, "stakes_won");
     d.cancel(Timer::Deadline(id));
     d.emit(terms.lords, Event::Closed { id, reason: Key::known("over") });
     if let Some(mine) = terms.mine {
-        mines::award(d, mine, winner, d.now + d.rules.matches.mine_truce);
+        // Otherwise a friend could buy the holder a truce for nothing.
+        let truce = d.now + d.rules.matches.mine_truce;
+        if is_resigned {
+            d.wait_until(loser, Wait::Mine(mine), truce);
+        }
+        mines::award(d, mine, winner, if is_resigned { d.now } else { truce });
     }
 }

@@ -7,6 +7,7 @@ pub(crate) use self::spoils::plunder;
 
 pub(crate) use self::raiders::{await_raiders, fire};
 use crate::model::march::{Errand, Home, Target};
+use crate::model::waits::Wait;
 use crate::model::{Post, Purse, Refusal};
 use crate::prelude::*;
 use crate::rules::march::{self, marching_order};
@@ -46,6 +47,9 @@ pub(crate) fn strike(d: &mut Decision, army: ArmyId, target: Target) {
         Target::Village(village) => storm_village(d, army, village),
     };
     let beaten = winner == Side::Defender;
+    if beaten || matches!(target, Target::Village(_)) {
+        d.rest(army, Wait::Blow(target.into()));
+    }
     d.send_home(army, beaten, if beaten { "the_raid_has_failed" } else { "the_raid_is_done" });
 }
 
@@ -63,9 +67,11 @@ fn storm_site(d: &mut Decision, army: ArmyId, id: SiteId) -> Side {
         sites::clear(d, id);
     } else {
         let fallen = kind.leader.clone().filter(|leader| battle.defender.lost.get(leader) > 0);
+        let fallen = fallen.into_iter().map(|leader| (leader, 1)).collect();
+        battle.forgo(d.rules, Side::Attacker, &fallen);
         battle.credit_kills(d.rules, Side::Attacker, 0);
         d.record_battle(battle);
-        d.raise(garrison, &fallen.into_iter().map(|leader| (leader, 1)).collect());
+        d.raise(garrison, &fallen);
     }
     winner
 }
@@ -77,6 +83,7 @@ fn storm_village(d: &mut Decision, army: ArmyId, village: VillageId) -> Side {
         (None, Some(Home::Site(den))) => ("raid", &rules.sites[&world.sites[den].kind].spoils),
         _ => ("raid", &rules.raid.spoils),
     };
+    d.note_attack(army);
     let mut battle = castles::defend_village(d, village, army, occasion);
     let winner = battle.winner();
     match winner {

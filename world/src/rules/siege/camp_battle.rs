@@ -3,6 +3,7 @@
 use holdfast_battle::castle::Attacker;
 
 use crate::model::castles::groups;
+use crate::model::waits::Wait;
 use crate::model::{Post, Refusal, march};
 use crate::prelude::*;
 use crate::rules::{Decision, LordOrder, castles};
@@ -14,20 +15,24 @@ pub(crate) struct Sally {
     village: Name,
     /// Who goes out; the whole garrison if absent.
     troops: Option<Counts>,
-    /// Which besieger, if there are several; the oldest army if absent.
+    /// Which besieger, if there are several; the first to have made camp if absent.
     against: Option<Name>,
 }
 
 impl LordOrder for Sally {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let (world, village) = (d.world, d.world.own_village(lord, &self.village)?);
+        let view = world.view(d.now).seen_by(Some(lord));
         let is_meant = |army: &ArmyId| {
-            self.against.as_ref().is_none_or(|name| Name::same(name, &world.armies[*army].name))
+            self.against
+                .as_ref()
+                .is_none_or(|name| view.labelled("armies", name) == Some(army.into()))
         };
         let Some(besieger) = world.besiegers(village).find(is_meant) else {
             let message = format!("no such army is camped before {}", self.village);
             return Err(Refusal::new("no_siege", message));
         };
+        d.check_not_beaten(village)?;
         // Those who stay behind are set aside, so that the dead come from those who went out.
         let post = Post::Village(village);
         let men = self.troops.clone().unwrap_or_else(|| d.troops(post).counts());
@@ -84,7 +89,10 @@ fn storm_camp(
     d.record_for_kills(battle);
     match winner {
         Side::Attacker => d.retreat(besieger, None),
-        Side::Defender => d.carry_on(besieger),
+        Side::Defender => {
+            d.rest(from.subject(), Wait::Beaten);
+            d.carry_on(besieger);
+        }
     }
     winner
 }

@@ -10,6 +10,7 @@ use crate::model::battles::Battle;
 use crate::model::forts::Stronghold;
 use crate::model::march::Errand;
 use crate::model::siege::{Event, Goal, Timer};
+use crate::model::waits::Wait;
 use crate::prelude::*;
 use crate::rules::raid;
 use crate::rules::{Decision, castles, hunger, villages};
@@ -26,6 +27,8 @@ pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
         carry(d, id, village, goal, battle);
     } else {
         d.record_for_kills(battle);
+        d.note_attack(id);
+        d.rest(id, Wait::Blow(village.into()));
         d.send_home(id, true, "the_assault_has_failed");
     }
 }
@@ -41,6 +44,7 @@ pub(crate) fn carry(
     let renown_lost = raid::plunder(d, d.rules.siege.spoils(goal), army, village, &mut battle);
     battle.credit_kills(d.rules, Side::Attacker, renown_lost);
     d.record_battle(battle);
+    d.note_attack(army);
     let marcher = d.marcher(army);
     match (goal, marcher.lord, d.way(&marcher, marcher.province)) {
         (Goal::Capture, Some(conqueror), Some(way_in)) => {
@@ -49,6 +53,7 @@ pub(crate) fn carry(
             true
         }
         _ => {
+            d.rest(army, Wait::Blow(village.into()));
             d.send_home(army, false, "the_siege_is_done");
             false
         }
@@ -62,6 +67,7 @@ pub(crate) fn encamp(d: &mut Decision, army: ArmyId, village: VillageId, hold: b
         hunger::cut_off(d, Stronghold::Village(village));
     }
     if !hold {
-        d.after(d.rules.siege.wait, Timer::Assault(army));
+        let rest = d.ready_for(army, village.into()).since(d.now);
+        d.after(d.rules.siege.wait.max(rest), Timer::Assault(army));
     }
 }

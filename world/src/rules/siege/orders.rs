@@ -99,8 +99,8 @@ impl LordOrder for Assault {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let (army, _) = besieger(d, lord, &self.army)?;
         d.emit(lord, Event::Holding { army, hold: false });
-        if let Some(camp) = &d.world.armies[army].camp {
-            let wait = (camp.since + d.rules.siege.wait).since(d.now);
+        if let Some(ready) = d.world.earliest_assault(army) {
+            let wait = ready.since(d.now);
             d.after(wait, Timer::Assault(army));
             d.reply("done", d.now + wait);
         }

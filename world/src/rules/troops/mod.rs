@@ -5,6 +5,7 @@ mod prisoners;
 use crate::map::names::leader_name;
 use crate::model::economy::job::Queue;
 use crate::model::economy::training;
+use crate::model::names::as_told;
 use crate::model::troops::{self, Leader};
 use crate::model::{Force, Post, Refusal, Troops};
 use crate::prelude::*;
@@ -49,7 +50,8 @@ impl Decision<'_> {
         }
         let lacking = wanted.less(&self.troops(post).counts());
         if !lacking.is_empty() {
-            let holder = self.name_of(post.subject()).map_or("it", Name::as_str);
+            let holder =
+                self.name_of(post.subject()).map_or("it", |name| as_told(post.subject(), name));
             return Err(Refusal::new(
                 "not_enough_troops",
                 format!("{holder} is short of {lacking}"),
@@ -66,8 +68,9 @@ impl Decision<'_> {
 
     /// Adds men who have been taken from elsewhere to the companies at `post`.
     pub fn reinforce(&mut self, post: Post, men: Troops) {
-        let size = self.rules.field.company_size();
-        self.troops_mut(post).absorb(men, size);
+        let (rules, now) = (self.rules, self.now);
+        let size = rules.field.company_size();
+        self.troops_mut(post).absorb(men, size, &|company| rules.morale_lost(company, now));
     }
 
     /// Checks that `men` are of known units and that `post` may hold that many more.

@@ -13,10 +13,20 @@ impl Decision<'_> {
         match captor.zip(self.world.owner_of(subject)).filter(|_| !men.is_empty()) {
             Some((captor, owner)) => {
                 self.reinforce(Post::Prison { captor, owner }, men);
+                let retaken = self.paroled_among(from, &counts);
+                if !retaken.is_empty() {
+                    self.book(Event::Retaken { lord: owner, men: retaken });
+                }
                 self.emit([captor, owner], Event::Captured { from: subject, captor, men: counts });
             }
             None => self.bury(from, counts, "no_quarter"),
         }
+    }
+
+    /// Those of `men` at `post` who count as having been prisoners before. They are taken first.
+    pub fn paroled_among(&self, post: Post, men: &Counts) -> Counts {
+        let Some(lord) = self.world.owner_of(post.subject()) else { return Counts::default() };
+        men.map(|unit, men| men.min(self.world.lords[lord].captivity.paroled.get(unit)))
     }
 
     /// Sends prisoners to their lord's first village that is not besieged, or else the capital.
@@ -33,6 +43,7 @@ impl Decision<'_> {
         self.check_prisoners(captor, owner, men)?;
         let freed = self.troops_mut(Post::Prison { captor, owner }).take(men);
         self.reinforce(Post::Village(village), freed);
+        self.book(Event::Paroled { lord: owner, men: men.clone() });
         self.emit([captor, owner], Event::Freed { captor, village, men: men.clone() });
         Ok(())
     }

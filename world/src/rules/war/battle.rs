@@ -2,7 +2,9 @@
 
 use holdfast_battle::field::{self, Setup, SideOutcome};
 
+use super::land;
 use crate::model::troops::Company;
+use crate::model::waits::Wait;
 use crate::model::{Post, Purse, Troops};
 use crate::prelude::*;
 use crate::rules::{Decision, march};
@@ -46,6 +48,10 @@ pub(super) fn fight(d: &mut Decision, attacker: ArmyId, defender: ArmyId) -> Sid
     for (side, Losses { killed, captured }) in Side::BOTH.into_iter().zip(losses) {
         d.bury(posts[side.index()], killed, "battle");
         d.take_prisoners(posts[side.index()], captured, lords[side.other().index()]);
+    }
+    if winner == Side::Defender {
+        d.rest(attacker, Wait::Beaten);
+        land::interrupt_occupation(d, defender);
     }
     let came_from = d.world.armies[attacker].just_came_from(d.now);
     d.retreat(armies[losing], came_from.map(|from| (winner.other(), from)));

@@ -2,6 +2,7 @@
 
 use crate::model::Post;
 use crate::model::march::Errand;
+use crate::model::waits::{self, Wait};
 use crate::model::war::{Event, Timer};
 use crate::prelude::*;
 use crate::rules::{Decision, supply};
@@ -14,6 +15,7 @@ impl Decision<'_> {
         if from != Some(lord) {
             self.emit([Some(lord), from], Event::Conquered { province, lord, from, until });
             supply::look_again(self, [province]);
+            self.stir(province);
         }
     }
 }
@@ -27,23 +29,53 @@ fn occupier(d: &Decision, id: ArmyId) -> Option<LordId> {
     d.world.may_take(army.province, lord, d.now).then_some(lord)
 }
 
-/// An army that has come to a stand begins to take the province, if it can.
+/// An army's hour begins when it is first able to take its province, and is lost when it is not.
 pub(crate) fn begin_occupation(d: &mut Decision, id: ArmyId) {
-    if occupier(d, id).is_some() {
-        let due = d.world.armies[id].since + d.rules.war.occupation;
-        d.after(due.since(d.now), Timer::Occupies(id));
+    if occupier(d, id).is_none() {
+        d.cancel(Timer::Occupies(id));
+    } else if d.world.timers.due(Timer::Occupies(id)).is_none() {
+        occupy_after(d, id, d.rules.war.occupation);
     }
+}
+
+/// An army that has had to defend itself has not been unopposed, and begins its hour again.
+pub(super) fn interrupt_occupation(d: &mut Decision, id: ArmyId) {
+    if occupier(d, id).is_some() {
+        occupy_after(d, id, d.rules.war.occupation);
+    } else {
+        d.cancel(Timer::Occupies(id));
+    }
+}
+
+/// Times the hour of an army for which it may have begun, and which has no timer for it.
+pub(crate) fn resume_occupation(d: &mut Decision, id: ArmyId) {
+    if occupier(d, id).is_some() && d.world.timers.due(Timer::Occupies(id)).is_none() {
+        let left = end_of_hour(d, id).since(d.now);
+        occupy_after(d, id, if left > Span::ZERO { left } else { d.rules.war.occupation });
+    }
+}
+
+/// When an army takes its province, as far as the state tells without its timer.
+fn end_of_hour(d: &Decision, id: ArmyId) -> WorldTime {
+    (d.world.armies[id].since + d.rules.war.occupation).max(d.wait(id, Wait::Occupation))
+}
+
+fn occupy_after(d: &mut Decision, id: ArmyId, delay: Span) {
+    let until = d.now + delay;
+    if until != end_of_hour(d, id) {
+        d.book(waits::Event::Begun { who: id.into(), wait: Wait::Occupation, until });
+    }
+    d.after(delay, Timer::Occupies(id));
 }
 
 /// An enemy who is in the province, even if only to leave it, puts the taking off by a turn.
 /// Returns the province and its new lord, if it is taken.
 pub(crate) fn occupy(d: &mut Decision, id: ArmyId) -> Option<(ProvinceId, LordId)> {
     let (lord, province) = (occupier(d, id)?, d.world.armies[id].province);
-    if d.enemies_in(province, Some(lord)).any(|enemy| d.world.armies[enemy].leg.is_some()) {
-        d.after(d.rules.time.turn, Timer::Occupies(id));
-    } else if d.enemies_in(province, Some(lord)).next().is_none() {
-        d.conquer(province, lord);
-        return Some((province, lord));
+    if d.enemies_in(province, Some(lord)).next().is_some() {
+        occupy_after(d, id, d.rules.time.turn);
+        return None;
     }
-    None
+    d.conquer(province, lord);
+    Some((province, lord))
 }

@@ -25,11 +25,11 @@ impl Decision<'_> {
     }
 }
 
-/// An army that has come to a province attacks the first enemy there. If it wins, it arrives again.
+/// An army that has come to a province attacks the first enemy there. If it wins, `then` fires.
 ///
 /// This always ends: each battle leaves one of the two gone from the province or retreating, and a
 /// retreating army neither attacks nor is attacked.
-pub(crate) fn meet(d: &mut Decision, id: ArmyId) -> bool {
+pub(crate) fn meet(d: &mut Decision, id: ArmyId, then: march::Timer) -> bool {
     let (world, army) = (d.world, &d.world.armies[id]);
     if !army.seeks_battle() || !world.is_in_the_open(id) {
         return false;
@@ -43,7 +43,7 @@ pub(crate) fn meet(d: &mut Decision, id: ArmyId) -> bool {
     });
     let Some(foe) = foe else { return false };
     if battle::fight(d, id, foe) == Side::Attacker {
-        d.then(march::Timer::Arrives(id));
+        d.then(then);
     }
     true
 }

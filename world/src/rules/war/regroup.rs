@@ -1,16 +1,21 @@
 //! The orders `split` and `merge`.
 
 use super::roster;
-use crate::model::march::{Army, Errand, Stance};
+use crate::model::march::{Army, Errand, Stance, Timer};
+use crate::model::names::untagged;
+use crate::model::siege;
+use crate::model::waits::Wait;
 use crate::model::war::Event;
 use crate::model::{Post, Purse, Refusal, Troops};
 use crate::prelude::*;
+use crate::rules::economy::desertion;
 use crate::rules::march::{self, Way};
 use crate::rules::{Decision, LordOrder};
 
 pub(super) fn check_standing(army: &Army) -> Result<(), Refusal> {
     let Some(leg) = army.leg else { return Ok(()) };
-    let message = format!("{} is on the march until {}: it must stand first", army.name, leg.ends);
+    let message =
+        format!("{} is on the march until {}: it must stand first", army.called(), leg.ends);
     Err(Refusal::new("on_the_march", message))
 }
 
@@ -38,8 +43,10 @@ impl LordOrder for Split {
         let old = &d.world.armies[from];
         check_standing(old)?;
         let leaving = self.detach(d, Post::Army(from))?;
-        let name = d.name_army(lord, &old.name, self.name.as_ref())?;
-        for (name, part) in [(&name, &leaving), (&old.name, d.troops(Post::Army(from)))] {
+        let name = d.name_army(lord, old.called(), self.name.as_ref())?;
+        for (name, part) in
+            [(untagged(&name), &leaving), (old.called(), d.troops(Post::Army(from)))]
+        {
             if part.is_empty() {
                 return Err(Refusal::invalid(format!("that leaves nobody in {name}")));
             }
@@ -53,7 +60,9 @@ impl LordOrder for Split {
         d.emit(lord, Event::Split { army, from });
         d.book(Event::Stance { army, stance: old.stance });
         d.transfer(Purse::Army(from), Purse::Army(army), march::overload(d, from), "split");
-        d.reply("army", &name);
+        d.pass_waits(from, army);
+        d.then(Timer::Reconsiders(from));
+        d.reply_name("army", &name);
         let sneaking = d.world.is_sneaking(from);
         let nowhere = Way { leg: None, route: Vec::new(), arrives: d.now, sneaking };
         d.send(&marcher, Errand::Stand, nowhere, Some("split_off"));
@@ -101,15 +110,18 @@ impl LordOrder for Merge {
         check_standing(army).and(check_standing(host))?;
         if army.province != host.province {
             let [here, there] = [army, host].map(|army| &world.map.land(army.province).name);
-            let message = format!("{} is in {here}, and {} in {there}", army.name, host.name);
+            let message =
+                format!("{} is in {here}, and {} in {there}", army.called(), host.called());
             return Err(Refusal::new("too_far", message));
         }
         let joining = std::mem::take(d.troops_mut(Post::Army(id)));
         if world.is_sneaking(into) && !d.rules.gait(&joining).stealth {
-            let message = format!("{} is sneaking, and not all of {} can", host.name, army.name);
+            let message =
+                format!("{} is sneaking, and not all of {} can", host.called(), army.called());
             return Err(Refusal::invalid(message));
         }
-        d.check_raising(Post::Army(into), &joining.counts())?;
+        let men = joining.counts();
+        d.check_raising(Post::Army(into), &men)?;
         if self.fill {
             d.reinforce(Post::Army(into), joining);
         } else {
@@ -118,13 +130,37 @@ impl LordOrder for Merge {
         d.transfer(Purse::Army(id), Purse::Army(into), d.contents(Purse::Army(id)), "merge");
 
         // The works are no better than those of the less dug in, and a forced pace needs both.
-        let weaker = [host, army]
-            [usize::from(world.fortification(id, d.now) < world.fortification(into, d.now))];
+        let turn = d.rules.time.turn;
+        let has_dug_longer = |a: Stance, b: Stance| {
+            a.dug_at + turn.times(b.dug.into()) < b.dug_at + turn.times(a.dug.into())
+        };
+        let weaker = if has_dug_longer(host.stance, army.stance) { army } else { host };
         let forced_until = army.stance.forced_until.min(host.stance.forced_until);
         d.book(Event::Stance { army: into, stance: Stance { forced_until, ..weaker.stance } });
+        take_in(d, into, Post::Army(id), &men);
         d.disband(id, Some(into.into()));
-        d.carry_on(into);
-        d.reply("army", &host.name);
+        d.reply_name("army", &host.name);
         Ok(())
     }
+}
+
+/// `men` have joined a standing army from another post in its province. It can do nothing sooner
+/// than they could have alone.
+pub(crate) fn take_in(d: &mut Decision, id: ArmyId, from: Post, men: &Counts) {
+    let (world, host) = (d.world, &d.world.armies[id]);
+    d.wait_until(id, Wait::ForcedMarch, host.stance.forced_until);
+    d.pass_waits(from.subject(), id);
+    desertion::join_the_hungry(d, from, Post::Army(id), men);
+    if let Some(village) = host.errand.threatens().filter(|_| host.camp.is_some()) {
+        let camped = world.besiegers(village).find(|army| Post::Army(*army) == from);
+        let ready = camped.and_then(|army| world.earliest_assault(army));
+        let ready =
+            ready.unwrap_or(d.now + d.rules.siege.wait).max(d.ready_for(id, village.into()));
+        d.wait_until(id, Wait::Assault, ready);
+        if world.timers.due(siege::Timer::Assault(id)).is_some_and(|due| due < ready) {
+            d.after(ready.since(d.now), siege::Timer::Assault(id));
+        }
+    }
+    // If they bring it out of hiding, it meets whoever is there.
+    d.then(if world.is_in_the_open(id) { Timer::CarriesOn(id) } else { Timer::Arrives(id) });
 }

@@ -1,7 +1,7 @@
 //! How an army stands and marches: dug in, or at a forced pace.
 
 use super::regroup;
-use crate::model::march::{self, Errand, Haste, Leg, Stance, duration};
+use crate::model::march::{self, Errand, Stance};
 use crate::model::war::Event;
 use crate::model::{Post, Refusal};
 use crate::prelude::*;
@@ -18,33 +18,26 @@ impl LordOrder for ForcedMarch {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let (world, id) = (d.world, d.world.own_army(lord, &self.army)?);
         let army = &world.armies[id];
-        if army.stance.forced_until > d.now {
-            let (name, until) = (&army.name, army.stance.forced_until);
+        let (name, until) = (army.called(), world.next_forced_march(id));
+        if until > d.now {
             let message =
-                format!("{name} is on a forced march until {until}: one is allowed a turn");
+                format!("{name} can make no forced march until {until}: one is allowed a turn");
             return Err(Refusal::new("too_soon", message));
         }
-        let mut haste = Haste { left: d.rules.time.turn, pace: d.rules.war.forced_march_pace };
-        let gait = d.rules.gait(d.troops(Post::Army(id)));
-        let quickened = |leg: Leg| {
-            world.travel(army.lord, gait, d.now, |by| {
-                let link = [army.province, leg.towards];
-                let rest = haste.part_of_leg(by, link, Some(leg.ends.since(d.now)))?;
-                let length = if leg.turned { leg.length } else { leg.out(d.now) + rest };
-                let after = duration(by, haste, army.next_stop(), &army.route)?;
-                Some((Leg { length, ends: d.now + rest, ..leg }, after))
-            })
-        };
-        let Some((leg, after)) = army.leg.and_then(quickened) else {
-            let message = format!("{} is not on the march: send it somewhere first", army.name);
+        let Some((leg, arrives)) = world.at_a_forced_pace(id, d.now) else {
+            let message = format!("{name} is not on the march: send it somewhere first");
             return Err(Refusal::new("not_marching", message));
         };
+        if arrives >= world.arrival(id, d.now) {
+            let message = format!("{name} would arrive no sooner for a forced march");
+            return Err(Refusal::new("nothing_to_do", message));
+        }
         let stance = Stance { forced_until: d.now + d.rules.time.turn, ..army.stance };
         d.book(Event::Stance { army: id, stance });
         d.emit(lord, Event::ForcedMarch { army: id, leg });
         d.after(leg.ends.since(d.now), march::Timer::LegEnds(id));
         d.tire(id, d.rules.war.forced_march_morale);
-        d.reply("arrives", leg.ends + after);
+        d.reply("arrives", arrives);
         d.demand(id, None);
         Ok(())
     }
@@ -68,6 +61,11 @@ impl LordOrder for DigIn {
         if self.hasty > 0 || army.stance.retreating {
             regroup::check_standing(army)?;
             within("hasty", self.hasty, 0..=d.rules.field.most_fortification() - level)?;
+            if d.rules.are_cavalry(d.troops(Post::Army(id))) {
+                let message =
+                    format!("{} is all cavalry, who gain nothing by digging in", army.called());
+                return Err(Refusal::new("nothing_to_do", message));
+            }
             let stance = Stance { dug: army.stance.dug + self.hasty, ..army.stance };
             d.book(Event::Stance { army: id, stance });
             d.tire(id, self.hasty * d.rules.war.hasty_morale);

@@ -40,8 +40,15 @@ impl upkeep::Event {
 
 impl upkeep::Timer {
     pub fn tell(&self, cast: &Cast) -> String {
-        let (Self::RunsOut(lord) | Self::PatienceEnds(lord)) = self;
-        format!("{}'s troops look for their upkeep", cast.name(lord))
+        match self {
+            Self::RunsOut(lord) | Self::PatienceEnds(lord) => {
+                format!("{}'s troops look for their upkeep", cast.name(lord))
+            }
+            Self::Unpaid(lord) => format!("{}'s troops look for their pay", cast.name(lord)),
+            Self::Unfed(village, good) => {
+                format!("The troops of {} look for their {good}", cast.name(village))
+            }
+        }
     }
 }
 

@@ -30,6 +30,7 @@ impl forts::Event {
             Self::Starved { place, months } => {
                 format!("{} has gone hungry for month {months}", cast.name(*place))
             }
+            Self::Encamped { .. } => return None,
             Self::FormedUp { army, .. } => format!("{} forms up", cast.name(army)),
         })
     }

@@ -10,6 +10,9 @@ impl march::Timer {
             Self::LegEnds(army) => format!("{} ends a leg", cast.name(army)),
             Self::Arrives(army) => format!("{} arrives", cast.name(army)),
             Self::CarriesOn(army) => format!("{} carries on", cast.name(army)),
+            Self::Rested(army) => format!("{} is ready to strike again", cast.name(army)),
+            Self::Reconsiders(army) => format!("{} takes stock", cast.name(army)),
+            Self::SidesChange(army) => format!("{} looks to its friends and foes", cast.name(army)),
         }
     }
 }
@@ -17,8 +20,8 @@ impl march::Timer {
 impl march::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         Some(match self {
-            Self::Mustered { name, province, men, .. } => {
-                format!("{name} musters in {} with {men}", cast.name(province))
+            Self::Mustered { army, province, men, .. } => {
+                format!("{} musters in {} with {men}", cast.name(army), cast.name(province))
             }
             Self::Ordered { army, errand, leg, route, reason, .. } => {
                 let ahead = leg.filter(|leg| !leg.turned).map(|leg| leg.towards);

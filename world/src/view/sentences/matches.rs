@@ -17,7 +17,8 @@ impl matches::Timer {
 impl matches::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         Some(match self {
-            Self::Offered { terms: Terms { name, lords, stakes, mine }, .. } => {
+            Self::Offered { id, terms: Terms { lords, stakes, mine, .. } } => {
+                let name = cast.name(id);
                 let prize = mine.map_or(format!("{} gold", stakes[0]), |m| cast.name(m).into());
                 let [challenger, challenged] = lords.map(|lord| cast.name(lord));
                 format!("{challenger} challenges {challenged} to a skirmish for {prize}: {name}")

@@ -16,7 +16,7 @@ impl AnyEvent {
     /// The event as a sentence that all of its audience may read, if it is worth one.
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         match self {
-            Self::Timers(_) => None,
+            Self::Timers(_) | Self::Waits(_) => None,
             Self::Founding(event) => event.tell(cast),
             Self::Operator(event) => event.tell(cast),
             Self::Goods(event) => event.tell(cast),
@@ -68,6 +68,7 @@ impl AnyTimer {
             Self::Supply(timer) => timer.tell(cast),
             Self::Forts(timer) => timer.tell(cast),
             Self::War(timer) => timer.tell(cast),
+            Self::Lords(timer) => timer.tell(cast),
         }
     }
 }

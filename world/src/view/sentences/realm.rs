@@ -90,3 +90,10 @@ impl founding::Event {
         }
     }
 }
+
+impl lords::Timer {
+    pub fn tell(&self, cast: &Cast) -> String {
+        let Self::ProtectionEnds(lord) = self;
+        format!("The protection of {} runs out", cast.name(lord))
+    }
+}

@@ -47,7 +47,7 @@ impl war::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         let words = |key: &Key| key.replace('_', " ");
         Some(match self {
-            Self::Stance { .. } => return None,
+            Self::Stance { .. } | Self::Paroled { .. } | Self::Retaken { .. } => return None,
             Self::SlippedPast { army, other } => {
                 format!("{} and {} slip past each other", cast.name(army), cast.name(other))
             }

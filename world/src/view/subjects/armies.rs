@@ -6,6 +6,7 @@ use super::troops::{self, if_ahead};
 use crate::model::march::{Errand, Leg};
 use crate::model::supply::unfed;
 use crate::model::supply::{Outlook, has_line, value};
+
 use crate::model::{Force, Post, Purse, siege, war};
 use crate::prelude::*;
 use crate::view::View;
@@ -63,12 +64,13 @@ fn describe_supply(view: &View, id: ArmyId) -> Value {
         return Value::Null;
     };
     let winter = world.weather(army.province, view.now) == Weather::Winter;
-    let outlook = Outlook { time: view.now, winter, trust_lines: true };
+    let is_known = &|army| view.sees_army(army);
+    let outlook = Outlook { time: view.now, winter, trust_lines: true, is_known };
     let mut unfed = unfed(world, army.province, outlook).remove(&id).unwrap_or_default();
     unfed.sort_unstable();
     json!({
         "value": value(world, army.province, lord, outlook),
-        "line": has_line(world, army.province, lord),
+        "line": has_line(world, army.province, lord, outlook),
         "unfed": unfed,
     })
 }
@@ -82,6 +84,7 @@ fn describe_stance(view: &View, id: ArmyId, seen: &mut Value) {
     if own {
         seen["fortification"] = world.fortification(id, view.now).into();
         seen["forced_until"] = json!(if_ahead(view, army.stance.forced_until));
+        seen["rests_until"] = json!(world.rests(id, view.now).iter().map(|(_, until)| until).max());
         seen["takes_province"] = json!(world.timers.due(war::Timer::Occupies(id)));
     }
 }

@@ -12,7 +12,9 @@ fn describe_mine(view: &View, site: SiteId, seen: &mut Value) {
         let holding = view.world.holding(site);
         seen["holder"] = view.name_or_null(holding.holder);
         seen["gold_a_day"] = gold.into();
-        seen["truce_until"] = json!(Some(holding.truce_until).filter(|until| *until > view.now));
+        seen["truce_until"] =
+            json!(Some(view.world.truce(site, view.viewer)).filter(|until| *until > view.now));
+        seen["contested"] = view.world.is_played_for(site).into();
     }
 }
 
