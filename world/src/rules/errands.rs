@@ -56,7 +56,10 @@ fn reconsider(d: &mut Decision, id: ArmyId, army: &Army, has_new_foes: bool) {
     }
     let stands = army.errand == Errand::Stand && !army.is_marching();
     let may_attack = stands && !await_rest(d, id);
-    if may_attack && has_new_foes && war::meet(d, id, Timer::SidesChange(id)) {
+    let attacks = |d: &mut Decision| {
+        siege::relieve(d, id) || forts::relieve(d, id) || war::meet(d, id, Timer::SidesChange(id))
+    };
+    if may_attack && has_new_foes && attacks(d) {
         return;
     }
     war::begin_occupation(d, id);

@@ -27,6 +27,10 @@ impl Decision<'_> {
     /// that the attacker came from.
     pub fn retreat(&mut self, id: ArmyId, approach: Option<(Side, ProvinceId)>) {
         if self.troops(Post::Army(id)).is_empty() {
+            // Its commanders may be back behind the gates at once, if their captor is willing.
+            if let Some(shelter) = self.shelter(id) {
+                self.pass_rests(id.into(), shelter.into());
+            }
             return self.disband(id, None);
         }
         if let Some(shelter) = self.shelter(id) {
