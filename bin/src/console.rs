@@ -13,7 +13,7 @@ pub(crate) const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/co
 const VIEWER: &str = "replay/alone.js";
 
 /// The text of the console's file at `path`.
-pub(crate) fn file(path: &str) -> Option<&'static str> {
+fn file(path: &str) -> Option<&'static str> {
     FILES.iter().find(|(name, _)| *name == path).map(|(_, text)| *text)
 }
 

@@ -60,5 +60,7 @@ pub use self::{
     model::receipts::ID_WINDOW,
     model::world::{STATE_LAYOUT, Snapshot},
     rules::RULES_REVISION,
-    view::{Aspects, Atlas, Realm, Standing},
+    view::{
+        Area, Aspects, Atlas, Hearers, Realm, RealmIndex, RealmList, RealmPart, Standing, Tidings,
+    },
 };

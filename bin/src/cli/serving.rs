@@ -20,10 +20,32 @@ pub(super) struct Serving {
     /// that is taken]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     listen: Option<SocketAddr>,
-    /// Requests a second for each lord's token; 0 for no limit
+    /// A lord's requests a second; 0 lifts this or any other limit on a lord
     #[arg(long, value_name = "N", default_value_t = Limits::default().rate)]
     rate_limit: u32,
-    /// Connections open at once
+    /// Milliseconds a second that a lord's orders may take to decide
+    #[arg(long, value_name = "MS", default_value_t = Limits::default().deciding)]
+    deciding_limit: u32,
+    /// Milliseconds a second that a lord's reads may take
+    #[arg(long, value_name = "MS", default_value_t = Limits::default().reading)]
+    reading_limit: u32,
+    /// Megabytes a day that a lord's orders and marches may add to the log
+    #[arg(long, value_name = "MB", default_value_t = Limits::default().logging)]
+    logging_limit: u32,
+    /// A lord's orders a day that the whole realm is told of
+    #[arg(long, value_name = "N", default_value_t = Limits::default().announcements)]
+    announcement_limit: u32,
+    /// Megabytes of responses that a lord may leave unread
+    #[arg(long, value_name = "MB", default_value_t = Limits::default().unread)]
+    unread_limit: u32,
+    /// A lord's connections open at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().lords_connections)]
+    connection_limit: u32,
+    /// Megabytes of free disk under which lords' orders are turned away; a warning comes at four
+    /// times this
+    #[arg(long, value_name = "MB", default_value_t = Limits::default().disk_reserve)]
+    disk_reserve: u32,
+    /// All connections open at once
     #[arg(long, value_name = "N", default_value_t = Limits::default().connections)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     max_connections: u32,
@@ -57,8 +79,18 @@ impl Serving {
     }
 
     pub fn limits(&self) -> Limits {
-        let patience = self.client_timeout.unwrap_or(Limits::default().patience);
-        Limits { rate: self.rate_limit, connections: self.max_connections, patience }
+        Limits {
+            rate: self.rate_limit,
+            deciding: self.deciding_limit,
+            reading: self.reading_limit,
+            logging: self.logging_limit,
+            announcements: self.announcement_limit,
+            unread: self.unread_limit,
+            lords_connections: self.connection_limit,
+            connections: self.max_connections,
+            disk_reserve: self.disk_reserve,
+            patience: self.client_timeout.unwrap_or(Limits::default().patience),
+        }
     }
 }
 

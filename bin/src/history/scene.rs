@@ -117,9 +117,10 @@ impl Scene {
             if !is_pattern(path) {
                 return view.get(path);
             }
-            let read = |path: Path| view.get(&path).map(|value| (path.to_string(), value));
+            let spelled =
+                |found: Result<(Path, Value), _>| found.map(|(at, it)| (at.to_string(), it));
             let (found, missed): (Vec<_>, Vec<_>) =
-                expand(&view, path)?.into_iter().map(read).partition(Result::is_ok);
+                view.matching(path)?.into_iter().map(spelled).partition(Result::is_ok);
             let mut faults = missed.into_iter().filter_map(Result::err);
             match faults.find(|fault| matches!(fault, PathError::Mistyped(_))) {
                 Some(slip) if found.is_empty() => Err(slip),

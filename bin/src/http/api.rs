@@ -1,21 +1,21 @@
 //! What every request shares.
 
 use std::collections::HashMap;
-use std::num::NonZero;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use axum::Json;
-use axum::body::Bytes;
-use axum::response::{IntoResponse, Response};
-use serde::Serialize;
-use tokio::sync::Semaphore;
+use holdfast_world::LordId;
 
-use super::caller::{Account, Caller};
-use super::fault::{Fault, Result};
-use super::limits::{Limits, WAITING_READS};
+use super::account::Account;
+use super::disk::Disk;
+use super::fault::Result;
+use super::hub::Hub;
+use super::limits::{Limits, megabytes};
 use super::metrics::Traffic;
-use super::renown::Samples;
+use super::news::FoundingNews;
+use super::places::Places;
+use super::reading::Lanes;
+use super::samples::Samples;
+use super::shared::Shared;
 use crate::folder::Archive;
 use crate::history::History;
 use crate::shard::Handle;
@@ -26,30 +26,43 @@ pub(super) struct Api {
     pub tokens: Arc<Tokens>,
     pub limits: Limits,
     pub traffic: Traffic,
-    /// By the hash of each token that has been used.
-    pub accounts: Mutex<HashMap<blake3::Hash, Arc<Account>>>,
-    /// The map as JSON, with its entity tag.
-    pub map: OnceLock<(Bytes, String)>,
-    pub renown: Mutex<Samples>,
+    pub places: Arc<Places>,
+    pub lanes: Lanes,
+    pub disk: Disk,
+    pub hub: Arc<Hub>,
+    pub shared: Shared,
+    pub founding: FoundingNews,
+    pub renown: Samples,
+    accounts: Mutex<HashMap<Option<LordId>, Arc<Account>>>,
     history: Mutex<History>,
-    /// One permit for each slow read that the lords together may have under way.
-    readers: Arc<Semaphore>,
 }
 
 impl Api {
     pub fn new(shard: Handle, tokens: Arc<Tokens>, archive: Archive, limits: Limits) -> Api {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let disk = Disk::new(megabytes(limits.disk_reserve));
+        disk.look_at(archive.folder());
         Api {
-            shard,
             tokens,
             limits,
             traffic: Traffic::default(),
+            places: Places::new(limits),
+            lanes: Lanes::default(),
+            disk,
+            hub: Arc::default(),
+            shared: Shared::default(),
+            founding: FoundingNews::default(),
+            renown: Samples::default(),
             accounts: Mutex::default(),
-            map: OnceLock::new(),
-            renown: Mutex::default(),
             history: Mutex::new(History::of(archive)),
-            readers: Arc::new(Semaphore::new(cores.max(2))),
+            shard,
         }
+    }
+
+    /// A lord's account, or the operator's.
+    pub fn account(&self, lord: Option<LordId>) -> Arc<Account> {
+        let open =
+            || Arc::new(Account::new(lord.is_some(), self.limits, self.traffic.limited.clone()));
+        locked(&self.accounts).entry(lord).or_insert_with(open).clone()
     }
 
     /// The past, read afresh from the disk if it does not yet reach record `seq`.
@@ -64,41 +77,6 @@ impl Api {
     /// The log, likewise.
     pub fn archive(&self, seq: u64) -> Result<Archive> {
         Ok(self.history(seq)?.archive().expect("a shard's history is in a folder").clone())
-    }
-
-    /// Does `work` off the runtime. Each token waits in its own line first, so one that asks for
-    /// much delays only itself.
-    pub async fn aside<T: Send + 'static>(
-        self: &Arc<Self>,
-        caller: &Caller,
-        work: impl FnOnce(&Api, &Caller) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let _waiting = caller.account.waiting.try_acquire().map_err(|_| {
-            let message =
-                format!("a token may have {WAITING_READS} reads waiting; await some first");
-            Fault::too_many("rate_limited", message, Duration::ZERO)
-        })?;
-        let own = caller.account.reading.clone().acquire_owned().await;
-        let shared = match caller.lord {
-            Some(_) => Some(self.readers.clone().acquire_owned().await),
-            None => None,
-        };
-        let (api, caller) = (self.clone(), caller.clone());
-        // The permits go with the work, which carries on if its client hangs up.
-        let done = tokio::task::spawn_blocking(move || {
-            let _permits = (own, shared);
-            work(&api, &caller)
-        });
-        done.await.map_err(Fault::internal)?
-    }
-
-    /// Responds with what `work` gives, as JSON. Both are done [aside](Api::aside).
-    pub async fn read<T: Serialize>(
-        self: &Arc<Self>,
-        caller: &Caller,
-        work: impl FnOnce(&Api, &Caller) -> Result<T> + Send + 'static,
-    ) -> Result<Response> {
-        self.aside(caller, |api, caller| Ok(Json(work(api, caller)?).into_response())).await
     }
 }
 

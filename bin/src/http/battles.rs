@@ -40,12 +40,12 @@ pub(super) async fn reports(
     Params(paging): Params<Paging>,
 ) -> Result<Response> {
     api.read(&caller, |api, caller| {
-        let Page { scene, limit, last } = paging.open(api, caller)?;
+        let Page { scene, limit, first, last } = paging.open(api, caller)?;
         let numbers = match scene.viewer() {
             Some(lord) => scene.world().reports_of(lord),
             None => (1..=last.min(scene.world().battle_count())).rev().take(limit + 1).collect(),
         };
-        let mut wanted = numbers.into_iter().filter(|number| *number <= last);
+        let mut wanted = numbers.into_iter().filter(|number| (first..=last).contains(number));
         let report = |number: u64| scene.get(&Path::from_iter(["battles", &number.to_string()]));
         let reports = wanted.by_ref().take(limit).map(report).collect::<history::Result<_>>()?;
         Ok(Reports { reports, before: wanted.next().map(|next| next + 1) })
@@ -66,7 +66,7 @@ pub(super) async fn replay(
     Tail(number): Tail,
     Params(vantage): Params<Vantage>,
 ) -> Result<Response> {
-    api.read(&caller, move |api, caller| {
+    api.read_long(&caller, move |api, caller| {
         let scene = vantage.open(api, caller)?;
         let (history, viewer) = (scene.history(), scene.viewer());
         let fought = number.parse().ok().filter(|n| (1..=scene.world().battle_count()).contains(n));

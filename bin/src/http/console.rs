@@ -1,16 +1,17 @@
 //! Serves the console. Its files hold nothing of the world, so they need no token.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
 
 use axum::Router;
 use axum::extract::Path;
-use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
+use super::encoding::{Piece, Wishes};
 use super::fault::Fault;
-use crate::console::{self, FILES};
+use crate::console::FILES;
 
 /// The page may load and call nothing but the shard, run no inline script and sit in no frame.
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
@@ -22,8 +23,11 @@ static TAG: LazyLock<String> = LazyLock::new(|| {
     for (name, text) in FILES {
         hasher.update(name.as_bytes()).update(text.as_bytes());
     }
-    format!("\"{}\"", &hasher.finalize().to_hex()[..16])
+    hasher.finalize().to_hex()[..16].to_owned()
 });
+
+static PIECES: LazyLock<HashMap<&str, [Arc<Piece>; 1]>> =
+    LazyLock::new(|| FILES.iter().map(|(name, text)| (*name, [Piece::new(*text)])).collect());
 
 pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     Router::new().route("/", get(async |asked: HeaderMap| serve("index.html", &asked))).route(
@@ -33,7 +37,7 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 }
 
 fn serve(path: &str, asked: &HeaderMap) -> Response {
-    let Some(text) = console::file(path) else {
+    let Some(pieces) = PIECES.get(path) else {
         return Fault::not_found("the console has no such file").into_response();
     };
     let kind = match path.rsplit('.').next() {
@@ -42,14 +46,6 @@ fn serve(path: &str, asked: &HeaderMap) -> Response {
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    let headers = [
-        (header::CONTENT_TYPE, kind),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::CACHE_CONTROL, "no-cache"),
-        (header::ETAG, TAG.as_str()),
-    ];
-    if asked.get(header::IF_NONE_MATCH).is_some_and(|tag| *tag == *TAG) {
-        return (StatusCode::NOT_MODIFIED, headers).into_response();
-    }
-    (headers, text).into_response()
+    let headers = [(header::CONTENT_SECURITY_POLICY, POLICY), (header::CACHE_CONTROL, "no-cache")];
+    (headers, Wishes::of(asked).respond(kind, &TAG, pieces, None)).into_response()
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use holdfast_world::text::cut_short;
 use holdfast_world::{PathError, Refusal};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -31,7 +32,7 @@ pub(super) struct Fault {
 
 impl Fault {
     pub fn new(status: StatusCode, code: &str, message: impl ToString) -> Fault {
-        let (code, message) = (code.into(), message.to_string());
+        let (code, message) = (code.into(), cut_short(message.to_string()));
         Fault { ok: false, code, message, status, wait: Duration::ZERO }
     }
 
@@ -61,7 +62,16 @@ impl Fault {
     }
 
     pub fn too_many(code: &str, message: String, wait: Duration) -> Fault {
-        Fault { wait, ..Fault::new(StatusCode::TOO_MANY_REQUESTS, code, message) }
+        Fault::new(StatusCode::TOO_MANY_REQUESTS, code, message).retry_in(wait)
+    }
+
+    pub fn retry_in(self, wait: Duration) -> Fault {
+        Fault { wait, ..self }
+    }
+
+    /// How long to wait, if that is all that it asks.
+    pub fn into_wait(self) -> Result<Duration> {
+        if self.status == StatusCode::TOO_MANY_REQUESTS { Ok(self.wait) } else { Err(self) }
     }
 
     /// The cause goes to the operator's log alone, since it may name files and secrets.

@@ -4,24 +4,20 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use holdfast_world::Record;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
 use super::api::Api;
 use super::caller::Caller;
+use super::events::Telling;
 use super::fault::Result;
 use super::input::{self, Params};
+use super::news::{self, End};
 use super::openapi::ToldRecord;
 use super::past::Vantage;
-use crate::folder;
 use crate::history::Scene;
-
-/// The log is read backwards in stretches of this many records.
-const STRETCH: u64 = 1024;
-/// One request reads no more stretches than this.
-const STRETCHES: usize = 64;
+use crate::index::Heard;
 
 /// A page of a list that runs from newest to oldest.
 #[derive(Deserialize, IntoParams)]
@@ -32,6 +28,8 @@ pub(super) struct Paging {
     limit: Option<usize>,
     /// Only entries whose number is below this.
     before: Option<u64>,
+    /// Only entries whose number is above this.
+    after: Option<u64>,
     /// A past moment (operator).
     at: Option<String>,
     /// The lord whose view the operator wants.
@@ -43,16 +41,18 @@ pub(super) struct Paging {
 pub(super) struct Page {
     pub scene: Scene,
     pub limit: usize,
-    /// The highest number that is wanted.
+    /// The lowest and the highest number that is wanted.
+    pub first: u64,
     pub last: u64,
 }
 
 impl Paging {
     pub fn open(self, api: &Api, caller: &Caller) -> Result<Page> {
-        let Paging { limit, before, at, lord } = self;
+        let Paging { limit, before, after, at, lord } = self;
         let (limit, last) =
             (input::limit(limit, 50, 500)?, before.unwrap_or(u64::MAX).saturating_sub(1));
-        Ok(Page { scene: Vantage { at, lord }.open(api, caller)?, limit, last })
+        let first = after.unwrap_or(0).saturating_add(1);
+        Ok(Page { scene: Vantage { at, lord }.open(api, caller)?, limit, first, last })
     }
 }
 
@@ -62,8 +62,7 @@ pub(super) struct Feed {
     /// Newest first, as a brief event stream gives them.
     #[schema(value_type = Vec<ToldRecord>)]
     records: Vec<Value>,
-    /// The `before` of the next page, or null at the founding. A page may be short, or even empty,
-    /// without being the last.
+    /// The `before` of the next page, or null if this is the last.
     before: Option<u64>,
 }
 
@@ -76,7 +75,7 @@ pub(super) async fn feed(
     caller: Caller,
     Params(paging): Params<Paging>,
 ) -> Result<Response> {
-    api.read(&caller, |api, caller| gather(api, paging.open(api, caller)?, |_| true)).await
+    api.read(&caller, |api, caller| gather(api, paging.open(api, caller)?, false)).await
 }
 
 /// Read only the battles, and the news that every lord hears
@@ -88,27 +87,27 @@ pub(super) async fn headlines(
     caller: Caller,
     Params(paging): Params<Paging>,
 ) -> Result<Response> {
-    let is_great = |record: &Record| !record.great_news().is_empty();
-    api.read(&caller, move |api, caller| gather(api, paging.open(api, caller)?, is_great)).await
+    api.read(&caller, |api, caller| gather(api, paging.open(api, caller)?, true)).await
 }
 
-fn gather(api: &Api, page: Page, is_wanted: fn(&Record) -> bool) -> Result<Feed> {
-    let Page { scene, limit, last } = page;
-    let last = last.min(scene.point().seq);
-    let archive = api.archive(last)?;
-    let (mut records, mut before) = (Vec::new(), last + 1);
-    for _ in 0..STRETCHES {
-        if before == 1 || records.len() == limit {
-            break;
+fn gather(api: &Api, page: Page, only_great: bool) -> Result<Feed> {
+    let Page { scene, limit, first, last } = page;
+    let (history, viewer) = (scene.history(), scene.viewer());
+    let topics = match (viewer, only_great) {
+        (Some(lord), false) => vec![Heard::News(lord), Heard::PublicNews],
+        (Some(lord), true) => vec![Heard::Headline(lord), Heard::PublicHeadline],
+        (None, false) => vec![Heard::AnyNews],
+        (None, true) => vec![Heard::AnyHeadline],
+    };
+    let (telling, mut records) = (Telling { viewer, brief: true, own: false }, Vec::new());
+    let mut before = None;
+    for seq in news::records(history, &topics, first..=last.min(scene.point().seq), End::Newest) {
+        let seq = seq?;
+        if records.len() == limit {
+            return Ok(Feed { records, before });
         }
-        let stretch = archive.records(before.saturating_sub(STRETCH).max(1)..before)?;
-        for record in stretch.collect::<folder::Result<Vec<_>>>()?.iter().rev() {
-            records.extend(is_wanted(record).then(|| record.bulletin(scene.viewer())).flatten());
-            before = record.seq();
-            if records.len() == limit {
-                break;
-            }
-        }
+        records.extend(news::told(api, history, seq, telling)?);
+        before = Some(seq);
     }
-    Ok(Feed { records, before: (before > 1).then_some(before) })
+    Ok(Feed { records, before: None })
 }

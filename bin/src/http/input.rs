@@ -1,19 +1,26 @@
 //! Reading a request's query, path and body, within the limits.
 
+use std::sync::Arc;
+
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{FromRequestParts, Query, RawPathParams};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use futures_util::StreamExt;
 use holdfast_world::Refusal;
-use holdfast_world::text::{self, parse_json};
+use holdfast_world::text::{self, parse_json, quoted};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::api::{Api, locked};
+use super::api::Api;
+use super::budget::Budget;
 use super::caller::Caller;
 use super::fault::{Fault, Result};
-use super::limits::{BYTES_A_REQUEST, LORDS_BODY, OPERATORS_BODY};
+use super::limits::{BYTES_A_REQUEST, LORDS_BODY, LORDS_TEXT, OPERATORS_BODY};
+use super::reading::Lane;
+
+/// A longer body from a lord is parsed off the runtime, under their budget for reading.
+const INLINE_BYTES: usize = 4096;
 
 /// A query string.
 pub(super) struct Params<T>(pub T);
@@ -75,13 +82,13 @@ pub(super) async fn bytes(api: &Api, body: Body, most: usize) -> Result<Bytes> {
 }
 
 /// A body as JSON, whatever its stated type.
-pub(super) async fn json(api: &Api, caller: &Caller, body: Body) -> Result<Value> {
+pub(super) async fn json(api: &Arc<Api>, caller: &Caller, body: Body) -> Result<Value> {
     parsed(api, caller, body, |text| Ok(parse_json(text)?)).await
 }
 
 /// What `parse` makes of a body's text. An empty one is an empty object.
-pub(super) async fn parsed<T>(
-    api: &Api,
+pub(super) async fn parsed<T: Send + 'static>(
+    api: &Arc<Api>,
     caller: &Caller,
     body: Body,
     parse: fn(&str) -> std::result::Result<T, Refusal>,
@@ -89,15 +96,45 @@ pub(super) async fn parsed<T>(
     let most = if caller.lord.is_some() { LORDS_BODY } else { OPERATORS_BODY };
     let bytes = bytes(api, body, most).await?;
     if bytes.len() >= BYTES_A_REQUEST {
-        locked(&caller.account.allowance).surcharge(bytes.len() / BYTES_A_REQUEST);
+        caller.account.charge(Budget::Requests, (bytes.len() / BYTES_A_REQUEST) as f64);
     }
-    let text = text::decode(&bytes).map_err(|_| Fault::invalid("the body is not UTF-8"))?;
-    Ok(parse(if text.trim().is_empty() { "{}" } else { &text })?)
+    let (is_lords, length) = (caller.lord.is_some(), bytes.len());
+    let read = move || {
+        let text = text::decode(&bytes).map_err(|_| Fault::invalid("the body is not UTF-8"))?;
+        let text = if text.trim().is_empty() { "{}" } else { &text };
+        if is_lords && text.len() > LORDS_TEXT {
+            check_texts("the body", &parse_json(text).map_err(Refusal::from)?)?;
+        }
+        Ok(parse(text)?)
+    };
+    if is_lords && length > INLINE_BYTES {
+        return api.aside(caller, Lane::Quick, move |_, _| read()).await;
+    }
+    read()
+}
+
+/// Refuses a text or a key that is too long, anywhere in `value`, which stands `under` a key.
+fn check_texts(under: &str, value: &Value) -> Result<()> {
+    let check = |text: &str| match text.len() {
+        ..=LORDS_TEXT => Ok(()),
+        length => Err(Fault::invalid(format!(
+            "{under}: {} has {length} bytes, and a text may have {LORDS_TEXT} at most",
+            quoted(text)
+        ))),
+    };
+    match value {
+        Value::String(text) => check(text),
+        Value::Array(items) => items.iter().try_for_each(|item| check_texts(under, item)),
+        Value::Object(table) => table
+            .iter()
+            .try_for_each(|(key, value)| check(key).and_then(|()| check_texts(key, value))),
+        _ => Ok(()),
+    }
 }
 
 /// A body as a `T`.
 pub(super) async fn typed<T: DeserializeOwned>(
-    api: &Api,
+    api: &Arc<Api>,
     caller: &Caller,
     body: Body,
 ) -> Result<T> {

@@ -1,9 +1,11 @@
 //! How much a client may ask for.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The largest body from a lord, in bytes.
 pub(super) const LORDS_BODY: usize = 256 << 10;
+/// The longest text or key in a lord's body, in bytes. No name or id is nearly as long.
+pub(super) const LORDS_TEXT: usize = 512;
 /// The largest body from the operator, a batch aside.
 pub(super) const OPERATORS_BODY: usize = 1 << 20;
 /// The largest batch of orders, in bytes and in orders.
@@ -13,30 +15,52 @@ pub(super) const BATCH_ORDERS: usize = 4096;
 pub(super) const HEAD: usize = 32 << 10;
 /// A body counts against the rate as one more request for each so many bytes.
 pub(super) const BYTES_A_REQUEST: usize = 1024;
-/// How many event streams a lord's token may have open.
+/// How many event streams a lord may have open.
 pub(super) const STREAMS: usize = 16;
-/// How many slow reads a lord's token may have waiting.
-pub(super) const WAITING_READS: usize = 64;
-/// How many seconds' worth of its rate a token may spend at once.
-const BURST_SECONDS: f64 = 2.0;
-/// File descriptors that connections leave to the log and the snapshots.
-const SPARE_FILES: u64 = 384;
+/// File descriptors left to the log, the snapshots and the connections that are past the limit.
+const SPARE_FILES: u64 = 480;
 
-/// The limits that an operator can set.
+/// The limits that an operator can set. Those of a lord hold for all of their tokens together, do
+/// not bind the operator, and are lifted by 0.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Requests a second for each lord's token, or 0 for any number. The operator has no limit.
+    /// A lord's requests a second.
     pub rate: u32,
-    /// Connections open at once.
+    /// Milliseconds a second that a lord's orders may take to decide.
+    pub deciding: u32,
+    /// Milliseconds a second that a lord's reads may take.
+    pub reading: u32,
+    /// Megabytes a day that a lord's orders, and what follows from them, may add to the log.
+    pub logging: u32,
+    /// A lord's orders a day of which the whole realm is told.
+    pub announcements: u32,
+    /// Megabytes of responses that a lord may leave unread.
+    pub unread: u32,
+    /// A lord's connections open at once.
+    pub lords_connections: u32,
+    /// All connections open at once.
     pub connections: u32,
+    /// Megabytes of the disk that lords' orders must leave free.
+    pub disk_reserve: u32,
     /// How long a client may stay idle, take over a request, or leave a response unread.
     pub patience: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { rate: 500, connections: 16_384, patience: Duration::from_secs(30) }
+        Limits {
+            rate: 500,
+            deciding: 10,
+            reading: 50,
+            logging: 20,
+            announcements: 24,
+            unread: 16,
+            lords_connections: 100,
+            connections: 65_536,
+            disk_reserve: 256,
+            patience: Duration::from_secs(30),
+        }
     }
 }
 
@@ -57,53 +81,6 @@ impl Limits {
     }
 }
 
-/// What a token has spent of its rate.
-#[derive(Debug)]
-pub(super) struct Allowance {
-    spent: f64,
-    as_of: Instant,
-}
-
-impl Allowance {
-    pub fn new(now: Instant) -> Allowance {
-        Allowance { spent: 0.0, as_of: now }
-    }
-
-    /// Spends one request, or says how long it is until one can be.
-    pub fn spend(&mut self, rate: u32, now: Instant) -> Result<(), Duration> {
-        let (rate, passed) = (f64::from(rate), now.saturating_duration_since(self.as_of));
-        self.spent = (self.spent - passed.as_secs_f64() * rate).max(0.0);
-        self.as_of = self.as_of.max(now);
-        let excess = self.spent + 1.0 - rate * BURST_SECONDS;
-        if excess > 0.0 {
-            return Err(Duration::from_secs_f64(excess / rate));
-        }
-        self.spent += 1.0;
-        Ok(())
-    }
-
-    /// Adds to the cost of a request that has been let in.
-    pub fn surcharge(&mut self, requests: usize) {
-        self.spent += requests as f64;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_token_spends_two_seconds_at_once_and_then_keeps_to_its_rate() {
-        let start = Instant::now();
-        let mut allowance = Allowance::new(start);
-        let mut granted_at = |seconds: f64| {
-            let now = start + Duration::from_secs_f64(seconds);
-            (0..100).filter(|_| allowance.spend(4, now).is_ok()).count()
-        };
-        // 4 x 2 at once, 4 x 0.5 half a second later, and rest saves up no more than the burst.
-        assert_eq!([0.0, 0.5, 60.0].map(&mut granted_at), [8, 2, 8]);
-        allowance.surcharge(3);
-        // (3 + 1) requests over, at 4 a second.
-        assert_eq!(allowance.spend(4, start), Err(Duration::from_secs(1)));
-    }
+pub(super) fn megabytes(count: u32) -> u64 {
+    u64::from(count) * 1_000_000
 }

@@ -9,8 +9,11 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use holdfast_world::battles::Engine;
 
+use super::account::Limited;
 use super::api::Api;
+use super::budget::Budget;
 use super::caller::Operator;
+use super::disk::{Disk, Room};
 use crate::shard::{Counters, Live, Role, Standing};
 
 /// What the server has done since it started.
@@ -18,6 +21,7 @@ use crate::shard::{Counters, Live, Role, Standing};
 pub(super) struct Traffic {
     pub connections: Gauge,
     pub streams: Gauge,
+    pub limited: Arc<Limited>,
     /// Responses, by the first digit of their status, from 2.
     responses: [AtomicU64; 4],
 }
@@ -58,6 +62,7 @@ pub(super) async fn metrics(State(api): State<Arc<Api>>, _: Operator) -> impl In
     page.add_world(&live);
     page.add_traffic(&api.traffic);
     api.shard.standing().iter().for_each(|standing| page.add_bucket(standing));
+    page.add_disk(&api.disk);
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], page.text)
 }
 
@@ -108,6 +113,20 @@ impl Page {
         for (count, class) in traffic.responses.iter().zip(2..) {
             self.sample(format_args!(r#"{{status="{class}xx"}}"#), count.load(Relaxed));
         }
+        self.begin("limited_total", "counter", "Lords' requests turned away, by budget.");
+        for (count, budget) in traffic.limited.iter().zip(Budget::ALL.map(Budget::name)) {
+            self.sample(format_args!(r#"{{budget="{budget}"}}"#), count.load(Relaxed));
+        }
+    }
+
+    fn add_disk(&mut self, disk: &Disk) {
+        let (room, free) = disk.state();
+        if let Some(free) = free {
+            self.gauge("disk_free_bytes", "The room on the world's disk.", free);
+        }
+        self.gauge("disk_low", "1 while the disk is running low.", u8::from(room >= Room::Low));
+        let refuses = u8::from(room == Room::Reserved);
+        self.gauge("disk_refusing", "1 while lords' orders are turned away for it.", refuses);
     }
 
     fn add_bucket(&mut self, standing: &Standing) {

@@ -2,29 +2,44 @@
 //!
 //! Orders go to the shard's [`Handle`]. Reads work on a copy of the last committed world, or on
 //! the mirror, and whatever may take long is done off the runtime's threads, so no client can hold
-//! up the world or another client's orders.
+//! up the world or another client's orders. Each lord has an [`account`], which is charged for
+//! the time, bytes, memory and connections that their requests take.
 
+mod account;
 mod address;
 mod api;
 mod battles;
+mod budget;
 mod caller;
+mod chores;
 mod client;
 mod connections;
 mod console;
+mod disk;
+mod encoding;
 mod events;
 mod fault;
 mod feed;
 mod health;
+mod hub;
 mod input;
 mod limits;
+mod listening;
 mod metrics;
+mod news;
 mod odds;
 mod openapi;
 mod orders;
+mod overseeing;
 mod past;
+mod places;
+mod reading;
 mod reads;
+mod realm;
 mod renown;
 mod routes;
+mod samples;
+mod shared;
 mod stall;
 
 use std::io;
@@ -99,6 +114,7 @@ impl Listener {
         let operator_token = tokens.admit_operator(&shard.live().world)?;
         let archive = Archive::open(folder).map_err(io::Error::other)?;
         let api = Arc::new(Api::new(shard, tokens, archive, limits.within_open_files()));
+        chores::start(&api, folder, &runtime)?;
         let url = format!("http://{}", reachable(socket.local_addr()?));
         let notice = Notice::post(folder, &url)?;
         let socket = runtime.block_on(async { tokio::net::TcpListener::from_std(socket) })?;

@@ -58,7 +58,7 @@ pub(super) async fn odds(
     if !(1..=MOST_RUNS).contains(&runs) {
         return Err(Fault::invalid(format!("runs: give 1 to {MOST_RUNS}")));
     }
-    api.read(&caller, move |api, caller| {
+    api.read_long(&caller, move |api, caller| {
         let (live, Question { target, troops, from, army, by, .. }) = (api.shard.live(), question);
         let lord = caller.viewer(&live.world, by.as_deref())?;
         let lord =

@@ -1,16 +1,17 @@
 //! The OpenAPI document, put together from the routes' and the orders' own types.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use axum::http::header;
-use axum::response::IntoResponse;
+use axum::http::HeaderMap;
+use axum::response::Response;
 use holdfast_world::text::{Name, merge};
 use holdfast_world::{Command, WorldTime};
 use serde_json::{Map, Value, json};
 use utoipa::{OpenApi, ToSchema};
 
+use super::encoding::{Piece, Wishes};
 use super::fault::Fault;
-use super::{battles, events, feed, metrics, odds, orders, past, reads, renown};
+use super::{battles, events, feed, metrics, odds, orders, past, reads, realm, renown};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -25,9 +26,9 @@ use super::{battles, events, feed, metrics, odds, orders, past, reads, renown};
         reads::step,
         reads::state,
         reads::rules,
-        reads::map,
-        reads::realm,
-        reads::standings,
+        realm::map,
+        realm::realm,
+        realm::standings,
         renown::renown,
         events::events,
         feed::feed,
@@ -105,9 +106,10 @@ struct ToldEvent {
 #[utoipa::path(get, path = "/v1/openapi.json", security(()), responses(
     (status = 200, description = "OpenAPI 3.1", body = Object),
 ))]
-pub(super) async fn document() -> impl IntoResponse {
-    static DOCUMENT: LazyLock<String> = LazyLock::new(|| assemble().to_string());
-    ([(header::CONTENT_TYPE, "application/json")], DOCUMENT.as_str())
+pub(super) async fn document(asked: HeaderMap) -> Response {
+    static DOCUMENT: LazyLock<[Arc<Piece>; 1]> =
+        LazyLock::new(|| [Piece::new(assemble().to_string())]);
+    Wishes::of(&asked).json(&*DOCUMENT, None)
 }
 
 fn assemble() -> Value {
@@ -118,7 +120,7 @@ fn assemble() -> Value {
     document["security"] = json!([{ "token": [] }]);
     let fault = json!({
         "description": "400 malformed, 401 no good token, 403 not allowed, 404 absent or hidden, \
-            408, 413 or 429 past a limit, 503 busy or stopping",
+            408, 413 or 429 past a limit, 503 busy, short of disk or stopping",
         "content": { "application/json": { "schema": reference("Fault") } },
     });
     let paths = document["paths"].as_object_mut().into_iter().flat_map(Map::values_mut);

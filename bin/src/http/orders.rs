@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use holdfast_world::text::Name;
-use holdfast_world::{Order, Refusal, Reply};
+use holdfast_world::{LordId, Order, Refusal, Reply};
 use rayon::prelude::*;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -19,6 +19,7 @@ use super::fault::{Fault, Result, status_of};
 use super::input::{self, Params};
 use super::limits::{BATCH_BODY, BATCH_ORDERS};
 use super::openapi::{AnyOrder, OrderReply};
+use super::reading::Lane;
 use crate::lines::{Line, Lines};
 use crate::shard::{LONGEST_ORDER, order_on};
 use crate::tokens::{self, Answer};
@@ -40,7 +41,10 @@ pub(super) async fn command(
     body: Body,
 ) -> Result<Response> {
     let order = read(&api, &caller, body).await?;
-    let answer = give(api, vec![order]).await?.remove(0);
+    let answer = match caller.lord {
+        Some(lord) => give_in_turn(api, &caller, lord, order).await?.into(),
+        None => give(api, vec![order]).await?.remove(0),
+    };
     let status = answer.reply.refusal().map_or(StatusCode::OK, status_of);
     Ok((status, Json(answer)).into_response())
 }
@@ -89,7 +93,7 @@ pub(super) async fn batch(
 ) -> Result<Response> {
     let (body, first) = (input::bytes(&api, body, BATCH_BODY).await?, numbering.first_line);
     let (orders, malformed) =
-        api.aside(&caller, move |_, _| parse(body, first.unwrap_or(1))).await?;
+        api.aside(&caller, Lane::Long, move |_, _| parse(body, first.unwrap_or(1))).await?;
     let mut answers = give(api, orders).await?.into_iter();
     let printed = tokio::task::spawn_blocking(move || {
         let mut lines = Vec::new();
@@ -128,7 +132,27 @@ fn parse(body: Bytes, first_line: u64) -> Result<(Vec<Order>, Vec<Option<Refusal
     Ok((orders, malformed))
 }
 
-/// Gives orders, and issues the tokens that they ask for.
+/// Gives a lord's order once their last has been answered and their budgets allow, and charges them
+/// for it.
+async fn give_in_turn(api: Arc<Api>, caller: &Caller, lord: LordId, order: Order) -> Result<Reply> {
+    if let Some(refusal) = api.shard.peek(|world| world.turns_away(lord, &order)) {
+        return Ok(refusal.into());
+    }
+    let (account, command) = (caller.account.clone(), order.command().name());
+    let turn = account.ordering.clone().acquire_owned().await;
+    api.disk.check()?;
+    account.await_room_to_order(command).await?;
+    // With a task of its own, a lord who hangs up is charged all the same.
+    let giving = tokio::spawn(async move {
+        let _turn = turn;
+        let outcome = api.shard.send_for_lord(order).await?;
+        account.charge_for_order(command, outcome.cost);
+        Ok(outcome.reply)
+    });
+    giving.await.map_err(Fault::internal)?
+}
+
+/// Gives the operator's orders, and issues the tokens that they ask for.
 async fn give(api: Arc<Api>, orders: Vec<Order>) -> Result<Vec<Answer>> {
     let replaces_token = orders.iter().any(|order| order.command().name() == REPLACES_TOKEN);
     let giving = async move {
@@ -145,7 +169,7 @@ async fn give(api: Arc<Api>, orders: Vec<Order>) -> Result<Vec<Answer>> {
 }
 
 /// The order in a body, as its caller may give it.
-async fn read(api: &Api, caller: &Caller, body: Body) -> Result<Order> {
+async fn read(api: &Arc<Api>, caller: &Caller, body: Body) -> Result<Order> {
     let order = input::parsed(api, caller, body, str::parse::<Order>).await?;
     match (caller.name(), order.by()) {
         (None, _) => Ok(order),

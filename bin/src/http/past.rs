@@ -78,7 +78,7 @@ pub(super) async fn why(
     Params(When { at }): Params<When>,
 ) -> Result<Response> {
     let path: Path = path.parse()?;
-    api.read(&caller, move |api, _| {
+    api.read_long(&caller, move |api, _| {
         let (history, point, _) = locate(api, at.as_deref())?;
         Ok(history.why(&path, point)?)
     })

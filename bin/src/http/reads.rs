@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use chrono::{SecondsFormat, Utc};
 use holdfast_world::text::Name;
-use holdfast_world::{Atlas, Path, Realm, Span, Standing, WorldTime};
+use holdfast_world::{Path, Span, Subject, WorldTime};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 
 use super::api::Api;
 use super::caller::{Caller, Operator};
+use super::encoding::Piece;
 use super::fault::{Fault, Result};
 use super::input::{self, Params, Tail};
 use super::past::Vantage;
+use super::reading::Lane;
 use crate::shard::Live;
 
 /// Whose a token is.
@@ -108,7 +109,21 @@ pub(super) async fn state(
     if caller.lord.is_some() && path.parts().iter().filter(|part| *part == "*").count() > 1 {
         return Err(Fault::invalid("a path may have one * at most"));
     }
-    api.read(&caller, move |api, caller| Ok(vantage.open(api, caller)?.get(&path)?)).await
+    let is_wide = match path.parts() {
+        [] => true,
+        [top] => top == "*" || Subject::is_collection(top) || Name::same(top, "standings"),
+        [top, name, ..] => top == "*" || name == "*",
+    };
+    let lane = if is_wide { Lane::Long } else { Lane::Quick };
+    api.read_pieces(&caller, lane, move |api, caller| {
+        let scene = vantage.open(api, caller)?;
+        let piece = match scene.view().listing(&path) {
+            Some(listing) => Piece::json(&listing)?,
+            None => Piece::json(&scene.get(&path)?)?,
+        };
+        Ok(vec![piece])
+    })
+    .await
 }
 
 /// Read the ruleset in force
@@ -120,90 +135,8 @@ pub(super) async fn rules(
     caller: Caller,
     Params(vantage): Params<Vantage>,
 ) -> Result<Response> {
-    api.read(&caller, move |api, caller| Ok(vantage.open(api, caller)?.world().rules().to_json()))
-        .await
-}
-
-/// Read the map
-#[utoipa::path(get, path = "/v1/map", responses(
-    (status = 200, description = "The map", body = Atlas),
-    (status = 304, description = "It is the one that `If-None-Match` names"),
-))]
-pub(super) async fn map(
-    State(api): State<Arc<Api>>,
-    caller: Caller,
-    headers: HeaderMap,
-) -> Result<Response> {
-    let drawn = api.aside(&caller, |api, _| Ok(api.map.get_or_init(|| draw_map(api)).clone()));
-    let (map, tag) = drawn.await?;
-    let known = headers.get(header::IF_NONE_MATCH).and_then(|known| known.to_str().ok());
-    let caching = [(header::ETAG, tag.as_str()), (header::CACHE_CONTROL, "private, no-cache")];
-    if known.is_some_and(|known| known.contains(&tag)) {
-        return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
-    }
-    Ok((caching, [(header::CONTENT_TYPE, "application/json")], map).into_response())
-}
-
-fn draw_map(api: &Api) -> (Bytes, String) {
-    let live = api.shard.live();
-    let map = serde_json::to_vec(&live.world.view(live.now).atlas()).expect("a map is plain data");
-    let tag = format!("\"{}\"", &blake3::hash(&map).to_hex()[..32]);
-    (map.into(), tag)
-}
-
-/// Read what stands and moves on the map
-#[utoipa::path(get, path = "/v1/realm", params(Vantage), responses(
-    (status = 200, description = "What the caller sees of it", body = Realm),
-))]
-pub(super) async fn realm(
-    State(api): State<Arc<Api>>,
-    caller: Caller,
-    Params(vantage): Params<Vantage>,
-) -> Result<Response> {
-    api.read(&caller, move |api, caller| Ok(vantage.open(api, caller)?.view().realm())).await
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Places {
-    /// How many lords: 100 if absent, and 10,000 at most.
-    limit: Option<usize>,
-    /// How many to pass over.
-    offset: Option<usize>,
-    /// A past moment (operator).
-    at: Option<String>,
-    /// The lord whose view the operator wants.
-    #[serde(rename = "as")]
-    lord: Option<String>,
-}
-
-/// Part of the standings.
-#[derive(Serialize, ToSchema)]
-pub(super) struct Standings {
-    time: WorldTime,
-    /// How many lords there are in all.
-    total: usize,
-    lords: Vec<Standing>,
-}
-
-/// Read the standings
-#[utoipa::path(get, path = "/v1/standings", params(Places), responses(
-    (status = 200, description = "Lords by Renown", body = Standings),
-))]
-pub(super) async fn standings(
-    State(api): State<Arc<Api>>,
-    caller: Caller,
-    Params(query): Params<Places>,
-) -> Result<Response> {
-    let Places { limit, offset, at, lord } = query;
-    let limit = input::limit(limit, 100, 10_000)?;
-    api.read(&caller, move |api, caller| {
-        let scene = Vantage { at, lord }.open(api, caller)?;
-        let all = scene.view().standings();
-        let total = all.len();
-        let lords = all.into_iter().skip(offset.unwrap_or(0)).take(limit).collect();
-        Ok(Standings { time: scene.point().time, total, lords })
+    api.read_pieces(&caller, Lane::Quick, move |api, caller| {
+        Ok(vec![api.shared.rules(vantage.open(api, caller)?.world().rules())?])
     })
     .await
 }

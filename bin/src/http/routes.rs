@@ -13,7 +13,8 @@ use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
 use super::{
-    battles, console, events, feed, health, metrics, odds, openapi, orders, past, reads, renown,
+    battles, console, events, feed, health, metrics, odds, openapi, orders, past, reads, realm,
+    renown,
 };
 
 /// Each route asks for its own token, by taking a [`Caller`] or an `Operator`.
@@ -29,9 +30,9 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/state/", get(reads::state))
         .route("/v1/state/{*path}", get(reads::state))
         .route("/v1/rules", get(reads::rules))
-        .route("/v1/map", get(reads::map))
-        .route("/v1/realm", get(reads::realm))
-        .route("/v1/standings", get(reads::standings))
+        .route("/v1/map", get(realm::map))
+        .route("/v1/realm", get(realm::realm))
+        .route("/v1/standings", get(realm::standings))
         .route("/v1/renown", get(renown::renown))
         .route("/v1/events", get(events::events))
         .route("/v1/feed", get(feed::feed))

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use holdfast_world::Record;
 
 pub(crate) use self::file::IndexFile;
-pub(crate) use self::mentions::{Mentions, Topic};
+pub(crate) use self::mentions::{Heard, Mentions, Topic};
 
 /// What an index is made from.
 pub(crate) trait Log: Sync {

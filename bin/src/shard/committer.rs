@@ -1,5 +1,6 @@
 //! The half of a shard that makes batches durable, and keeps the caches up with them.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use holdfast_persistence::{Commit, Log, Position};
@@ -8,7 +9,8 @@ use holdfast_world::{Record, World};
 use super::batch::Batch;
 use super::gate::Gate;
 use super::snapshots::Snapshotter;
-use super::{Backing, Clock, Counters, Error, Result};
+use super::{Backing, Clock, Counters, Error, Outcome, Result};
+use crate::folder::Archive;
 
 #[derive(Debug)]
 pub(super) struct Committer {
@@ -17,6 +19,9 @@ pub(super) struct Committer {
     gate: Arc<Gate>,
     /// What must have each commit before the log does, so that no reader sees what it lacks.
     pub backing: Option<Arc<dyn Backing>>,
+    folder: PathBuf,
+    /// Opened once an order has been sent again.
+    archive: Option<Archive>,
     clock: Arc<dyn Clock>,
     /// Batches follow one another, so none can be committed after one that was not.
     has_failed: bool,
@@ -26,10 +31,27 @@ pub(super) struct Committer {
 }
 
 impl Committer {
-    pub fn new(log: Log, world: World, snapshots: Snapshotter, clock: Arc<dyn Clock>) -> Committer {
+    pub fn new(
+        folder: &Path,
+        log: Log,
+        world: World,
+        snapshots: Snapshotter,
+        clock: Arc<dyn Clock>,
+    ) -> Committer {
         let counters = Counters { log_bytes: log.end().bytes, ..Counters::default() };
         let gate = Arc::default();
-        Committer { world, counters, gate, backing: None, clock, has_failed: false, snapshots, log }
+        Committer {
+            world,
+            counters,
+            gate,
+            folder: folder.to_owned(),
+            archive: None,
+            backing: None,
+            clock,
+            has_failed: false,
+            snapshots,
+            log,
+        }
     }
 
     /// The world as of the last commit.
@@ -67,6 +89,29 @@ impl Committer {
             self.world = world;
         }
         Ok(records)
+    }
+
+    /// Gives each committed order that was sent again the whole of its first reply, from the log.
+    pub fn fetch_first_replies(&mut self, outcomes: &mut [Outcome]) {
+        for outcome in outcomes.iter_mut().filter(|outcome| outcome.is_repeat) {
+            let (began, seq) = (self.clock.steady(), outcome.reply.seq().unwrap_or_default());
+            match self.record(seq) {
+                Ok(first) => first.reply().into_iter().for_each(|reply| outcome.reply = reply),
+                Err(error) => tracing::warn!("a reply is sent again only in part: {error}"),
+            }
+            outcome.cost.time += self.clock.steady() - began;
+        }
+    }
+
+    fn record(&mut self, seq: u64) -> Result<Record> {
+        let archive = match &mut self.archive {
+            Some(archive) => archive,
+            none => none.insert(Archive::of(&self.folder, self.log.reader()?)),
+        };
+        if archive.last_seq() < seq {
+            archive.refresh()?;
+        }
+        Ok(archive.record(seq)?)
     }
 
     /// Puts a commit everywhere that it must be before anyone hears of it. Until this returns, no

@@ -157,7 +157,9 @@ impl Decider {
     }
 
     fn decide(&mut self, order: &Order) -> Outcome {
-        let outcome = self.play.send(order);
+        let began = order.by().map(|_| self.time.clock.steady());
+        let mut outcome = self.play.send(order);
+        outcome.cost.time = began.map_or(Duration::ZERO, |began| self.time.clock.steady() - began);
         for effect in &outcome.effects {
             self.time.obey(effect, self.play.now());
         }

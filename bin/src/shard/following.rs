@@ -40,6 +40,7 @@ impl Following {
         let posted = Mutex::new(posting(&committer, pace));
         let handle = Handle {
             requests: crossbeam_channel::unbounded().0,
+            lords_requests: crossbeam_channel::unbounded().0,
             stop: crossbeam_channel::bounded(1).0,
             gate: committer.gate(),
             reporter: Some(reporter),

@@ -10,7 +10,7 @@ use super::gate::Gate;
 use super::pace::Pace;
 use super::{Clock, Commits, Counters, Outcome, Reporter, Standing};
 
-/// How many requests may wait for the loop.
+/// How many requests may wait for the loop, in each of its two queues.
 const QUEUE: usize = 8192;
 
 /// A way to a running shard, for any number of threads and tasks. Nothing here blocks, and
@@ -18,6 +18,8 @@ const QUEUE: usize = 8192;
 #[derive(Clone, Debug)]
 pub struct Handle {
     pub(super) requests: Sender<Request>,
+    /// Lords wait apart, so that however many there are, the operator gets through.
+    pub(super) lords_requests: Sender<Request>,
     pub(super) stop: Sender<()>,
     pub(super) gate: Arc<Gate>,
     /// With none, the shard has no bucket.
@@ -96,13 +98,19 @@ impl Handle {
 
     /// Gives orders that are decided one after another and committed together.
     pub async fn send_all(&self, orders: Vec<Order>) -> Result<Vec<Outcome>, Unavailable> {
-        self.ask(|reply| Request::Orders(orders, reply)).await
+        self.ask(&self.requests, |reply| Request::Orders(orders, reply)).await
+    }
+
+    /// The same for an order that a lord has sent, which waits behind the operator's.
+    pub(crate) async fn send_for_lord(&self, order: Order) -> Result<Outcome, Unavailable> {
+        let asked = self.ask(&self.lords_requests, |reply| Request::Orders(vec![order], reply));
+        asked.await?.pop().ok_or(Unavailable::Stopped)
     }
 
     /// Plays `span` of world time at once, paused or not; with none, plays the next instant at
     /// which anything is due. Returns the time reached.
     pub async fn step(&self, span: Option<Span>) -> Result<WorldTime, Unavailable> {
-        self.ask(|reply| Request::Step(span, reply)).await
+        self.ask(&self.requests, |reply| Request::Step(span, reply)).await
     }
 
     /// The world and its clock now.
@@ -126,7 +134,7 @@ impl Handle {
 
     /// How many requests are waiting for the loop.
     pub(crate) fn queued(&self) -> usize {
-        self.requests.len()
+        self.requests.len() + self.lords_requests.len()
     }
 
     /// The records of each commit from now on; by then [`live`](Handle::live) and the mirror have
@@ -148,13 +156,14 @@ impl Handle {
 
     async fn ask<T>(
         &self,
+        queue: &Sender<Request>,
         request: impl FnOnce(oneshot::Sender<T>) -> Request,
     ) -> Result<T, Unavailable> {
         self.gate.check()?;
         self.standing().and_then(|standing| standing.refusal()).map_or(Ok(()), Err)?;
         // The bound is kept here because only an unbounded channel drops what is queued when its
         // receiver goes, which is how those who wait learn that the shard has stopped.
-        if self.queued() >= QUEUE {
+        if queue.len() >= QUEUE {
             return Err(if self.alive.has_changed().is_ok() {
                 Unavailable::Busy
             } else {
@@ -162,7 +171,7 @@ impl Handle {
             });
         }
         let (reply, replied) = oneshot::channel();
-        self.requests.send(request(reply)).map_err(|_| Unavailable::Stopped)?;
+        queue.send(request(reply)).map_err(|_| Unavailable::Stopped)?;
         let Some(reporter) = &self.reporter else {
             return replied.await.map_err(|_| Unavailable::Stopped);
         };

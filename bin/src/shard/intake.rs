@@ -17,6 +17,8 @@ use super::{Outcome, Result, Unavailable};
 
 /// A batch takes no further request once it has this many orders.
 const BATCH_ORDERS: usize = 4096;
+/// A turn takes no more lords' orders than this, so timers and the operator wait for few of them.
+const TURN_LORDS: usize = 64;
 /// Timers that fall due within this of the last turn share a commit, which spares the disk.
 const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
 /// The same where each commit is a request to a bucket, which is paid for.
@@ -38,6 +40,7 @@ pub(super) struct Owed {
 
 pub(super) struct Intake {
     requests: Receiver<Request>,
+    lords_requests: Receiver<Request>,
     stops: Receiver<()>,
     gate: Arc<Gate>,
     shortest_sleep: Duration,
@@ -58,6 +61,7 @@ enum Woken {
 impl Intake {
     pub fn new(
         requests: Receiver<Request>,
+        lords_requests: Receiver<Request>,
         stops: Receiver<()>,
         gate: Arc<Gate>,
         has_bucket: bool,
@@ -66,6 +70,7 @@ impl Intake {
         let (has_crowd, is_stopping, has_stopped) = (false, false, false);
         Intake {
             requests,
+            lords_requests,
             stops,
             gate,
             shortest_sleep,
@@ -93,7 +98,10 @@ impl Intake {
                 self.has_crowd = owed.replies.len() >= CROWD;
                 return Ok(Some((owed, decider.status())));
             }
-            if self.has_crowd && self.requests.len() < BATCH_ORDERS {
+            if self.has_crowd
+                && self.requests.len() < BATCH_ORDERS
+                && self.lords_requests.len() < TURN_LORDS
+            {
                 thread::sleep(GATHERING);
             }
             match self.wait(decider, downstream, owed.as_ref()) {
@@ -120,7 +128,8 @@ impl Intake {
         let (no_request, no_signal) = (never(), never());
         let stops = if self.is_stopping { &no_signal } else { &self.stops };
         let takes_requests = !is_full && !decider.is_catching_up();
-        let requests = if takes_requests { &self.requests } else { &no_request };
+        let [requests, lords_requests] = [&self.requests, &self.lords_requests]
+            .map(|queue| if takes_requests { queue } else { &no_request });
         let commits = if owed.is_some() { &downstream.commits } else { &no_signal };
         select_biased! {
             recv(downstream.ended) -> _ => Woken::ToEnd,
@@ -130,6 +139,7 @@ impl Intake {
                 Woken::ToLookAgain
             }
             recv(requests) -> request => Woken::ToWork(request.ok()),
+            recv(lords_requests) -> request => Woken::ToWork(request.ok()),
             recv(commits) -> _ => {
                 downstream.unfinished -= 1;
                 Woken::ToLookAgain
@@ -145,21 +155,22 @@ impl Intake {
         first: Option<Request>,
         owed: &mut Owed,
     ) -> Result<()> {
-        let room = if decider.is_catching_up() { 0 } else { BATCH_ORDERS };
-        let mut senders = Vec::new();
-        for request in first.into_iter().chain(self.requests.try_iter()).take(room) {
-            match request {
-                Request::Orders(orders, reply) => {
-                    owed.orders += orders.len();
+        let (mut senders, mut next) = (Vec::new(), first);
+        let mut lords = self.lords_requests.try_iter().take(TURN_LORDS);
+        while !decider.is_catching_up() {
+            let operators = || self.requests.try_recv().ok();
+            let operators = || (owed.orders < BATCH_ORDERS).then(operators).flatten();
+            match next.take().or_else(operators).or_else(|| lords.next()) {
+                Some(Request::Orders(orders, reply)) => {
+                    owed.orders += orders.len().max(1);
                     senders.push((orders, reply));
                 }
-                Request::Step(span, reply) => {
+                Some(Request::Step(span, reply)) => {
                     decider.step(span);
+                    owed.orders += 1;
                     self.stepping.push(reply);
                 }
-            }
-            if owed.orders >= BATCH_ORDERS {
-                break;
+                None => break,
             }
         }
         let orders = senders.iter().flat_map(|(orders, _)| orders);
@@ -170,7 +181,8 @@ impl Intake {
         if !decider.is_leaping() {
             owed.steps.append(&mut self.stepping);
         }
-        self.has_stopped = self.is_stopping && self.requests.is_empty();
+        self.has_stopped =
+            self.is_stopping && self.requests.is_empty() && self.lords_requests.is_empty();
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ mod batch;
 mod clock;
 mod commits;
 mod committer;
+mod cost;
 mod counters;
 mod decider;
 mod error;
@@ -31,6 +32,7 @@ mod turns;
 pub(crate) use backing::{Backing, Reporter, Role, Standing};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use commits::{Commits, Gap};
+pub(crate) use cost::Cost;
 #[doc(hidden)]
 pub use counters::Counters;
 pub use error::{Error, Result};

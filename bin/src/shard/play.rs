@@ -4,7 +4,7 @@ use holdfast_world::{Game, Order, Record, Refusal, World, WorldTime};
 use serde_json::Value;
 
 use super::batch::Batch;
-use super::{Error, Outcome, Result};
+use super::{Cost, Error, Outcome, Result};
 use crate::folder::Mark;
 use crate::panics;
 
@@ -14,7 +14,6 @@ pub(super) struct Play {
     /// Whether a batch holds each record as more than bytes. One that is dropped as soon as it is
     /// encoded leaves its memory to the next, still in the processor's cache.
     pub keeps_records: bool,
-    /// The world as of the last batch.
     settled: World,
     batch: Batch,
     /// The records of the call in hand.
@@ -31,14 +30,20 @@ struct Mishap {
 
 impl Play {
     pub fn resume(world: World, now: WorldTime, bots_play: bool) -> Play {
+        let game = game_in(world, now, bots_play);
         Play {
-            game: game_in(world.clone(), now, bots_play),
+            settled: game.world().clone(),
+            game,
             keeps_records: true,
-            settled: world,
             batch: Batch::default(),
             fresh: Vec::new(),
             bots_play,
         }
+    }
+
+    /// The world as of the last batch.
+    pub fn settled(&self) -> &World {
+        &self.settled
     }
 
     pub fn now(&self) -> WorldTime {
@@ -68,15 +73,23 @@ impl Play {
 
     /// Gives an order. One that meets a fault is refused, so that no player can stop the shard.
     pub fn send(&mut self, order: &Order) -> Outcome {
+        let (last, bytes, is_lords) = (self.game.world().seq(), self.bytes(), order.by().is_some());
         let sent = self.whole_or_not_at_all(|game, log| {
             let reply = game.send(order, log);
-            Outcome { reply, effects: log.iter().flat_map(Record::shard_effects).collect() }
+            Outcome {
+                effects: log.iter().flat_map(Record::shard_effects).collect(),
+                cost: if is_lords { Cost::following(log) } else { Cost::default() },
+                is_repeat: reply.seq().is_some_and(|seq| seq <= last),
+                reply,
+            }
         });
-        sent.unwrap_or_else(|mishap| {
+        let mut outcome = sent.unwrap_or_else(|mishap| {
             tracing::error!("the order {} cannot be decided: {}", order.to_json(), mishap.cause);
             let message = "a fault in holdfast kept this order from being decided; nothing changed";
-            Outcome { reply: Refusal::new("internal", message).into(), effects: Vec::new() }
-        })
+            Outcome::bare(Refusal::new("internal", message).into())
+        });
+        outcome.cost.bytes += if is_lords { (self.bytes() - bytes) as u64 } else { 0 };
+        outcome
     }
 
     /// Adds a clock mark after the records so far.
@@ -136,5 +149,6 @@ impl Play {
 fn game_in(world: World, now: WorldTime, bots_play: bool) -> Game {
     let mut game = Game::resume(world, now);
     game.let_bots_play(bots_play);
+    game.leave_replies_to_the_log();
     game
 }

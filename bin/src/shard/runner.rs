@@ -38,15 +38,24 @@ impl Shard {
     /// Runs the shard on a thread of its own.
     pub fn spawn(mut self) -> Result<Running> {
         let (request, requests) = crossbeam_channel::unbounded();
+        let (lords_request, lords_requests) = crossbeam_channel::unbounded();
         let (stop, stops) = crossbeam_channel::bounded(1);
         let (commits, (living, alive)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
         let posted = Mutex::new(posting(self.decider.status(), &self.committer));
         let board = Arc::new(Board { posted, commits: commits.downgrade() });
         let (clock, gate) = (self.decider.clock(), self.committer.gate());
         let reporter = self.committer.backing.clone().map(|backing| backing as Arc<dyn Reporter>);
-        let intake = Intake::new(requests, stops, gate.clone(), reporter.is_some());
-        let handle =
-            Handle { requests: request, stop, gate, reporter, clock, board: board.clone(), alive };
+        let intake = Intake::new(requests, lords_requests, stops, gate.clone(), reporter.is_some());
+        let handle = Handle {
+            requests: request,
+            lords_requests: lords_request,
+            stop,
+            gate,
+            reporter,
+            clock,
+            board: board.clone(),
+            alive,
+        };
         let runner = Runner { board, commits };
         let thread = thread::Builder::new().name("shard".into()).spawn(move || {
             let _living = living;
@@ -65,7 +74,8 @@ impl Runner {
     fn run(self, mut shard: Shard, mut intake: Intake) -> Result<()> {
         let served = shard.pipeline(
             |decider, downstream| intake.fill_batch(decider, downstream),
-            |(owed, status), records, committer| {
+            |(mut owed, status), records, committer| {
+                owed.replies.iter_mut().for_each(|(_, it)| committer.fetch_first_replies(it));
                 self.publish(posting(status, committer), records);
                 answer(owed, status.now);
                 Ok(true)

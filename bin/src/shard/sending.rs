@@ -56,7 +56,8 @@ impl Shard {
             Ok(Some((decider.turn(Slice::SHORT, lines.iter().flatten())?, lines)))
         };
         let committed = self.without_records(|shard| {
-            shard.pipeline(turn, |(outcomes, lines), _, _| {
+            shard.pipeline(turn, |(mut outcomes, lines), _, committer| {
+                committer.fetch_first_replies(&mut outcomes);
                 if answered.is_ok() {
                     answered = answer(outcomes_by_line(lines, outcomes));
                 }
@@ -116,7 +117,7 @@ fn outcomes_by_line(lines: Batch, decided: Vec<Outcome>) -> Vec<Outcome> {
     let mut decided = decided.into_iter();
     let outcome = |line: Result<Order, Refusal>| match line {
         Ok(_) => decided.next().expect("a turn answers every order"),
-        Err(refusal) => Outcome { reply: refusal.into(), effects: Vec::new() },
+        Err(refusal) => Outcome::bare(refusal.into()),
     };
     lines.into_iter().map(outcome).collect()
 }

@@ -12,7 +12,7 @@ use super::decider::{Decider, Slice};
 use super::play::Play;
 use super::snapshots::Snapshotter;
 use super::timekeeper::Timekeeper;
-use super::{Backing, Downtime, Options, Result, SPEEDS};
+use super::{Backing, Cost, Downtime, Options, Result, SPEEDS};
 use crate::folder::{Archive, Spacing, remove_stored_replays};
 
 /// The one writer of a world.
@@ -45,6 +45,17 @@ pub struct Outcome {
     pub reply: Reply,
     /// What it asked of the shard. An order that is sent again asks nothing.
     pub(crate) effects: Vec<ShardEffect>,
+    /// Nothing, unless it is a lord's.
+    pub(crate) cost: Cost,
+    /// It was sent again, and until it is committed `reply` may be only part of the first.
+    pub(super) is_repeat: bool,
+}
+
+impl Outcome {
+    /// One that has had no effect and no cost.
+    pub(super) fn bare(reply: Reply) -> Outcome {
+        Outcome { reply, effects: Vec::new(), cost: Cost::default(), is_repeat: false }
+    }
 }
 
 impl Shard {
@@ -66,10 +77,11 @@ impl Shard {
         let (world, now) = (spacing.rebuild(&archive, &options.log)?, archive.now()?);
         tracing::info!(seq = world.seq(), %now, "opened {}", folder.display());
         let time = Timekeeper::new(options.clock.clone(), archive.last_mark()?, now);
-        let play = Play::resume(world.clone(), now, options.bots_play);
+        let play = Play::resume(world, now, options.bots_play);
+        let world = play.settled().clone();
         let decider = Decider::new(play, time);
         let snapshots = Snapshotter::new(archive, store, spacing, options.log.background);
-        let committer = Committer::new(log, world, snapshots, options.clock);
+        let committer = Committer::new(folder, log, world, snapshots, options.clock);
         Ok(Shard { folder: folder.to_owned(), decider, committer })
     }
 
@@ -97,8 +109,10 @@ impl Shard {
     ///
     /// After an error no order was answered, and the shard is only good for closing.
     pub fn turn<'a>(&mut self, orders: impl IntoIterator<Item = &'a Order>) -> Result<Turn> {
-        let outcomes = self.decider.turn(Slice::SHORT, orders)?;
-        Ok(Turn { outcomes, records: self.commit()? })
+        let mut outcomes = self.decider.turn(Slice::SHORT, orders)?;
+        let records = self.commit()?;
+        self.committer.fetch_first_replies(&mut outcomes);
+        Ok(Turn { outcomes, records })
     }
 
     /// How much real time may pass before the next turn. With none, only an order can move the

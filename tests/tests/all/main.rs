@@ -14,6 +14,7 @@ mod format;
 mod fuzz;
 mod history;
 mod mutation;
+mod realm_index;
 mod rulesets;
 mod scenarios;
 mod shard;

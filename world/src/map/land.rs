@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Terrain;
+use super::network::Network;
 use super::point::Point;
 use crate::base::Name;
 use crate::base::ProvinceId;
@@ -47,6 +48,7 @@ impl Land {
 #[serde(from = "Vec<Land>")]
 pub struct Map {
     lands: Arc<[Land]>,
+    network: Arc<Network>,
     /// Longer than any link.
     link_bound: u64,
 }
@@ -66,7 +68,8 @@ impl Map {
                 land.links.iter().map(length)
             })
             .max();
-        Map { link_bound: longest.map_or(0, |squared| squared.isqrt() + 1), lands: lands.into() }
+        let link_bound = longest.map_or(0, |squared| squared.isqrt() + 1);
+        Map { network: Network::of(&lands).into(), link_bound, lands: lands.into() }
     }
 
     /// How many provinces there are.
@@ -107,9 +110,13 @@ impl Map {
         found
     }
 
-    /// No way between the two provinces has fewer links than this, whatever the coordinates are.
-    pub(super) fn fewest_steps(&self, from: ProvinceId, to: ProvinceId) -> u64 {
-        self.distance(from, to).div_ceil(self.link_bound.max(1))
+    /// No link spans more than this, whatever the coordinates are.
+    pub(super) fn link_bound(&self) -> u64 {
+        self.link_bound.max(1)
+    }
+
+    pub(super) fn network(&self) -> &Network {
+        &self.network
     }
 
     /// The straight distance between the middles of two provinces, rounded down.

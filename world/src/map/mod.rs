@@ -11,6 +11,7 @@ mod generator;
 mod land;
 mod layout;
 mod movement;
+mod network;
 mod point;
 mod route;
 mod terrain;

@@ -120,9 +120,17 @@ impl Traveller<'_> {
 
     /// The time that mobile troops take over a leg of that cost: never more than a turn.
     pub(super) fn millis_for(&self, cost: u32) -> u64 {
+        self.pace()(cost)
+    }
+
+    /// [`millis_for`](Self::millis_for), for any number of legs.
+    pub(super) fn pace(&self) -> impl Fn(u32) -> u64 + use<> {
         let map_move = u64::from(self.gait.map_move);
-        let cost = u64::from(cost).min(map_move);
         // The turn is split so that no product can overflow.
-        self.turn_millis / map_move * cost + (self.turn_millis % map_move * cost).div_ceil(map_move)
+        let (each, left) = (self.turn_millis / map_move, self.turn_millis % map_move);
+        move |cost| {
+            let cost = u64::from(cost).min(map_move);
+            each * cost + if left == 0 { 0 } else { (left * cost).div_ceil(map_move) }
+        }
     }
 }

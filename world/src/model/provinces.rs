@@ -59,11 +59,20 @@ impl World {
         }
     }
 
-    /// How a province stands for an army of `lord`. Raiders have no enemy's land.
-    pub(crate) fn ground(&self, id: ProvinceId, lord: Option<LordId>, now: WorldTime) -> Ground {
-        let province = &self.provinces[id];
-        let enemy = province.owner.zip(lord).is_some_and(|(a, b)| !self.are_friends(a, b));
-        Ground { enemy, snow: self.has_snow(id, now) }
+    /// How each province stands for an army of `lord`. Raiders have no enemy's land.
+    pub(crate) fn ground(
+        &self,
+        lord: Option<LordId>,
+        now: WorldTime,
+    ) -> impl Fn(ProvinceId) -> Ground {
+        let has_snow = self.snow_at(now);
+        let house = lord.and_then(|lord| self.lords[lord].house);
+        move |id| {
+            let province = &self.provinces[id];
+            let is_foe = |owner: LordId| house.is_none() || self.lords[owner].house != house;
+            let enemy = province.owner.zip(lord).is_some_and(|(a, b)| a != b && is_foe(a));
+            Ground { enemy, snow: has_snow(id, province) }
+        }
     }
 
     /// Whether a province has changed hands so lately that it gives only its baseline supply.

@@ -22,6 +22,7 @@ use crate::model::log::codec::{self, Unreadable};
 use crate::model::log::record::Input;
 use crate::model::lords::Lord;
 use crate::model::march::Army;
+use crate::model::march::crowds::Crowds;
 use crate::model::matches::{Holding, Match};
 use crate::model::names::Names;
 use crate::model::provinces::Province;
@@ -94,6 +95,11 @@ pub struct World {
     pub(crate) waits: Table<Subject, Waits>,
     #[serde(skip)]
     pub(crate) receipts: Receipts,
+    /// Whether a receipt leaves out the most of a long reply, because a log is at hand that has it.
+    #[serde(skip)]
+    pub(crate) abridges_replies: bool,
+    #[serde(skip)]
+    pub(crate) crowds: Crowds,
 }
 
 /// What a snapshot holds, in order.
@@ -114,6 +120,9 @@ impl World {
         match &record.input {
             Input::Timer(timer) => self.timers.remove(timer),
             Input::Order(order, answer) => {
+                let abridged = order.ticket.as_ref().filter(|_| self.abridges_replies);
+                let abridged = abridged.and_then(|_| answer.abridged());
+                let answer = abridged.as_ref().unwrap_or(answer);
                 self.receipts.remember(order, record.seq, record.time, answer);
             }
             Input::Founding(founding) => {

@@ -22,6 +22,15 @@ impl World {
         }
     }
 
+    /// The refusal that a banned lord's order gets without being logged. One that they are sending
+    /// again is not turned away, since it may have been carried out before the ban.
+    #[doc(hidden)]
+    pub fn turns_away(&self, lord: LordId, order: &Order) -> Option<Refusal> {
+        self.lords[lord].ban.as_ref()?;
+        let first = order.ticket.as_ref().and_then(|it| self.receipts.repeat(Some(lord), it));
+        first.is_none().then(|| self.preview(self.time, order).refusal().cloned())?
+    }
+
     /// Decides the input of `record` afresh, in the world as it was just before that record.
     #[doc(hidden)]
     pub fn decide_again(&self, record: &Record) -> Result<Record, String> {

@@ -33,13 +33,22 @@ impl Game {
     }
 
     /// Carries on a world in which everything up to and including `now` has happened.
-    pub fn resume(world: World, now: WorldTime) -> Game {
+    pub fn resume(mut world: World, now: WorldTime) -> Game {
+        world.abridges_replies = false;
         Game { now: now.max(world.time), world, bots: Some(Schedule::default()), deciding: None }
     }
 
     /// Stops the bots from playing, as when their logged orders are sent again, or starts them.
     pub fn let_bots_play(&mut self, playing: bool) {
         self.bots = playing.then(Schedule::default);
+    }
+
+    /// Remembers only a little of a long reply. An order that is sent again then gets that, with the
+    /// number of the record from which the caller must fetch the whole.
+    #[doc(hidden)]
+    pub fn leave_replies_to_the_log(&mut self) {
+        self.world.abridges_replies = true;
+        self.world.receipts.abridge();
     }
 
     /// The state after the last record.

@@ -18,7 +18,7 @@ pub(crate) fn fire_march(d: &mut Decision, timer: &Timer) {
     let id = timer.army();
     let Some(army) = d.world.armies.get(id) else { return };
     if !matches!(timer, Timer::LegEnds(_)) {
-        supply::watch(d, army.province);
+        supply::watch_for(d, id);
     }
     match timer {
         Timer::LegEnds(_) if war::bump(d, id) => {}

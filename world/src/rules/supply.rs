@@ -4,6 +4,7 @@
 
 use holdfast_battle::field::Weather;
 
+use crate::model::march::crowds::CROWD;
 use crate::model::supply::{Event, Outlook, Timer, unfed};
 use crate::model::{AnyTimer, Force, Post};
 use crate::prelude::*;
@@ -47,6 +48,17 @@ fn go_hungry(d: &mut Decision, dice: &mut Dice, army: ArmyId, places: &[usize]) 
     }
 }
 
+/// [Watches](watch) the province of an army that has come or stopped. In a crowd that means
+/// counting everyone, so it is left out if the army eats nothing there.
+pub(crate) fn watch_for(d: &mut Decision, id: ArmyId) {
+    let province = d.world.armies[id].province;
+    let mut companies = d.world.troops_at(Post::Army(id)).companies.iter();
+    let eats = companies.any(|company| d.rules.field.unit(&company.unit).is_some());
+    if eats || d.world.provinces[province].armies.len() < CROWD {
+        watch(d, province);
+    }
+}
+
 /// Sets a province's timer for the first turn at which those in it now could go short. A line home
 /// can be cut from afar without warning, so it is not counted on.
 pub(crate) fn watch(d: &mut Decision, province: ProvinceId) {
@@ -54,7 +66,10 @@ pub(crate) fn watch(d: &mut Decision, province: ProvinceId) {
         !unfed(d.world, province, Outlook { time, winter, trust_lines: false, is_known: &|_| true })
             .is_empty()
     };
-    if !d.has(Force::Supply) || !is_short(d.now, true) {
+    let timer = AnyTimer::from(Timer::TurnEnds(province));
+    let pending = d.world.timers.due(timer.clone()).filter(|_| d.firing != Some(&timer));
+    let is_set_soonest = pending.is_some_and(|due| due <= turn_end(d, 1));
+    if !d.has(Force::Supply) || is_set_soonest || !is_short(d.now, true) {
         return;
     }
     let in_any_weather = is_short(d.now, false);

@@ -49,6 +49,11 @@ static LAST_DECODED: Mutex<Option<Ruleset>> = Mutex::new(None);
 pub struct Ruleset(Arc<Book>);
 
 impl Ruleset {
+    /// Whether the two are one in memory, which is quicker to tell than whether they are equal.
+    pub(crate) fn is(&self, other: &Ruleset) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// These rules with `overlay` merged over them, key by key. If it names a later `edition`, they
     /// first move on to that one, keeping all in which they differ from their own.
     pub fn merged(&self, overlay: &Value) -> Result<Ruleset, Invalid> {

@@ -42,3 +42,18 @@ struct Malformed {
 fn too_deep() -> String {
     format!("tables and lists are nested more than {MAX_NESTING} deep")
 }
+
+/// A message of no more than can be sent back and logged, whatever it quotes.
+pub fn cut_short(message: String) -> String {
+    const LONGEST_MESSAGE: usize = 1000;
+    cut_to(&message, LONGEST_MESSAGE).unwrap_or(message)
+}
+
+/// The beginning and the end of `text`, in that many bytes at most, unless it has no more.
+pub(crate) fn cut_to(text: &str, bytes: usize) -> Option<String> {
+    let half = (bytes - "...".len()) / 2;
+    let tail = text.len().checked_sub(half).filter(|_| text.len() > bytes)?;
+    let head = (0..=half).rfind(|at| text.is_char_boundary(*at))?;
+    let tail = (tail..).find(|at| text.is_char_boundary(*at))?;
+    Some([&text[..head], "...", &text[tail..]].concat())
+}

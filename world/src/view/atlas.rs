@@ -50,7 +50,7 @@ pub struct Realm {
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-struct VillageMarker {
+pub(super) struct VillageMarker {
     name: Name,
     lord: u32,
     province: u32,
@@ -58,7 +58,7 @@ struct VillageMarker {
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-struct FortMarker {
+pub(super) struct FortMarker {
     name: Name,
     lord: u32,
     province: u32,
@@ -66,7 +66,7 @@ struct FortMarker {
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-struct SiteMarker {
+pub(super) struct SiteMarker {
     name: Name,
     #[schema(value_type = String)]
     kind: Key,
@@ -74,7 +74,7 @@ struct SiteMarker {
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-struct ArmyMarker {
+pub(super) struct ArmyMarker {
     #[schema(value_type = Name)]
     name: String,
     /// Raiders have none.
@@ -148,36 +148,23 @@ impl View<'_> {
         let world = self.world;
         let lords: Vec<LordId> = world.lords.keys().collect();
         let index = |lord| lords.partition_point(|other| *other < lord) as u32;
-        let snowy = world.map.ids().filter(|id| world.ground(*id, None, self.now).snow);
-        let villages = world.villages.iter().map(|(id, village)| VillageMarker {
-            name: village.name.clone(),
-            lord: index(village.lord),
-            province: village.province.0,
-            besieged: world.besiegers(id).next().is_some(),
-        });
-        let sites = world.sites.iter().map(|(_, site)| SiteMarker {
-            name: site.name.clone(),
-            kind: site.kind.clone(),
-            province: site.province.0,
-        });
-        let forts = world.forts.iter().map(|(id, fort)| FortMarker {
-            name: fort.name.clone(),
-            lord: index(fort.lord),
-            province: fort.province.0,
-            garrisoned: world.troops.contains(Post::Fort(id)),
-        });
         let armies = world.armies.keys().filter(|id| self.sees_army(*id));
         Realm {
             seq: world.seq,
             time: self.now,
             lords: world.lords.iter().map(|(_, lord)| lord.name.clone()).collect(),
             owners: world.provinces.iter().map(|(_, land)| land.owner.map(index)).collect(),
-            snow: snowy.map(|id| id.0).collect(),
-            season: realm::season(self).as_str().map(Into::into),
+            snow: world
+                .map
+                .ids()
+                .filter(|id| world.has_snow(*id, self.now))
+                .map(|id| id.0)
+                .collect(),
+            season: self.season(),
             weather: world.map.ids().map(|id| world.weather(id, self.now)).collect(),
-            forts: forts.collect(),
-            villages: villages.collect(),
-            sites: sites.collect(),
+            forts: world.forts.keys().map(|id| self.fort_marker(id, index)).collect(),
+            villages: world.villages.keys().map(|id| self.village_marker(id, index)).collect(),
+            sites: world.sites.keys().map(|id| self.site_marker(id)).collect(),
             armies: armies.map(|id| self.army_marker(id, index)).collect(),
         }
     }
@@ -185,21 +172,68 @@ impl View<'_> {
     /// Every lord, by Renown.
     #[doc(hidden)]
     pub fn standings(&self) -> Vec<Standing> {
-        let mut lords: Vec<_> = self.world.lords.iter().map(|(_, lord)| lord).collect();
-        lords.sort_by_key(|lord| Reverse(lord.renown));
-        let standings = lords.into_iter().zip(1..).map(|(lord, place)| Standing {
-            place,
+        let mut lords = self.unranked();
+        lords.sort_unstable();
+        lords.into_iter().enumerate().map(|(ahead, (_, lord))| self.standing(lord, ahead)).collect()
+    }
+
+    /// The standing of whoever has so many lords `ahead`.
+    pub(super) fn standing_at(&self, ahead: usize) -> Option<Standing> {
+        let mut lords = Some(self.unranked()).filter(|lords| ahead < lords.len())?;
+        Some(self.standing(lords.select_nth_unstable(ahead).1.1, ahead))
+    }
+
+    fn unranked(&self) -> Vec<(Reverse<u64>, LordId)> {
+        self.world.renown().map(|(id, renown)| (Reverse(renown), id)).collect()
+    }
+
+    pub(super) fn standing(&self, id: LordId, ahead: usize) -> Standing {
+        let lord = &self.world.lords[id];
+        Standing {
+            place: ahead as u64 + 1,
             name: lord.name.clone(),
             renown: lord.renown,
             rank: self.world.rules.lords.rank(lord.renown).map(ToString::to_string),
             house: lord.house.and_then(|house| self.world.name_of(house)).cloned(),
             villages: lord.villages.len() as u64,
             bot: lord.bot,
-        });
-        standings.collect()
+        }
     }
 
-    fn army_marker(&self, id: ArmyId, index: impl Fn(LordId) -> u32) -> ArmyMarker {
+    pub(super) fn season(&self) -> Option<String> {
+        realm::season(self).as_str().map(Into::into)
+    }
+
+    pub(super) fn village_marker(
+        &self,
+        id: VillageId,
+        index: impl FnOnce(LordId) -> u32,
+    ) -> VillageMarker {
+        let village = &self.world.villages[id];
+        VillageMarker {
+            name: village.name.clone(),
+            lord: index(village.lord),
+            province: village.province.0,
+            besieged: self.world.besiegers(id).next().is_some(),
+        }
+    }
+
+    pub(super) fn fort_marker(&self, id: FortId, index: impl FnOnce(LordId) -> u32) -> FortMarker {
+        let fort = &self.world.forts[id];
+        FortMarker {
+            name: fort.name.clone(),
+            lord: index(fort.lord),
+            province: fort.province.0,
+            garrisoned: self.world.troops.contains(Post::Fort(id)),
+        }
+    }
+
+    pub(super) fn site_marker(&self, id: SiteId) -> SiteMarker {
+        let site = &self.world.sites[id];
+        SiteMarker { name: site.name.clone(), kind: site.kind.clone(), province: site.province.0 }
+    }
+
+    pub(super) fn army_marker(&self, id: ArmyId, index: impl FnOnce(LordId) -> u32) -> ArmyMarker {
         let (world, army) = (self.world, &self.world.armies[id]);
         let is_own = self.commands(army);
         ArmyMarker {

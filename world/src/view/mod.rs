@@ -2,8 +2,10 @@
 
 mod aspects;
 mod atlas;
+mod hearing;
 mod labels;
 mod path;
+mod realm;
 mod redaction;
 mod report;
 mod sentences;
@@ -12,10 +14,13 @@ mod sight;
 mod subjects;
 mod telling;
 mod tree;
+mod wide;
 
 pub use self::aspects::Aspects;
 pub use self::atlas::{Atlas, Realm, Standing};
+pub use self::hearing::{Hearers, Tidings};
 pub use self::path::{Path, PathError};
+pub use self::realm::{Area, RealmIndex, RealmList, RealmPart};
 use crate::model::World;
 use crate::model::battles::Battle;
 use crate::prelude::*;

@@ -26,6 +26,38 @@ impl View<'_> {
             || self.sights(id)
     }
 
+    /// The armies that the viewer sees, in order. Only those near what is theirs are looked at.
+    pub(crate) fn armies_seen(&self) -> Vec<ArmyId> {
+        let world = self.world;
+        let Some(viewer) = self.viewer else { return world.armies.keys().collect() };
+        let lord = &world.lords[viewer];
+        let side =
+            lord.house.map_or(std::slice::from_ref(&viewer), |id| &world.houses[id].members[..]);
+        let mut armies =
+            Vec::from_iter(side.iter().flat_map(|it| &world.lords[*it].armies).copied());
+        armies.extend(lord.villages.iter().flat_map(|id| &world.villages[*id].threats));
+        let manned = lord.armies.iter().map(|id| world.armies[*id].province);
+        let mut near = Vec::new();
+        for id in manned.chain(lord.provinces.iter().copied()) {
+            near.extend(world.map.land(id).links.iter().map(|link| link.to).chain([id]));
+        }
+        near.sort_unstable();
+        near.dedup();
+        armies.extend(near.into_iter().flat_map(|id| &world.provinces[id].armies));
+        armies.sort_unstable();
+        armies.dedup();
+        armies.retain(|id| self.sees_army(*id));
+        armies
+    }
+
+    /// The matches that the viewer sees, in order.
+    pub(crate) fn matches_seen(&self) -> Vec<MatchId> {
+        let Some(viewer) = self.viewer else { return self.world.matches.keys().collect() };
+        let mut matches = self.world.lords[viewer].matches.clone();
+        matches.sort_unstable();
+        matches
+    }
+
     /// Whether the viewer may know an army's men, loot and route.
     pub(crate) fn commands(&self, army: &Army) -> bool {
         self.viewer.is_none() || army.lord.is_some_and(|lord| self.is_own(lord))
@@ -38,10 +70,14 @@ impl View<'_> {
     /// Whether an army is in the open where the viewer has land or men, or is marching into it.
     pub(crate) fn sights(&self, id: ArmyId) -> bool {
         let (world, army) = (self.world, &self.world.armies[id]);
-        let watches = |province: ProvinceId| {
-            let province = &world.provinces[province];
+        let watches = |id: ProvinceId| {
+            let province = &world.provinces[id];
+            let mut lords = province.armies.iter().map(|army| world.armies[*army].lord);
             province.owner == self.viewer
-                || province.armies.iter().any(|own| world.armies[*own].lord == self.viewer)
+                || match world.crowd(id) {
+                    Some(mut crowd) => crowd.any(|lord| lord == self.viewer),
+                    None => lords.any(|lord| lord == self.viewer),
+                }
         };
         self.viewer.is_none()
             || ((watches(army.province) || watches(army.next_stop())) && world.is_in_the_open(id))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::log::record::{Input, Logged};
 use crate::model::log::reply::Answer;
-use crate::model::{AnyEvent, Audience, Record};
+use crate::model::{AnyEvent, Audience, Record, battles};
 use crate::prelude::*;
 
 impl Record {
@@ -102,12 +102,11 @@ impl Record {
         self.events.iter().filter(move |e| viewer.is_none_or(|lord| e.audience.includes(lord)))
     }
 
-    fn in_brief(&self, logged: &Logged) -> Option<Value> {
+    pub(super) fn in_brief(&self, logged: &Logged) -> Option<Value> {
         let text = logged.event.tell(&self.cast)?;
-        let (kind, data) = logged.event.kind_and_data();
-        let mut brief = json!({ "kind": kind, "text": text });
-        if matches!(*logged.event, AnyEvent::Battles(_)) {
-            brief["battle"] = data["number"].clone();
+        let mut brief = json!({ "kind": logged.event.kind(), "text": text });
+        if let AnyEvent::Battles(battles::Event::Fought(battle)) = &*logged.event {
+            brief["battle"] = battle.number().into();
         }
         Some(brief)
     }
@@ -125,6 +124,15 @@ impl Record {
 }
 
 impl AnyEvent {
+    /// Its kind alone. That is the first two words of its JSON, and the rest, which may be a whole
+    /// map, is never written.
+    fn kind(&self) -> String {
+        let mut head = [0; 96];
+        let _ = serde_json::to_writer(&mut head[..], self);
+        let words = head.split(|byte| *byte == b'"').skip(1).step_by(2).take(2);
+        words.map(String::from_utf8_lossy).collect::<Vec<_>>().join(".")
+    }
+
     /// The event's kind, such as `march.set_out`, and its fields.
     pub fn kind_and_data(&self) -> (String, Value) {
         let (subject, event) = untag(json!(self));

@@ -4,7 +4,6 @@ use holdfast_battle::nearest;
 
 use super::subjects::{armies, forts, houses, lords, matches, provinces, realm, sites, villages};
 use super::{Path, PathError, View};
-use crate::model::World;
 use crate::model::names::Space;
 use crate::prelude::*;
 use crate::text::{self, quoted};
@@ -28,26 +27,36 @@ const GOOD_COUNTS: &[&str] = &[
     "hoard",
 ];
 
-enum Branch {
-    /// Subjects by name. Only the one that a path names is worked out.
-    Subjects(fn(&World) -> Vec<Subject>),
+pub(super) enum Branch {
+    /// The subjects that are seen, by name. Only the one that a path names is worked out.
+    Subjects(fn(&View) -> Vec<Subject>),
     Value(fn(&View) -> Value),
     /// A value that is left out of the whole world, for its size or because it repeats the rest.
     Aside(fn(&View) -> Value),
     Battles,
 }
 
-const BRANCHES: &[(&str, Branch)] = &[
+impl Branch {
+    pub fn is_in_the_whole(&self) -> bool {
+        !matches!(self, Branch::Aside(_) | Branch::Battles)
+    }
+}
+
+fn all(ids: impl IntoIterator<Item: Into<Subject>>) -> Vec<Subject> {
+    ids.into_iter().map(Into::into).collect()
+}
+
+pub(super) const BRANCHES: &[(&str, Branch)] = &[
     ("time", Branch::Value(|view| json!(view.now))),
     ("season", Branch::Value(realm::season)),
-    ("lords", Branch::Subjects(|world| world.lords.keys().map(Into::into).collect())),
-    ("villages", Branch::Subjects(|world| world.villages.keys().map(Into::into).collect())),
-    ("armies", Branch::Subjects(|world| world.armies.keys().map(Into::into).collect())),
-    ("forts", Branch::Subjects(|world| world.forts.keys().map(Into::into).collect())),
-    ("sites", Branch::Subjects(|world| world.sites.keys().map(Into::into).collect())),
-    ("provinces", Branch::Subjects(|world| world.provinces.keys().map(Into::into).collect())),
-    ("houses", Branch::Subjects(|world| world.houses.keys().map(Into::into).collect())),
-    ("matches", Branch::Subjects(|world| world.matches.keys().map(Into::into).collect())),
+    ("lords", Branch::Subjects(|view| all(view.world.lords.keys()))),
+    ("villages", Branch::Subjects(|view| all(view.world.villages.keys()))),
+    ("armies", Branch::Subjects(|view| all(view.armies_seen()))),
+    ("forts", Branch::Subjects(|view| all(view.world.forts.keys()))),
+    ("sites", Branch::Subjects(|view| all(view.world.sites.keys()))),
+    ("provinces", Branch::Subjects(|view| all(view.world.provinces.keys()))),
+    ("houses", Branch::Subjects(|view| all(view.world.houses.keys()))),
+    ("matches", Branch::Subjects(|view| all(view.matches_seen()))),
     ("tournament", Branch::Value(realm::tournament)),
     ("standings", Branch::Aside(lords::standings)),
     ("battles", Branch::Battles),
@@ -67,7 +76,14 @@ impl View<'_> {
                 }
             }
             (Branch::Battles, Some(number)) => (self.battle(number)?, 2),
-            (branch, _) => (self.all_of(branch), 1),
+            (branch, next) => {
+                let place =
+                    next.filter(|_| Name::same(top, "standings")).and_then(|it| it.parse().ok());
+                match place.and_then(|place| self.standing_at(place)) {
+                    Some(standing) => (json!(standing), 2),
+                    None => (self.all_of(branch), 1),
+                }
+            }
         };
         (depth..parts.len()).try_fold(value, |value, depth| self.step(value, &parts[..=depth]))
     }
@@ -77,8 +93,10 @@ impl View<'_> {
         if let [top] = path.parts()
             && let Branch::Subjects(list) = branch(top)?
         {
-            let seen = list(self.world).into_iter().filter(|subject| self.sees(*subject));
-            return Ok(seen.filter_map(|s| Some(self.label(s)?.into_owned())).collect());
+            return Ok(list(self)
+                .into_iter()
+                .filter_map(|s| Some(self.label(s)?.into_owned()))
+                .collect());
         }
         if path.parts().is_empty() {
             return Ok(BRANCHES.iter().map(|(key, _)| key.to_string()).collect());
@@ -121,17 +139,16 @@ impl View<'_> {
     }
 
     fn whole(&self) -> Value {
-        let held =
-            BRANCHES.iter().filter(|(_, b)| !matches!(b, Branch::Aside(_) | Branch::Battles));
+        let held = BRANCHES.iter().filter(|(_, b)| b.is_in_the_whole());
         held.map(|(key, branch)| (*key, self.all_of(branch))).collect()
     }
 
-    fn all_of(&self, branch: &Branch) -> Value {
+    pub(super) fn all_of(&self, branch: &Branch) -> Value {
         match branch {
             Branch::Value(value) | Branch::Aside(value) => value(self),
             Branch::Subjects(list) => {
                 let entry = |s| self.subject(s).and_then(|seen| Some((self.label(s)?, seen)));
-                list(self.world).into_iter().filter_map(entry).collect()
+                list(self).into_iter().filter_map(entry).collect()
             }
             Branch::Battles => {
                 let count = self.world.battle_count();
@@ -189,7 +206,7 @@ impl View<'_> {
     }
 
     /// The value under the last of `parts`, in `parent`, which is at the rest of them.
-    fn step(&self, mut parent: Value, parts: &[String]) -> Result<Value, PathError> {
+    pub(super) fn step(&self, mut parent: Value, parts: &[String]) -> Result<Value, PathError> {
         let [_, .., key] = parts else { unreachable!("a step is below the top") };
         let above = || parts[..parts.len() - 1].join("/");
         if let Some(spelling) =
@@ -223,7 +240,7 @@ impl View<'_> {
     }
 }
 
-fn branch(top: &str) -> Result<&'static Branch, PathError> {
+pub(super) fn branch(top: &str) -> Result<&'static Branch, PathError> {
     let found = BRANCHES.iter().find(|(key, _)| key.eq_ignore_ascii_case(top));
     found.map(|(_, branch)| branch).ok_or_else(|| {
         let hint = hint(top, BRANCHES.iter().map(|(key, _)| key));

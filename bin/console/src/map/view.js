@@ -132,6 +132,7 @@ class MapView {
     // A sheet hides the map, and may be showing a replay that needs the time.
     const isCovered = document.querySelector("dialog") !== null;
     const view = stage.visible(40);
+    session.watch(view);
     const isRunning = session.at === null && !session.clock.paused;
     const seconds = isRunning ? performance.now() / 1000 : 0;
     pen.fillStyle = OCEAN;

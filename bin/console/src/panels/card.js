@@ -39,6 +39,6 @@ export function card(session) {
     ];
   });
   session.on("select", () => refresh(true));
-  session.on("realm", () => refresh());
+  session.on("realm", () => session.isQuiet || refresh());
   return element;
 }

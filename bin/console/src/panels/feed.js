@@ -8,8 +8,17 @@ import { nothing } from "./parts.js";
 import { watch } from "./reports.js";
 
 /** @import { Brief, Session } from "../shard/session.js" */
+/** @typedef {{ records: Brief[], before: number | null }} Page */
 
 const PAGE = 40;
+
+/** A page with the news that has come since put on top. @param {Page | null | undefined} known @param {Page} newer */
+function extended(known, newer) {
+  if (!known || newer.before !== null) return newer;
+  const records = [...newer.records, ...known.records];
+  if (records.length <= PAGE) return { records, before: known.before };
+  return { records: records.slice(0, PAGE), before: records[PAGE - 1].seq };
+}
 
 /** @param {Session} session */
 export function feedPanel(session) {
@@ -19,6 +28,8 @@ export function feedPanel(session) {
   const element = h("div", { class: "feed" }, kind.element, list);
   /** Where the page being read ends; null for the latest. @type {number | null} */
   let before = null;
+  /** @type {{ asked?: string, page?: Page }} */
+  let shown = {};
   /** @param {number | null} to */
   const turn = (to) => {
     before = to;
@@ -26,8 +37,12 @@ export function feedPanel(session) {
     refresh(true);
   };
   const refresh = live(list, async () => {
-    /** @type {{ records: Brief[], before: number | null }} */
-    const page = await session.read(kind.read() === "headlines" ? "headlines" : "feed", { limit: PAGE, before });
+    const route = kind.read() === "headlines" ? "headlines" : "feed";
+    const asked = JSON.stringify([route, before, session.at, session.as]);
+    const known = shown.asked === asked ? shown.page : null;
+    const after = known?.records[0]?.seq;
+    const page = extended(known, await session.read(route, { limit: PAGE, before, after }));
+    shown = { asked, page };
     const entries = page.records.map((record) => entry(session, record)).filter(Boolean);
     return [
       before !== null && button("Back to the latest", () => turn(null), { class: "more" }),
@@ -36,7 +51,7 @@ export function feedPanel(session) {
     ];
   });
   session.on("lens", () => (before = null));
-  return { element, refresh };
+  return { element, refresh, showsOthers: true };
 }
 
 /**

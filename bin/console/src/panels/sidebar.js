@@ -11,7 +11,12 @@ import { standingsPanel } from "./standings.js";
 
 /** @import { Icon } from "../page/icons.js" */
 /** @import { Session } from "../shard/session.js" */
-/** @typedef {{ element: HTMLElement, refresh: (urgently?: boolean) => void }} Panel */
+/**
+ * @typedef {object} Panel
+ * @property {HTMLElement} element
+ * @property {(urgently?: boolean) => void} refresh
+ * @property {boolean} [showsOthers] It changes without any news for the lord, so it is read whenever the map is.
+ */
 
 /** @param {Session} session */
 export function sidebar(session) {
@@ -45,7 +50,7 @@ export function sidebar(session) {
   session.on("lens", () => (isAwaited = true));
   session.on("realm", () => {
     if (isAwaited) open(current[0]);
-    else current[2].refresh();
+    else if (!session.isQuiet || current[2].showsOthers) current[2].refresh();
     isAwaited = false;
   });
   session.on("inspect", () => open("Inspect"));

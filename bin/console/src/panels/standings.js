@@ -51,7 +51,7 @@ export function standingsPanel(session) {
     ];
   };
   const refresh = live(element, render, 3000);
-  return { element, refresh };
+  return { element, refresh, showsOthers: true };
 }
 
 /**

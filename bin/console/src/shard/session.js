@@ -5,7 +5,9 @@ import { lordDye } from "../map/heraldry.js";
 import { messageOf } from "../page/sheet.js";
 import { Refused, pathOf } from "./api.js";
 import { paced, sleep } from "./pace.js";
+import { Picture } from "./picture.js";
 
+/** @import { Box } from "../page/stage.js" */
 /** @import { Api, Query } from "./api.js" */
 
 /** @typedef {{ name: string, province: number, lord?: number | null, kind?: string, besieged?: boolean }} Place */
@@ -47,8 +49,14 @@ import { paced, sleep } from "./pace.js";
  * @property {string[]} inspect Asks the inspector to open a path.
  */
 
-/** Milliseconds between looks at the clock, and at most between looks at the world. */
+/** Milliseconds between the operator's looks at the clock, and at most between looks at the map. */
 const [HEARTBEAT, STALE] = [2000, 6000];
+/** With no news, panels are read again after a minute of world time or half a real one. */
+const [PANELS_WORLD, PANELS_REAL] = [60_000, 30_000];
+/** Milliseconds after which the whole map is read again, and not only what is in view. */
+const WHOLE_AGAIN = 600_000;
+/** News after which a lord may have lost a place that is out of view. */
+const LOSSES = ["villages.changed_hands", "forts.seized", "forts.razed"];
 
 export class Session {
   /** The moment being viewed, as the API spells it; null for the present. @type {string | null} */
@@ -59,6 +67,16 @@ export class Session {
   selected = null;
   /** Why the world cannot be read just now, if it cannot. */
   trouble = "";
+  /** Whether the last reading of the world was only for the map's sake: no news led to it. */
+  isQuiet = false;
+  /** What the map has in view. @type {Box | null} */
+  #inView = null;
+  /** With none, the next reading is of the whole realm. @type {Picture | null} */
+  #picture;
+  #hasNews = false;
+  #wholeRead = performance.now();
+  #panelsRead = performance.now();
+  #rulesAsOf;
   #notices = new EventTarget();
   #stream = new AbortController();
   #clockRead = performance.now();
@@ -67,15 +85,14 @@ export class Session {
   #lordIndex = new Map();
   /** @type {Map<string, Place>} */
   #places = new Map();
-  /** Reads the world again soon; at once if given `true`. */
-  refresh = paced(() => this.#readRealm(), 700);
+  #look = paced(() => this.#readRealm(), 700);
 
   /** @param {Api} api */
   static async open(api) {
     const me = await api.get("me");
-    const [map, clock, realm, rules] = await Promise.all(
-      ["map", "time", "realm", "rules"].map((route) => api.get(route)),
-    );
+    const [map, clock, realm] = await Promise.all(["map", "time", "realm"].map((route) => api.get(route)));
+    // These come last, so that they are no older than the realm.
+    const rules = await api.get("rules");
     return new Session(api, me, new Atlas(map), clock, realm, rules);
   }
 
@@ -95,6 +112,8 @@ export class Session {
     this.clock = clock;
     this.realm = realm;
     this.rules = rules;
+    this.#picture = new Picture(atlas, realm);
+    this.#rulesAsOf = realm.seq;
     this.#index();
     this.#follow(realm.seq);
     this.#beat();
@@ -128,12 +147,28 @@ export class Session {
   /** The shard's own time, run on from the last reading. */
   present() {
     const { time, speed, paused } = this.clock;
-    return time + (paused ? 0 : Math.min(performance.now() - this.#clockRead, STALE) * speed);
+    return time + (paused ? 0 : Math.min(performance.now() - this.#clockRead, 2 * STALE) * speed);
   }
 
   /** The time being viewed. */
   now() {
     return this.at === null ? Math.max(this.present(), this.realm.time) : this.realm.time;
+  }
+
+  /** Reads the world again soon, or at once. */
+  refresh(urgently = false) {
+    this.#hasNews = true;
+    this.#look(urgently);
+  }
+
+  /** Says what the map has in view. A little more than that is kept up to date. @param {Box} view */
+  watch({ left, top, right, bottom }) {
+    const box = this.#inView;
+    const [wide, high] = [right - left, bottom - top];
+    const holds = box && left >= box.left && top >= box.top && right <= box.right && bottom <= box.bottom;
+    if (holds && box.right - box.left <= 3 * wide) return;
+    this.#inView = { left: left - wide / 4, top: top - high / 4, right: right + wide / 4, bottom: bottom + high / 4 };
+    if (box && !this.isOperator) this.#look();
   }
 
   /** Reads a route at the moment, and as the lord, being viewed. @param {string} route @param {Query} query */
@@ -153,8 +188,8 @@ export class Session {
   async send(order) {
     const reply = await this.api.post("commands", order);
     if (order.command === "new_operator_token" && reply.token) this.api.adopt(reply.token);
-    // The order stands, whatever becomes of this.
-    await this.readClock().catch(() => {});
+    // The order may have changed the clock, and stands whatever becomes of this.
+    if (this.isOperator) await this.readClock().catch(() => {});
     this.refresh(true);
     return reply;
   }
@@ -223,16 +258,37 @@ export class Session {
   }
 
   async #readRealm() {
-    this.#realmRead = performance.now();
+    const now = (this.#realmRead = performance.now());
+    const waited = now - this.#panelsRead;
+    const isQuiet = !this.#hasNews && !this.trouble && waited < Math.min(PANELS_WORLD / this.clock.speed, PANELS_REAL);
+    this.#hasNews = false;
     try {
-      this.realm = await this.read("realm");
-      this.trouble = "";
+      if (this.at === null && this.#picture && now - this.#wholeRead < WHOLE_AGAIN) await this.#readPart(this.#picture);
+      else await this.#readWhole();
+      [this.trouble, this.isQuiet] = ["", isQuiet];
+      if (!isQuiet) this.#panelsRead = now;
       this.#index();
       this.tell("realm");
     } catch (error) {
+      // The shard has gone back to an earlier record, as when a backup is restored.
+      if (error instanceof Refused && error.status === 400) this.#picture = null;
       this.trouble = messageOf(error);
     }
     this.tell("clock");
+  }
+
+  async #readWhole() {
+    const isPresent = this.at === null;
+    this.realm = await this.read("realm");
+    this.#picture = isPresent ? new Picture(this.atlas, this.realm) : null;
+    this.#wholeRead = performance.now();
+  }
+
+  /** The operator can find any army, wherever it is, and so watches the whole map. @param {Picture} picture */
+  async #readPart(picture) {
+    const part = await picture.update(this.isOperator ? null : this.#inView, (query) => this.read("realm", query));
+    [this.realm, this.clock, this.#clockRead] = [picture.realm, part.clock, performance.now()];
+    if (part.rules > this.#rulesAsOf) [this.rules, this.#rulesAsOf] = [await this.api.get("rules"), part.seq];
   }
 
   /** A lord's stream leaves out much that changes the map, so the world is also read now and then. */
@@ -240,12 +296,14 @@ export class Session {
     for (;;) {
       await sleep(HEARTBEAT);
       if (document.hidden) continue;
-      const failed = await this.readClock().then(
-        () => false,
-        () => true,
-      );
+      const failed =
+        this.isOperator &&
+        (await this.readClock().then(
+          () => false,
+          () => true,
+        ));
       const isStale = this.at === null && performance.now() - this.#realmRead > STALE;
-      if (failed || this.trouble || isStale) this.refresh();
+      if (failed || this.trouble || isStale) this.#look();
     }
   }
 
@@ -256,18 +314,16 @@ export class Session {
     const take = (/** @type {Brief[]} */ records) => {
       after = records.at(-1)?.seq ?? after;
       if (!records.length || this.at !== null) return;
-      if (records.some(({ events }) => events.some(({ kind }) => kind.includes("rules")))) this.#readRules();
+      const mayHaveLost = records.some(({ events }) => events.some(({ kind }) => LOSSES.includes(kind)));
+      if (mayHaveLost && !this.isOperator) this.#wholeRead = -Infinity;
       this.tell("records", records);
-      if (!document.hidden) this.refresh();
+      if (document.hidden) this.#hasNews = true;
+      else this.refresh();
     };
     while (!signal.aborted) {
       // The heartbeat reports a shard that is down.
-      await this.api.follow({ after, brief: true, as: this.as }, signal, take).catch(() => {});
+      await this.api.follow({ after, brief: true, own: !this.isOperator, as: this.as }, signal, take).catch(() => {});
       await sleep(HEARTBEAT);
     }
-  }
-
-  async #readRules() {
-    this.rules = await this.api.get("rules");
   }
 }

@@ -34,7 +34,7 @@ impl Topic {
     }
 
     /// FNV-1a, then spread so that the top bits depend on every byte.
-    fn hashed(bytes: impl Iterator<Item = u8>) -> Topic {
+    pub(super) fn hashed(bytes: impl Iterator<Item = u8>) -> Topic {
         let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = bytes.fold(0xcbf2_9ce4_8422_2325, mix).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Topic((hash >> (u64::BITS - ENTRY_BITS)) & Topic::BITS)
@@ -64,6 +64,7 @@ impl Chunk {
             .iter()
             .for_each(|name| enter(Topic::named(name), Aspects::ANY));
         record.battles().for_each(|battle| enter(Topic::battle(battle.number()), Aspects::ANY));
+        super::heard::topics(record, &mut enter);
         if record.sets_rules() {
             enter(Topic::rules(), Aspects::ANY);
         }

@@ -11,7 +11,7 @@ use super::run::Run;
 use crate::index::{IndexFile, Log};
 
 /// Raised whenever the entries or the topics change.
-const LAYOUT: u8 = 2;
+const LAYOUT: u8 = 3;
 
 #[derive(Debug)]
 pub(super) struct Filed {

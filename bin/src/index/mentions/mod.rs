@@ -1,4 +1,4 @@
-//! Which records name a subject, and which hold a battle.
+//! Which records name a subject, which hold a battle, and who hears of which.
 //!
 //! The log is indexed in chunks of a fixed number of records. A full chunk is a file; the last one,
 //! and any that cannot be written, is held in memory. Above the chunks stand summaries, each of
@@ -7,6 +7,7 @@
 
 mod chunk;
 mod filed;
+mod heard;
 mod run;
 mod writing;
 
@@ -19,6 +20,7 @@ use holdfast_world::Aspects;
 use self::chunk::Chunk;
 pub(crate) use self::chunk::Topic;
 use self::filed::Filed;
+pub(crate) use self::heard::Heard;
 use self::run::{Run, TOP_LEVEL};
 use super::Log;
 

@@ -1,10 +1,12 @@
 //! The HTTP API, through the binary on loopback.
 
+mod budgets;
 mod codes;
 mod document;
 mod events;
 mod limits;
 mod orders;
+mod parts;
 mod reads;
 mod secrets;
 mod served;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::served::{BORDERLANDS, Served, found, grant, raid, with};
+use super::served::{BORDERLANDS, Served, eventually, found, grant, raid, with};
 
 const DAY: u64 = 24 * 3600 * 1000;
 
@@ -66,6 +66,7 @@ fn the_past_is_the_operators_alone() {
     };
     assert_eq!(operator.get("/v1/standings").ok()["lords"], operator.state("standings"));
     assert_eq!([first("at=1h"), first(""), first("offset=2")], ["bob", "alice", "carol"]);
+    eventually(|| alice.get("/v1/renown").ok()["complete"] == true);
     let chart = alice.get("/v1/renown?lords=alice/carol").ok();
     let times = chart["times"].as_array().unwrap();
     assert_eq!((&times[0], times.last().unwrap()), (&json!(0), &json!(2 * DAY)));

@@ -4,6 +4,8 @@
 //! a row compares nothing on the way and reads one cache line at each fork, and deciding a record
 //! is mostly finding rows.
 
+mod changes;
+
 use std::fmt;
 use std::ops::Index;
 

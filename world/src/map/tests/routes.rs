@@ -1,4 +1,5 @@
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use holdfast_battle::Dice;
 
@@ -155,4 +156,53 @@ fn past_the_search_limit_a_route_is_direct_and_cheap_to_find() {
     assert!(looks < country.map.len() / 10, "{looks}");
     let [quickest, direct] = [quickest, direct].map(|way| country.millis(gait, &way).unwrap());
     assert!((quickest..quickest * 3 / 2).contains(&direct), "{direct} against {quickest}");
+}
+
+/// The search that [`Traveller::route`] describes, with nothing done for speed. It gives nothing
+/// if it meets its limit.
+fn plain_search(
+    army: &Traveller,
+    [from, to]: [ProvinceId; 2],
+    (legs_ahead, leg_millis): (&dyn Fn(u64) -> u64, u64),
+    limit: usize,
+) -> Option<Vec<ProvinceId>> {
+    let (mut ways, mut settled) = (BTreeMap::from([(from, (0, 0, from))]), BTreeMap::new());
+    while !settled.contains_key(&to) {
+        let rank = |(id, (millis, legs, _)): (&ProvinceId, &(u64, u64, ProvinceId))| {
+            let ahead = legs_ahead(army.map.distance(*id, to));
+            (millis + ahead * leg_millis, legs + ahead, *legs, *id)
+        };
+        let here = ways.iter().map(rank).min().filter(|_| settled.len() <= limit)?.3;
+        let (millis, legs, previous) = ways.remove(&here)?;
+        settled.insert(here, previous);
+        for link in army.map.land(here).links.iter().filter(|it| !settled.contains_key(&it.to)) {
+            let way = (millis + army.leg_millis(here, link.to)?, legs + 1, here);
+            ways.entry(link.to).and_modify(|best| *best = way.min(*best)).or_insert(way);
+        }
+    }
+    let backwards = std::iter::successors(Some(to), |here| Some(settled[here]));
+    let mut route: Vec<_> = backwards.take_while(|here| *here != from).collect();
+    route.reverse();
+    Some(route)
+}
+
+#[test]
+fn routes_on_either_side_of_the_search_limit_are_those_of_the_plain_search() {
+    let (mut country, mut dice, mut direct) = (generated(0), Dice::new(1), 0);
+    country.rules.search_limit = 100;
+    let count = country.map.len() as u64;
+    let mut some = |many| (0..many).map(|_| dice.below(count) as u32).collect::<Vec<_>>();
+    (country.enemy, country.snow) = (some(60), some(60));
+    for (case, ends) in some(160).chunks(2).enumerate() {
+        let ends = [ProvinceId(ends[0]), ProvinceId(ends[1])];
+        country.ask(gait(&[&format!("map_move = {}", [7, 12, 36][case % 3])]), |army| {
+            let ((quickest, slowest), stride) = (army.leg_millis_range(), army.map.link_bound());
+            let expected = plain_search(army, ends, (&|far| far.div_ceil(stride), quickest), 100);
+            direct += usize::from(expected.is_none());
+            let expected = expected
+                .or_else(|| plain_search(army, ends, (&|far| far / 100, slowest), usize::MAX));
+            assert_eq!(army.route(ends[0], ends[1]), expected, "case {case}");
+        });
+    }
+    assert!((10..70).contains(&direct), "{direct}");
 }

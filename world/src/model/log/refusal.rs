@@ -3,6 +3,8 @@
 use holdfast_battle::{Invalid, Key, nearest};
 use serde::{Deserialize, Serialize};
 
+use crate::text::{cut_short, cut_to, quoted};
+
 /// Why an order was not carried out. A refusal changes nothing in the world.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
@@ -15,7 +17,7 @@ impl Refusal {
     /// A refusal with a lower-case `code` for programs and a `message` for people.
     #[doc(hidden)]
     pub fn new(code: &'static str, message: impl Into<String>) -> Refusal {
-        Refusal { code: Key::new(code), message: message.into() }
+        Refusal { code: Key::new(code), message: cut_short(message.into()) }
     }
 
     /// The refusal of an order that makes no sense as it stands.
@@ -31,8 +33,13 @@ impl Refusal {
         known: impl IntoIterator<Item = N>,
     ) -> Refusal {
         let hint = nearest(name, known).map(|near| format!("; did you mean {:?}?", near.as_ref()));
-        let message = format!("there is no {what} {name:?}{}", hint.unwrap_or_default());
+        let message = format!("there is no {what} {}{}", quoted(name), hint.unwrap_or_default());
         Refusal::new("unknown_name", message)
+    }
+
+    /// The same with a message of at most that many bytes, unless it is no longer than that.
+    pub(crate) fn cut_to(&self, bytes: usize) -> Option<Refusal> {
+        cut_to(&self.message, bytes).map(|message| Refusal { code: self.code.clone(), message })
     }
 
     /// The same fault, as one at `key` in a file.

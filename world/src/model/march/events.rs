@@ -121,7 +121,9 @@ impl World {
             lord.armies.insert(id);
             lord.armies_raised += 1;
         }
+        let (province, lord) = (army.province, army.lord);
         self.armies.insert(id, army);
+        self.count_army(province, lord, true);
     }
 
     pub(crate) fn aim(&mut self, id: ArmyId, errand: Errand) {
@@ -140,10 +142,13 @@ impl World {
         (army.leg, army.since) = (None, self.time);
         army.came_from = (from != to).then_some(from);
         army.stance = army.stance.arriving(self.time);
+        let lord = army.lord;
         if from != to {
             self.provinces.update(from, |province| province.armies.retain(|other| *other != id));
             self.provinces.update(to, |province| province.armies.push(id));
             self.leave_waits_behind(id);
+            self.count_army(from, lord, false);
+            self.count_army(to, lord, true);
         }
     }
 
@@ -153,6 +158,7 @@ impl World {
         self.names.remove(Space::Armies, &army.name);
         self.waits.remove(id.into());
         self.provinces.update(army.province, |p| p.armies.retain(|other| *other != id));
+        self.count_army(army.province, army.lord, false);
         if let Some(lord) = army.lord.and_then(|lord| self.lords.get_mut(lord)) {
             lord.armies.remove(&id);
         }

@@ -1,6 +1,8 @@
 //! An army's place and purpose. Its men are at [`Post::Army`], and its loot in [`Purse::Army`].
 
+pub(crate) mod crowds;
 mod events;
+mod footprint;
 mod travel;
 
 use holdfast_battle::castle;
@@ -229,6 +231,7 @@ pub(crate) fn check(world: &World) -> Result<(), String> {
             return fault("has an errand, and nothing will carry it on");
         }
     }
+    crowds::check(world)?;
     let listed: usize = world.provinces.iter().map(|(_, province)| province.armies.len()).sum();
     if listed != world.armies.len() {
         return Err(format!("the provinces hold {listed} armies of {}", world.armies.len()));

@@ -43,7 +43,7 @@ impl World {
         now: WorldTime,
         question: impl FnOnce(&Traveller) -> T,
     ) -> T {
-        let ground = &|province| self.ground(province, lord, now);
+        let ground = &self.ground(lord, now);
         let (rules, turn_millis) = (&self.rules.movement, self.rules.time.turn.millis());
         question(&Traveller { map: &self.map, rules, gait, turn_millis, ground })
     }

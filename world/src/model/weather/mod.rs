@@ -1,10 +1,12 @@
 //! Weather, seasons and snow. They follow from the seed and the time, so they cost no records.
 
 mod sky;
+mod snowfall;
 
 use holdfast_battle::field::Weather;
 
 use self::sky::Sky;
+use crate::model::provinces::Province;
 use crate::model::{Force, World};
 use crate::prelude::*;
 
@@ -16,9 +18,16 @@ impl World {
     }
 
     pub(crate) fn has_snow(&self, id: ProvinceId, time: WorldTime) -> bool {
-        let province = &self.provinces[id];
-        let fallen = || self.sky().is_some_and(|sky| sky.snow(id, time));
-        province.snowbound || province.weather.map_or_else(fallen, |fixed| fixed == Weather::Winter)
+        self.snow_at(time)(id, &self.provinces[id])
+    }
+
+    /// Says of any number of provinces whether they lie under snow at `time`.
+    pub(crate) fn snow_at(&self, time: WorldTime) -> impl Fn(ProvinceId, &Province) -> bool {
+        let sky = self.sky().filter(|sky| sky.may_have_snowed(time));
+        move |id, province| {
+            let fallen = || sky.as_ref().is_some_and(|sky| snowfall::lies(self, sky, id, time));
+            province.snowbound || province.weather.map_or_else(fallen, |it| it == Weather::Winter)
+        }
     }
 
     pub(crate) fn sky(&self) -> Option<Sky<'_>> {

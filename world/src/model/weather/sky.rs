@@ -28,20 +28,27 @@ impl<'a> Sky<'a> {
     }
 
     pub fn weather(&self, province: ProvinceId, time: WorldTime) -> Weather {
-        self.in_spell(province, time.millis() / self.spell_millis())
+        self.in_spell(province, self.spell(time))
     }
 
-    pub fn snow(&self, province: ProvinceId, time: WorldTime) -> bool {
-        let now = time.millis() / self.spell_millis();
-        // Routes ask of many provinces, and for most of the year no front can have brought snow.
+    /// The weather stays the same for as long as this number does.
+    pub fn spell(&self, time: WorldTime) -> u64 {
+        time.millis() / self.spell_millis()
+    }
+
+    /// For most of the year no front can have brought snow anywhere.
+    pub fn may_have_snowed(&self, time: WorldTime) -> bool {
+        let now = self.spell(time);
         let oldest =
             now.saturating_sub((self.rules.snow_lingers + self.rules.longest_front).into());
         let months = oldest * self.spell_millis() / self.month.millis()
             ..=time.millis() / self.month.millis();
         let is_brief = months.end() - months.start() < 12;
-        if is_brief && !months.into_iter().any(|month| self.rules.season(month).can_snow()) {
-            return false;
-        }
+        !is_brief || months.into_iter().any(|month| self.rules.season(month).can_snow())
+    }
+
+    pub fn snow(&self, province: ProvinceId, time: WorldTime) -> bool {
+        let now = self.spell(time);
         (now.saturating_sub(self.rules.snow_lingers.into())..=now)
             .any(|spell| self.in_spell(province, spell) == Weather::Winter)
     }

@@ -29,6 +29,7 @@ impl LordOrder for Place {
         within("pieces (entries)", self.pieces.len(), 1..=1024)?;
         let (mut castle, mut jobs) = (d.world.castles[village].clone(), Vec::new());
         let was_open = castle.room_to_deploy(d.rules)?.open;
+        let mut laid = lay_out_together(d.rules, &castle, &self.pieces).into_iter();
         for (n, placement) in self.pieces.iter().enumerate() {
             let (kind, key) = (&placement.kind, format!("pieces.{n}"));
             if placement.hp.is_some() {
@@ -41,7 +42,10 @@ impl LordOrder for Place {
                 return Err(Invalid::unknown(key + ".kind", "piece to build", kind, known).into());
             };
             d.world.require(village, kind, &price.needs)?;
-            let tiles = plan(d, village, &mut castle, placement).map_err(|f| f.under(key))?;
+            let tiles = match laid.next() {
+                Some(tiles) => keep_ground(d, village, &mut castle, kind, tiles),
+                None => plan(d, village, &mut castle, placement).map_err(|f| f.under(key))?,
+            };
             let count = tiles.len() as u64;
             let job = Job::new(Task::Place, kind, count, price.time, price.cost.times(count));
             jobs.push(Job { tiles, ..job });
@@ -79,10 +83,40 @@ pub(crate) fn plan(
         let field = fault.key.strip_prefix(&format!("pieces.{old}.")).unwrap_or_default();
         Invalid::new(field, fault.message.as_str())
     })?;
-    let tiles: Vec<Tile> = laid.iter().map(|placed| placed.at).collect();
-    castle.reserve(&new.kind, &tiles);
-    d.book(castles::Event::Planned { village, kind: new.kind.clone(), tiles: tiles.clone() });
-    Ok(tiles)
+    Ok(keep_ground(d, village, castle, &new.kind, laid.iter().map(|placed| placed.at).collect()))
+}
+
+fn keep_ground(
+    d: &mut Decision,
+    village: VillageId,
+    castle: &mut Castle,
+    kind: &Key,
+    tiles: Vec<Tile>,
+) -> Vec<Tile> {
+    castle.reserve(kind, &tiles);
+    d.book(castles::Event::Planned { village, kind: kind.clone(), tiles: tiles.clone() });
+    tiles
+}
+
+/// The tiles of each of `entries`, up to the first that does not fit. More pieces never make an
+/// unsound castle sound, so that one is found by halving, and not by trying each.
+fn lay_out_together(rules: &Ruleset, castle: &Castle, entries: &[Placement]) -> Vec<Vec<Tile>> {
+    let (mut sound, mut laid, mut unsound) = (0, Vec::new(), entries.len() + 1);
+    let mut tried = entries.len();
+    while tried > sound {
+        match castle.lay_out(rules, &entries[..tried]) {
+            Ok(pieces) => (sound, laid) = (tried, pieces),
+            Err(_) => unsound = tried,
+        }
+        tried = sound.midpoint(unsound);
+    }
+    let mut tiles = laid.into_iter().map(|piece| piece.at).peekable();
+    let of_entry = |entry: &Placement| {
+        let (from, to) = (entry.at, entry.to.unwrap_or(entry.at));
+        let holds = |at: &Tile| (from.x..=to.x).contains(&at.x) && (from.y..=to.y).contains(&at.y);
+        std::iter::from_fn(|| tiles.next_if(holds)).collect::<Vec<_>>()
+    };
+    entries[..sound].iter().map(of_entry).collect()
 }
 
 /// Clears every piece but the keep from an area.

@@ -43,7 +43,10 @@ impl Decision<'_> {
         province: ProvinceId,
         lord: Option<LordId>,
     ) -> impl Iterator<Item = ArmyId> {
-        self.world.provinces[province].armies.iter().copied().filter(move |id| {
+        let is_foe = |other| self.world.are_at_war(lord, other, self.now);
+        let has_foes = self.world.crowd(province).is_none_or(|mut crowd| crowd.any(is_foe));
+        let armies = if has_foes { &self.world.provinces[province].armies[..] } else { &[] };
+        armies.iter().copied().filter(move |id| {
             let army = &self.world.armies[*id];
             self.world.are_at_war(lord, army.lord, self.now)
                 && !army.stance.retreating
