@@ -33,7 +33,8 @@ impl NewWorld {
     }
 
     /// The same, on another disk or with volumes of another size.
-    pub(crate) fn begin_on(folder: impl AsRef<Path>, options: Options) -> Result<NewWorld> {
+    #[doc(hidden)]
+    pub fn begin_on(folder: impl AsRef<Path>, options: Options) -> Result<NewWorld> {
         let folder = folder.as_ref().to_owned();
         let draft = Draft::begin(&folder, options.clone())?;
         let clock = Mark::stopped(WorldTime::ZERO, Utc::now());

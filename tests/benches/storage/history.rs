@@ -7,7 +7,7 @@ use holdfast::history::{History, Point};
 use holdfast::shard::{Options, Shard};
 use holdfast_world::Span;
 
-use crate::{found, megabytes, play, row, seconds};
+use crate::{found, indexed_bytes, megabytes, play, row, seconds};
 
 const LORDS: u32 = 500;
 const EVENTS: u64 = 10_000_000;
@@ -22,9 +22,11 @@ pub fn measure(folder: &Path) {
     }
     let events = shard.world().event_count();
     shard.close().unwrap();
-    let (all, one) = (bytes_in(folder) / events, bytes_in(&folder.join("log/mirror")) / events);
-    let (measured, baseline) = (format!("{all} bytes"), format!("The mirror: {one}"));
-    row("Disk for each event", measured, baseline, all as f64 / one as f64, "None");
+    let plain = Archive::open(folder).unwrap().log().end().bytes;
+    let [all, plain] = [indexed_bytes(folder), plain].map(|bytes| bytes as f64 / events as f64);
+    let (measured, baseline) = (format!("{all:.1} bytes"), format!("One plain copy: {plain:.1}"));
+    let work = format!("Disk for each event, {LORDS} bots after 90d or more");
+    row(&work, measured, baseline, all / plain, "At most 70 bytes");
     go_back(folder, events);
 }
 
@@ -64,12 +66,5 @@ fn go_back(folder: &Path, events: u64) {
         ("Slowest `why`", lords.iter().take(WHYS).map(why).fold(0.0, f64::max)),
     ] {
         row(work, format!("{took:.3} s"), "The full rebuild".into(), rebuild / took, "50x");
-    }
-}
-
-fn bytes_in(path: &Path) -> u64 {
-    match path.read_dir() {
-        Ok(entries) => entries.map(|entry| bytes_in(&entry.unwrap().path())).sum(),
-        Err(_) => path.metadata().unwrap().len(),
     }
 }

@@ -7,6 +7,7 @@ mod bucket;
 mod history;
 mod odds;
 mod orders;
+mod sealing;
 mod serving;
 mod size;
 mod travel;
@@ -29,8 +30,9 @@ fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     // A process's memory does not shrink, so the smaller worlds come first.
-    let parts: [(&str, Part); 9] = [
+    let parts: [(&str, Part); 10] = [
         ("history", history::measure),
+        ("sealing", sealing::measure),
         ("travel", travel::measure),
         ("odds", odds::measure),
         ("orders", orders::measure),
@@ -87,6 +89,19 @@ fn megabytes(figure: &str) -> f64 {
     line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(f64::NAN) / 1024.0
 }
 
+/// The size of a stopped world's whole folder, once its index lacks nothing.
+fn indexed_bytes(folder: &Path) -> u64 {
+    assert!(holdfast(folder, &["index", "."]).output().unwrap().status.success());
+    bytes_in(folder)
+}
+
+fn bytes_in(path: &Path) -> u64 {
+    match path.read_dir() {
+        Ok(entries) => entries.map(|entry| bytes_in(&entry.unwrap().path())).sum(),
+        Err(_) => path.metadata().unwrap().len(),
+    }
+}
+
 /// The binary, to be run in `folder`.
 fn holdfast(folder: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_holdfast-under-test"));
@@ -96,12 +111,16 @@ fn holdfast(folder: &Path, args: &[&str]) -> Command {
 
 /// Founds a world of bots, and opens it.
 fn found(folder: &Path, lords: u32) -> Shard {
+    found_with(folder, lords, Options::default())
+}
+
+fn found_with(folder: &Path, lords: u32, options: Options) -> Shard {
     let mut records = Vec::new();
     Game::found(&Founding::generated(1, Ruleset::default(), lords), &mut records).unwrap();
-    let mut new = NewWorld::begin(folder).unwrap();
+    let mut new = NewWorld::begin_on(folder, options.log.clone()).unwrap();
     new.add(&records).unwrap();
     new.finish(WorldTime::ZERO).unwrap();
-    Shard::open(folder, Options::default()).unwrap()
+    Shard::open(folder, options).unwrap()
 }
 
 /// Plays `span` as `simulate` does, and returns the seconds taken.
