@@ -57,6 +57,10 @@ impl Layout {
         Self { folder: folder.to_owned(), log: folder.join(DRAFT) }
     }
 
+    pub fn is_draft(&self) -> bool {
+        self.log.ends_with(DRAFT)
+    }
+
     /// Refuses a folder with more in it than hidden files and what a failed founding leaves.
     pub fn check_vacant(&self) -> Result<()> {
         if holds_log(&self.folder) {

@@ -58,21 +58,25 @@ impl Log {
         let disk = &*options.disk;
         let mut mending = Mending::begin(disk, &layout, true)?;
         let last = mending.last;
-        let mut end = mending.changed_volumes(last)?;
+        let mut end = mending.changed_volumes(last, &options)?;
         // Readers may come and go while a long log is converted.
         drop(mender);
         if options.format == FORMAT {
             convert(&layout, &options, last, &end)?;
         }
         let _mender = Mender::wait(&layout)?;
-        let mut active = Active::open(disk, &layout, last, &end)?;
+        let open = |end: &Position| {
+            // sled writes as it opens, and a sync that fails from here on must leave no stamp.
+            Stamp::remove(disk, &layout, last)?;
+            Active::open(disk, &layout, last, end)
+        };
+        let mut active = open(&end)?;
         if active.is_none() {
             // Decay changes neither a file's size nor its date.
             end = mending.volume(last, None)?;
-            active = Active::open(disk, &layout, last, &end)?;
+            active = open(&end)?;
         }
         let active = active.ok_or_else(|| layout.lost_after(end.seq))?;
-        Stamp::remove(disk, &layout, last)?;
         let mends = mending.mends;
         let mut log = Self::assemble(layout, options, active, end, lock)?;
         log.mends = mends;

@@ -33,9 +33,11 @@ type Found<'a> = (u64, &'a [u8], &'a [u8]);
 pub(crate) fn spelled_by(mut file: &[u8]) -> Vec<u8> {
     let limit = file.len() + MAX_GAP;
     let (mut lowest_keys, mut found) = (BTreeMap::new(), Vec::new());
-    while let Some((_, next_byte)) = file.split_first() {
+    // A message's kind is its fifth byte.
+    while let Some(start) = file.get(4..).and_then(|rest| memchr::memchr2(NODE, LINK, rest)) {
+        file = &file[start..];
         let Some(Message { kind, page, body }) = take_message(&mut file) else {
-            file = next_byte;
+            file = &file[1..];
             continue;
         };
         match kind {
@@ -60,7 +62,6 @@ pub(crate) fn spelled_by(mut file: &[u8]) -> Vec<u8> {
 fn take_message<'a>(file: &mut &'a [u8]) -> Option<Message<'a>> {
     let input = &mut { *file };
     let (crc, [kind]) = (take_u32(input)?, take(input)?);
-    [NODE, LINK].contains(&kind).then_some(())?;
     let (len, _segment, page) = (take_number(input)?, take_number(input)?, take_number(input)?);
     let header = &file[4..file.len() - input.len()];
     let body = input.split_off(..usize::try_from(len).ok()?)?;

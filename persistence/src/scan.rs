@@ -111,7 +111,10 @@ impl Scan {
     pub(crate) fn check_chain(mut self) -> Result<()> {
         self.checks_chain = true;
         while self.next_block()? {}
-        Ok(())
+        match self.at == self.reader.end() {
+            true => Ok(()),
+            false => Err(damaged(&self.reader.shelf.layout, self.volume, self.at.seq)),
+        }
     }
 
     fn step(&mut self) -> Result<Option<(Option<u64>, Range<usize>)>> {

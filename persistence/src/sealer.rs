@@ -40,9 +40,12 @@ impl Sealer {
         if options.background {
             let (send, full) = crossbeam_channel::bounded(MAX_WAITING);
             let (disk, own) = (options.disk.clone(), layout.clone());
+            // No player waits for a draft, and its volumes always fill faster than they are sealed.
+            let may_hurry = !layout.is_draft();
             let work = move || {
                 for newest in &full {
-                    let effort = if full.is_empty() { Effort::Full } else { Effort::Hasty };
+                    let is_behind = may_hurry && !full.is_empty();
+                    let effort = if is_behind { Effort::Hasty } else { Effort::Full };
                     // One that could not be sealed is tried again along with each later one.
                     let tried =
                         (open..=newest).map(|it| (it, try_to_seal(&*disk, &own, it, effort)));

@@ -12,7 +12,7 @@ use crate::head::read_head;
 use crate::layout::{Layout, list};
 use crate::lock::Mender;
 use crate::stamp::Stamp;
-use crate::{Disk, Position, RealDisk, Result};
+use crate::{Disk, Error, Options, Position, RealDisk, Result};
 
 /// Reads both copies of the whole log, checks them and mends what differs. Beside a writer it
 /// leaves out the volume being written.
@@ -34,7 +34,7 @@ pub(crate) fn for_reader(layout: &Layout, suspect: Option<u32>) -> Result<Vec<Me
     match suspect {
         Some(volume) if volume <= through => mending.volume(volume, None).map(drop)?,
         Some(_) => {}
-        None => mending.changed_volumes(through).map(drop)?,
+        None => mending.changed_volumes(through, &Options::default()).map(drop)?,
     }
     Ok(mending.mends)
 }
@@ -58,18 +58,24 @@ impl<'a> Mending<'a> {
     }
 
     /// Checks each volume up to `through` that is not as it was stamped. Returns their end.
-    pub fn changed_volumes(&mut self, through: u32) -> Result<Position> {
-        let mut end = Position::default();
+    pub fn changed_volumes(&mut self, through: u32, watched: &Options) -> Result<Position> {
+        let report =
+            |done: u32| watched.report("checking changed volumes", done.into(), through.into());
+        let (mut end, mut is_long) = (Position::default(), false);
         for volume in 1..=through {
             let trusted = Stamp::read(self.layout, volume).filter(|stamp| {
                 stamp.start == end
                     && (volume < self.last || self.head == Some(stamp.end))
                     && stamp.is_fresh(self.layout, volume)
             });
+            is_long |= trusted.is_none() && volume < through;
             end = match trusted {
                 Some(stamp) => stamp.end,
                 None => self.volume(volume, Some(end))?,
             };
+            if is_long {
+                report(volume);
+            }
         }
         Ok(end)
     }
@@ -77,10 +83,15 @@ impl<'a> Mending<'a> {
     /// Reads both copies of a volume, mends them, and returns its end.
     pub fn volume(&mut self, volume: u32, start: Option<Position>) -> Result<Position> {
         let start = start.or_else(|| self.end_before(volume));
-        match self.layout.is_sealed(volume) {
+        let mended = match self.layout.is_sealed(volume) {
             true => self.sealed_volume(volume, start),
             false => self.open_volume(volume, start),
+        };
+        if let Err(Error::Io { action: "sync", .. }) = mended {
+            // The next to come must rewrite the volume, and not just sync it again.
+            let _ = std::fs::remove_file(self.layout.stamp(volume));
         }
+        mended
     }
 
     fn end_before(&self, volume: u32) -> Option<Position> {

@@ -34,6 +34,7 @@ impl Mending<'_> {
         }
         for (path, copy) in layout.sealed(volume).into_iter().zip(&pieces.copies) {
             if *copy == pieces.file {
+                disk.sync_path(&path)?;
                 continue;
             }
             let aside = self.keep_damaged(&format!("{volume:06}.vol"), copy, &pieces.file)?;

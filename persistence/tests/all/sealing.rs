@@ -144,10 +144,10 @@ fn a_database_outlasts_a_sealed_file_that_does_not_read_back() {
 #[test]
 fn format_1_is_read_as_it_lies_and_converted_only_by_a_writer() {
     #[derive(Debug, Default)]
-    struct Reports(Mutex<Vec<(u64, u64)>>);
+    struct Reports(Mutex<Vec<String>>);
     impl Progress for Reports {
-        fn report(&self, _: &'static str, done: u64, all: u64) {
-            self.0.lock().unwrap().push((done, all));
+        fn report(&self, job: &'static str, done: u64, all: u64) {
+            self.0.lock().unwrap().push(format!("{} {done}/{all}", job.split(' ').next().unwrap()));
         }
     }
     let folder = found_with(30, small().in_format(1));
@@ -164,7 +164,10 @@ fn format_1_is_read_as_it_lies_and_converted_only_by_a_writer() {
     let log = Log::open(folder.path(), options).unwrap();
     assert_eq!((log.end(), format_of(folder.path())), (before.end(), 2));
     assert_eq!(assert_sealed(folder.path()), 2);
-    assert_eq!(*reports.0.lock().unwrap(), [(0, 2), (1, 2), (2, 2)]);
+    assert_eq!(
+        *reports.0.lock().unwrap(),
+        ["checking 2/3", "checking 3/3", "sealing 0/2", "sealing 1/2", "sealing 2/2"]
+    );
     assert!(contents(&before) == first(30) && contents(&log.reader().unwrap()) == first(30));
 }
 
