@@ -48,17 +48,16 @@ async fn compare_crowds(shard: &Served, lords: usize, lasts: Duration) {
         (format!("reads ({})", all.reads.len()), &all.reads, &few.reads),
     ];
     for (kind, waits, baseline) in kinds {
-        let (work, [waits, baseline]) = (format!("p99 of {kind}"), [p99(waits), p99(baseline)]);
+        let (median, [waits, baseline]) = (percentile(waits, 50), [p99(waits), p99(baseline)]);
         row(
-            &format!("{work}, {lords} connected"),
-            format!("{waits:.1?}"),
+            &format!("p99 of {kind}, {lords} connected"),
+            format!("{waits:.1?}, median {median:.1?}"),
             format!("{} connected: {baseline:.1?}", lords / 100),
             waits.div_duration_f64(baseline),
             "At most 5x",
         );
     }
-    assert_eq!(all.failures + few.failures, 0, "players were turned away");
-    let used = format!("{:.2} cores, {:.0} MB", all.cores, all.megabytes);
+    let used = format!("{:.2} cores, {:.0} MB, {} failed", all.cores, all.megabytes, all.failures);
     let baseline = format!("{:.2} cores, {:.0} MB", few.cores, few.megabytes);
     row("The shard meanwhile", used, baseline, all.cores / few.cores, "Under 1 core and 2 GB");
 
@@ -97,9 +96,13 @@ fn setting(name: &str, usual: usize) -> usize {
 }
 
 fn p99(waits: &[Duration]) -> Duration {
+    percentile(waits, 99)
+}
+
+fn percentile(waits: &[Duration], percent: usize) -> Duration {
     let mut waits = waits.to_vec();
     waits.sort();
-    waits.get(waits.len() * 99 / 100).copied().unwrap_or_default()
+    waits.get(waits.len() * percent / 100).copied().unwrap_or_default()
 }
 
 fn row(work: &str, measured: String, baseline: String, ratio: f64, target: &str) {

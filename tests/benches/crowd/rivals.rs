@@ -2,10 +2,12 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use holdfast::battle::Dice;
 use serde_json::{Value, json};
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
@@ -108,14 +110,13 @@ pub async fn measure(shard: &Served, lasts: Duration) {
     for ((deed, plan), lord) in plans.into_iter().zip(&shard.lords[BYSTANDERS..]) {
         let scouts = json!({ "command": "grant", "lord": lord.name, "troops": { "scout": 300 } });
         shard.batch([scouts].into_iter()).await;
-        let (before, mut rival) = (shard.megabytes(), JoinSet::new());
-        let plan = Arc::new(plan(lord));
-        for number in 0..BUSY {
-            rival.spawn(act(shard.address, lord.clone(), plan.clone(), number));
-        }
+        let (before, (stop, stopped)) = (shard.megabytes(), oneshot::channel());
+        let (address, lord, plan) = (shard.address, lord.clone(), Arc::new(plan(lord)));
+        let rival = thread::spawn(move || keep_at_it(address, lord, plan, stopped));
         let waits = stand_by(shard, lasts).await;
         let grown = shard.megabytes() - before;
-        rival.shutdown().await;
+        drop(stop);
+        rival.join().unwrap();
         let ratios = [0, 1].map(|kind| waits[kind].div_duration_f64(idle[kind]));
         row(
             &format!("A bystander's p99 while a lord {deed}"),
@@ -145,6 +146,19 @@ async fn stand_by(shard: &Served, lasts: Duration) -> [Duration; 2] {
         sleep(Duration::from_millis(5)).await;
     }
     waits.map(|waits| p99(&waits))
+}
+
+/// The rival has a thread of their own, so that a bystander waits only for the shard.
+#[tokio::main(flavor = "current_thread")]
+async fn keep_at_it(
+    address: SocketAddr,
+    lord: Arc<Lord>,
+    plan: Arc<Plan>,
+    stopped: oneshot::Receiver<()>,
+) {
+    let act = |number| act(address, lord.clone(), plan.clone(), number);
+    let _connections: JoinSet<()> = (0..BUSY).map(act).collect();
+    let _ = stopped.await;
 }
 
 /// One of the rival's connections. It pays no heed to `Retry-After`.
