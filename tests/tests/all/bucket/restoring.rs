@@ -1,10 +1,12 @@
 //! Worlds from a bucket alone.
 
 use std::fs;
+use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::rig::*;
+use crate::binary::in_repository;
 
 /// A bucket that has had grants of 1, 2 and 4, an object each. Gives their records, and a token.
 fn filled() -> (Rig, [String; 3], String) {
@@ -85,4 +87,22 @@ fn a_checkpoint_brings_a_snapshot_and_serves_a_follower_that_is_far_behind() {
     assert_eq!(rig.run(&["restore", "URL", "new", "--json"]).json()["chain"], rig.chain("a"));
     let restored = holdfast::folder::Archive::open(rig.sandbox.path("new")).unwrap();
     assert!(restored.snapshot(restored.snapshots().unwrap()[0]).unwrap().is_some());
+}
+
+/// Two writers filled it, and granted 5 gold and then 2. It is never rewritten.
+#[test]
+fn a_bucket_of_format_1_is_restored_and_carried_on() {
+    let (rig, golden) = (Rig::on_disk(), in_repository("tests/golden/bucket"));
+    let expected: Value =
+        fs::read_to_string(format!("{golden}/expected.json")).unwrap().parse().unwrap();
+    let mut copy = Command::new("cp");
+    copy.arg("-r").arg(format!("{golden}/objects")).arg(rig.sandbox.path("bucket"));
+    assert!(copy.status().unwrap().success());
+    assert_eq!(rig.run(&["restore", "URL", "new", "--json"]).json()["chain"], expected["chain"]);
+    let (writer, operator) = (rig.writer("new", &[]), rig.operator("new"));
+    for gold in [5, 10] {
+        writer.order(&operator, grant(gold));
+    }
+    assert_eq!(writer.gold(expected["alice"].as_str().unwrap()), 17);
+    assert_eq!(writer.metric(&operator, "bucket_epoch"), 3.0);
 }
