@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use holdfast_persistence::{ChainHash, Commit, Draft, Entry, Log, Reader, Scan, Snapshots};
+use holdfast_persistence::{
+    ChainHash, Commit, Draft, Entry, Log, Reader, Scan, Snapshots, holds_log,
+};
 
 use super::protocol::{Digest, Entries, Place, Replica, Snapshot, Source};
 use super::{Error, Membership, Result};
@@ -100,7 +102,8 @@ pub(crate) struct Folder {
 
 #[derive(Debug)]
 enum Sink {
-    Vacant,
+    /// A commit can only found a log.
+    Closed,
     /// Commits are only stored, which is the quick way to catch up.
     Stored(Box<Log>),
     /// Commits are also applied, and shown to readers.
@@ -110,12 +113,25 @@ enum Sink {
 impl Folder {
     /// Opens a world's folder, or one that is to have a world.
     pub fn open(path: &Path, options: Options) -> Result<Folder> {
-        let (path, end) = (path.to_owned(), Place::default());
-        let mut folder = Folder { path, options, end, reading: None, sink: Sink::Vacant };
-        if holdfast_persistence::holds_log(&folder.path) {
+        let mut folder = Folder::new(path, options);
+        if holds_log(path) {
             folder.open_log()?;
         }
         Ok(folder)
+    }
+
+    /// The same only to be read, so that it is neither locked nor converted.
+    pub fn look_at(path: &Path) -> Result<Folder> {
+        let mut folder = Folder::new(path, Options::default());
+        if holds_log(path) {
+            folder.use_sink(Sink::Closed)?;
+        }
+        Ok(folder)
+    }
+
+    fn new(path: &Path, options: Options) -> Folder {
+        let (path, end) = (path.to_owned(), Place::default());
+        Folder { path, options, end, reading: None, sink: Sink::Closed }
     }
 
     /// Rebuilds the world, and keeps it up from now on for whoever has the handle.
@@ -129,8 +145,8 @@ impl Folder {
 
     /// Finishes the chores, and unlocks the folder.
     pub fn close(&mut self) -> Result {
-        match std::mem::replace(&mut self.sink, Sink::Vacant) {
-            Sink::Vacant => Ok(()),
+        match std::mem::replace(&mut self.sink, Sink::Closed) {
+            Sink::Closed => Ok(()),
             Sink::Stored(log) => Ok(log.close()?),
             Sink::Shown(following) => following.close().map_err(Error::local),
         }
@@ -202,7 +218,7 @@ impl Replica for Folder {
             };
         }
         match &mut self.sink {
-            Sink::Vacant => return self.found(&commit),
+            Sink::Closed => return self.found(&commit),
             Sink::Stored(log) => _ = log.commit(&commit)?,
             Sink::Shown(following) => following.commit(commit).map_err(Error::local)?,
         }

@@ -23,11 +23,6 @@ impl Failure {
         Failure::Unusable(message.to_string())
     }
 
-    pub(super) fn into_message(self) -> String {
-        let (Failure::Check(message) | Failure::Unusable(message)) = self;
-        message
-    }
-
     pub(super) fn exit_code(&self) -> ExitCode {
         match self {
             Failure::Check(_) => ExitCode::from(1),

@@ -20,7 +20,7 @@ struct Showing {
 
 impl Node<'_> {
     pub(super) fn follow(&mut self) -> Result<Change> {
-        let (mut folder, mut showing) = (self.open_folder()?, None);
+        let (mut folder, mut showing) = (Folder::open(&self.plan.dir, self.options())?, None);
         let followed = self.keep_up(&mut folder, &mut showing);
         let (closed, seq) = (folder.close(), folder.end().seq);
         showing.into_iter().for_each(|showing| showing.served.join());

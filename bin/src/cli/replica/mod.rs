@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
+use holdfast_persistence::holds_log;
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub(super) use self::options::{Access, Conduct, Reached};
@@ -20,7 +21,7 @@ use super::{Global, Output, Result, note, opening};
 use crate::bucket::protocol::{Compaction, Follower, Identity, Replica, Writer};
 use crate::bucket::{self, Error, Folder, Membership, Outages, finish, persist};
 use crate::http::{Listener, Server};
-use crate::shard::{Handle, Options};
+use crate::shard::{Handle, Options, Shard};
 use crate::signals;
 use crate::tokens::Tokens;
 
@@ -81,7 +82,9 @@ pub(super) fn run(plan: Plan, global: Global, out: &mut Output) -> Result {
         has_served,
         has_written,
     };
-    node.prepare().map_err(|error| node.reached.failure(error))?;
+    if node.inspect().map_err(|error| node.reached.failure(error))? {
+        node.fill()?;
+    }
     let mut change = Change::Follow;
     while !matches!(change, Change::Stop) {
         change = match change {
@@ -94,17 +97,17 @@ pub(super) fn run(plan: Plan, global: Global, out: &mut Output) -> Result {
 }
 
 impl Node<'_> {
-    /// Refuses a bucket that will not do, and fills one that is empty.
-    fn prepare(&self) -> bucket::Result {
+    /// Refuses a bucket that will not do, and says whether it is to be filled.
+    fn inspect(&self) -> bucket::Result<bool> {
         let bucket = &*self.reached.bucket;
-        let mut folder = self.open_folder()?;
+        let mut folder = Folder::look_at(&self.plan.dir)?;
         let (dir, url) = (&self.plan.dir, self.reached.address.to_string());
         let is_known = Membership::of(dir)?.is_some_and(|had| had.url == url);
         // A bucket that has never been reached is more likely mistyped than away.
         let mut outages = Outages::default();
         while is_known && matches!(outages.note(self.join(&mut folder)), Ok(None)) {
             if self.stop.comes_within(RETRY) {
-                return folder.close();
+                return Ok(false);
             }
         }
         let is_empty = match persist(|| self.join(&mut folder)) {
@@ -123,18 +126,20 @@ impl Node<'_> {
         if self.plan.conduct.take_over_after.is_some() {
             persist(|| bucket::probe(&bucket.store, bucket::random()?, !self.had_raced))?;
         }
-        if is_empty {
-            if folder.end().seq == 0 {
-                run::found_demo(dir, self.plan.speed)
-                    .map_err(|failure| Error::Local(failure.into_message()))?;
-                folder = self.open_folder()?;
-            }
-            self.fill(&mut folder)?;
-        }
-        folder.close()
+        Ok(is_empty)
     }
 
-    fn fill(&self, folder: &mut Folder) -> bucket::Result {
+    fn fill(&self) -> Result {
+        let dir = &self.plan.dir;
+        if !holds_log(dir) {
+            run::found_demo(dir, self.plan.speed)?;
+        }
+        // Opening it takes the lock, and any snapshots that it lacks.
+        let _shard = Shard::open_as_it_is(dir, self.options())?;
+        self.upload(&mut Folder::look_at(dir)?).map_err(|error| self.reached.failure(error))
+    }
+
+    fn upload(&self, folder: &mut Folder) -> bucket::Result {
         let (bucket, end) = (&*self.reached.bucket, folder.end());
         note(format!("Uploading the world to {}, up to record {}.", self.reached.address, end.seq));
         let (mut compaction, bar) = (Compaction::first(bucket::random()?, end), progress(end.seq));
@@ -148,10 +153,6 @@ impl Node<'_> {
 
     fn options(&self) -> Options {
         opening::options(self.global, self.plan.playing.bots)
-    }
-
-    fn open_folder(&self) -> bucket::Result<Folder> {
-        Folder::open(&self.plan.dir, self.options())
     }
 
     fn join(&self, folder: &mut Folder) -> bucket::Result<Follower> {

@@ -1,7 +1,6 @@
 //! Worlds from a bucket alone.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -95,9 +94,7 @@ fn a_bucket_of_format_1_is_restored_and_carried_on() {
     let (rig, golden) = (Rig::on_disk(), in_repository("tests/golden/bucket"));
     let expected: Value =
         fs::read_to_string(format!("{golden}/expected.json")).unwrap().parse().unwrap();
-    let mut copy = Command::new("cp");
-    copy.arg("-r").arg(format!("{golden}/objects")).arg(rig.sandbox.path("bucket"));
-    assert!(copy.status().unwrap().success());
+    rig.copy_golden("bucket/objects", "bucket");
     assert_eq!(rig.run(&["restore", "URL", "new", "--json"]).json()["chain"], expected["chain"]);
     let (writer, operator) = (rig.writer("new", &[]), rig.operator("new"));
     for gold in [5, 10] {
@@ -105,4 +102,25 @@ fn a_bucket_of_format_1_is_restored_and_carried_on() {
     }
     assert_eq!(writer.gold(expected["alice"].as_str().unwrap()), 17);
     assert_eq!(writer.metric(&operator, "bucket_epoch"), 3.0);
+}
+
+#[test]
+fn a_folder_of_format_1_is_uploaded_whole_and_is_not_converted_for_a_bucket_that_is_refused() {
+    let mut rig = Rig::on_disk();
+    rig.copy_golden("volumes/world", "old");
+    let (head, chain) = (rig.sandbox.path("old/log/head"), rig.chain("old"));
+    let (before, seq) = (
+        fs::read(&head).unwrap(),
+        rig.run(&["backup", "old", "copy", "--json"]).json()["seq"].to_string(),
+    );
+    rig.writer("a", &[]).stop();
+    rig.run(&["run", "old", "--replicate", "URL", "--listen=0"]).fails(2, &["another world"]);
+    assert_eq!(fs::read(&head).unwrap(), before);
+
+    rig.url.push_str("-2");
+    rig.writer("old", &["--no-bots"]).stop();
+    assert_eq!(rig.run(&["restore", "URL", "new", "--at", &seq, "--json"]).json()["chain"], chain);
+    // A backup packs the same records into other commits.
+    rig.start(&["follow", "URL", "copy"]).stop();
+    assert_eq!(rig.chain("copy"), rig.chain("old"));
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use ureq::Agent;
 
-use crate::binary::{Ran, Sandbox};
+use crate::binary::{Ran, Sandbox, in_repository};
 
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -96,6 +96,13 @@ impl Rig {
 
     pub fn standby(&self, dir: &str) -> Node {
         self.start(&["follow", "URL", dir, "--take-over-after", "1s", "--poll-every", "50ms"])
+    }
+
+    /// Copies a folder of `tests/golden` into the sandbox.
+    pub fn copy_golden(&self, from: &str, to: &str) {
+        let mut copy = Command::new("cp");
+        copy.arg("-r").arg(in_repository(&format!("tests/golden/{from}")));
+        assert!(copy.arg(self.sandbox.path(to)).status().unwrap().success());
     }
 
     pub fn operator(&self, dir: &str) -> String {
