@@ -63,4 +63,5 @@ pub use self::{
     view::{
         Area, Aspects, Atlas, Hearers, Realm, RealmIndex, RealmList, RealmPart, Standing, Tidings,
     },
+    view::{Muster, OCCASIONS, Summary, WhatIf, books},
 };

@@ -5,6 +5,7 @@
 
 mod backup;
 mod battle;
+mod battles;
 mod completions;
 mod debug;
 mod diff;
@@ -19,6 +20,7 @@ mod import;
 mod index;
 mod init;
 mod input;
+mod ledger;
 mod log;
 mod news;
 mod opening;
@@ -40,7 +42,6 @@ mod soak;
 mod state;
 mod status;
 mod summary;
-#[allow(dead_code, reason = "no command prints a table yet")]
 mod tables;
 mod test;
 mod verify;
@@ -103,6 +104,8 @@ enum Command {
     Index(index::Args),
     Why(why::Args),
     Find(find::Args),
+    Ledger(ledger::Args),
+    Battles(battles::Args),
     Diff(diff::Args),
     Debug(debug::Args),
     Battle(battle::Args),
@@ -136,6 +139,8 @@ impl Command {
             Command::Index(args) => index::run(args, global, out),
             Command::Why(args) => why::run(args, global, out),
             Command::Find(args) => find::run(args, global, out),
+            Command::Ledger(args) => ledger::run(args, global, out),
+            Command::Battles(args) => battles::run(args, global, out),
             Command::Diff(args) => diff::run(args, global, out),
             Command::Debug(args) => debug::run(args, global, out),
             Command::Battle(args) => battle::run(args, global, out),

@@ -36,7 +36,7 @@ pub(super) struct At {
 pub(super) struct Viewer {
     /// Show only what this lord could see
     #[arg(long = "as", value_name = "LORD")]
-    lord: Option<String>,
+    pub lord: Option<String>,
 }
 
 impl Viewer {

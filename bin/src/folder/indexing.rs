@@ -4,16 +4,16 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use holdfast_world::Record;
+use holdfast_world::{Record, World};
 
 use super::{Archive, Error, Result};
-use crate::index::{Job, Log, Mentions};
+use crate::index::{Book, Job, Log, Mentions};
 
 impl Archive {
     /// Writes what the index lacks, unless `job` is called off first.
     pub(crate) fn write_index(&self, job: &Job) -> io::Result<()> {
         self.remove_old_index();
-        let written = Mentions::write(self, job);
+        let written = Mentions::write(self, job).and_then(|()| self.write_books(job));
         written.map_err(|cause| {
             let folder = self.folder().display();
             io::Error::other(format!("the index of {folder} could not be written: {cause}"))
@@ -23,6 +23,12 @@ impl Archive {
     /// The same, where the index is not what was asked for, so that a failure is only logged.
     pub(crate) fn try_to_write_index(&self, job: &Job) {
         self.write_index(job).unwrap_or_else(|error| tracing::warn!("{error}"));
+    }
+
+    fn write_books(&self, job: &Job) -> io::Result<()> {
+        let advance =
+            |near: World, seq| if near.seq() == seq { Ok(near) } else { self.world_at(seq) };
+        Book::write_all(self, &advance, job)
     }
 
     /// Release 1 kept its index beside the mirror's segments.

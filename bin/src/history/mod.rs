@@ -23,6 +23,8 @@
 //! ```
 
 mod battle;
+mod battles;
+mod books;
 mod calendar;
 mod changes;
 mod comparison;
@@ -33,6 +35,8 @@ mod divergence;
 mod error;
 mod find;
 mod fork;
+mod inquest;
+mod ledger;
 mod lookout;
 mod moment;
 mod rebalance;
@@ -41,6 +45,7 @@ mod scene;
 mod source;
 mod status;
 mod story;
+mod tables;
 mod telling;
 mod verification;
 mod verify;
@@ -54,6 +59,8 @@ use std::sync::Arc;
 use holdfast_world::{Record, WorldTime};
 
 pub use self::battle::PastBattle;
+pub(crate) use self::battles::engine_named;
+pub use self::battles::{BattleFilter, BattleRow, BattleSide, BattleTotal, BattleTotals, Grouping};
 pub use self::comparison::{BattleChange, OrderChange, Parting, Replayed};
 pub use self::condition::Condition;
 pub(crate) use self::debugger::{Answer, Debugger};
@@ -62,6 +69,8 @@ pub use self::divergence::Divergence;
 pub use self::error::{Error, Result};
 pub use self::find::{Direction, Found};
 pub use self::fork::{Fork, Forked};
+pub use self::inquest::{Factor, Inquest};
+pub use self::ledger::{Entry, Ledger, LedgerOptions, Sums};
 pub use self::moment::{Moment, Point};
 pub use self::rebalance::{Flip, Rebalance, Shift, Unfought};
 pub use self::scene::Scene;
@@ -69,6 +78,7 @@ use self::source::Source;
 pub use self::status::Status;
 #[doc(hidden)]
 pub use self::story::Story;
+pub use self::tables::Table;
 pub use self::telling::Told;
 pub(crate) use self::telling::{Detail, brief, count, outline, passage};
 pub use self::verification::{OtherRevision, RuleChange, Verdict, Verification};

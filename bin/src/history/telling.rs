@@ -92,13 +92,18 @@ pub(crate) fn passage(record: &Record, detail: Detail) -> Option<String> {
 
 /// `lines` beside a record's number and its time to the second, both of which are moments.
 fn stamped(seq: u64, time: WorldTime, lines: impl Iterator<Item = String>) -> String {
-    let seconds = time.millis() / Span::SECOND.millis();
-    let (days, hours, minutes) = (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60);
-    let stamp = format!("{seq:>7} {days:>3}d{hours:02}h{minutes:02}m{:02}s  ", seconds % 60);
+    let stamp = format!("{seq:>7} {:>13}  ", clock(time));
     let indent = " ".repeat(stamp.len());
     let margins = [&stamp].into_iter().chain(std::iter::repeat(&indent));
     let lines = margins.zip(lines).map(|(margin, line)| margin.clone() + &line.replace('\n', " "));
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A time to the second, in a form that lines up.
+pub(super) fn clock(time: WorldTime) -> String {
+    let seconds = time.millis() / Span::SECOND.millis();
+    let (days, hours, minutes) = (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60);
+    format!("{days}d{hours:02}h{minutes:02}m{:02}s", seconds % 60)
 }
 
 /// A value on one line, cut short if it is long.

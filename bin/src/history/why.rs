@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::changes::{Change, Origin};
 use super::scene::is_pattern;
 use super::telling::{brief, count};
-use super::{Error, History, Point, Result, Told};
+use super::{Error, History, Inquest, Point, Result, Told};
 
 /// A timer that sets itself again each day has a cause for every day of the world.
 const LONGEST_CHAIN: usize = 200;
@@ -39,6 +39,9 @@ pub struct Why {
     pub chain_goes_on: Option<u64>,
     /// The last record since that altered how the value changes by itself, with its own chain.
     pub course: Vec<Told>,
+    /// For a battle, what decided it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inquest: Option<Inquest>,
 }
 
 impl History {
@@ -76,6 +79,7 @@ impl History {
             chain_goes_on: chain.last().and_then(Record::cause),
             chain: tell(&chain),
             course: tell(&course.transpose()?.unwrap_or_default()),
+            inquest: self.inquest_at(path, None)?,
         })
     }
 
@@ -129,7 +133,8 @@ impl fmt::Display for Why {
             let by = if self.course.is_empty() { "." } else { ", on a course last set by:" };
             writeln!(f, "\nSince then time alone has taken it from {from} to {to}{by}")?;
         }
-        write_chain(f, &self.course)
+        write_chain(f, &self.course)?;
+        self.inquest.iter().try_for_each(|inquest| write!(f, "\n{inquest}"))
     }
 }
 

@@ -9,6 +9,7 @@ mod account;
 mod address;
 mod api;
 mod battles;
+mod books;
 mod budget;
 mod caller;
 mod chores;

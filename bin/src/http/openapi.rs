@@ -11,7 +11,7 @@ use utoipa::{OpenApi, ToSchema};
 
 use super::encoding::{Piece, Wishes};
 use super::fault::Fault;
-use super::{battles, events, feed, metrics, odds, orders, past, reads, realm, renown};
+use super::{battles, books, events, feed, metrics, odds, orders, past, reads, realm, renown};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -36,6 +36,9 @@ use super::{battles, events, feed, metrics, odds, orders, past, reads, realm, re
         battles::reports,
         battles::replay,
         past::why,
+        books::ledger,
+        books::battles,
+        books::table,
         metrics::metrics,
         super::health::health,
         document,

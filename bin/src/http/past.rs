@@ -43,7 +43,7 @@ impl Vantage {
 
 /// The point that `at` means, with its world if that is the shard's own. The shard's clock runs
 /// ahead of what the log shows, so the time since the last record is not the log's to judge.
-fn locate(api: &Api, at: Option<&str>) -> Result<(History, Point, Option<World>)> {
+pub(super) fn locate(api: &Api, at: Option<&str>) -> Result<(History, Point, Option<World>)> {
     let (moment, live) = (at.map_or(Ok(Moment::Now), str::parse)?, api.shard.live());
     // Clock marks come without records, and a past moment may need the latest.
     let history = api.history(if at.is_some() { u64::MAX } else { live.world.seq() })?;

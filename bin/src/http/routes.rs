@@ -13,8 +13,8 @@ use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
 use super::{
-    battles, console, events, feed, health, metrics, odds, openapi, orders, past, reads, realm,
-    renown,
+    battles, books, console, events, feed, health, metrics, odds, openapi, orders, past, reads,
+    realm, renown,
 };
 
 /// Each route asks for its own token, by taking a [`Caller`] or an `Operator`.
@@ -40,6 +40,9 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/reports", get(battles::reports))
         .route("/v1/battles/{number}/replay", get(battles::replay))
         .route("/v1/why/{*path}", get(past::why))
+        .route("/v1/ledger/{*path}", get(books::ledger))
+        .route("/v1/battles", get(books::battles))
+        .route("/v1/tables/{table}", get(books::table))
         .route("/v1/step", post(reads::step))
         .route("/v1/openapi.json", get(openapi::document))
         .route("/metrics", get(metrics::metrics))

@@ -3,6 +3,7 @@
 //! They are the files in a world's `index/`. Any of them may be missing, damaged or of another
 //! history, and no answer changes.
 
+mod books;
 mod file;
 mod mentions;
 
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use holdfast_world::Record;
 
+pub(crate) use self::books::{Book, Particulars, Place, Score, Section};
 pub(crate) use self::file::IndexFile;
 pub(crate) use self::mentions::{Heard, Mentions, Topic};
 

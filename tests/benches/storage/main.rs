@@ -3,6 +3,7 @@
 //! `cargo bench --features sqlite --bench storage` prints a Markdown table; name modules after `--`
 //! to run only those. Folders are made under `TMPDIR`, which should be on the disk to be measured.
 
+mod books;
 mod bucket;
 mod history;
 mod odds;

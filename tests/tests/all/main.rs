@@ -2,6 +2,7 @@
 
 mod api;
 mod binary;
+mod books;
 mod browser;
 mod bucket;
 mod cases;

@@ -2,6 +2,7 @@
 
 mod aspects;
 mod atlas;
+pub mod books;
 mod hearing;
 mod labels;
 mod path;
@@ -12,8 +13,10 @@ mod sentences;
 mod shortcut;
 mod sight;
 mod subjects;
+mod summary;
 mod telling;
 mod tree;
+mod what_if;
 mod wide;
 
 pub use self::aspects::Aspects;
@@ -21,6 +24,8 @@ pub use self::atlas::{Atlas, Realm, Standing};
 pub use self::hearing::{Hearers, Tidings};
 pub use self::path::{Path, PathError};
 pub use self::realm::{Area, RealmIndex, RealmList, RealmPart};
+pub use self::summary::{Muster, OCCASIONS, Summary};
+pub use self::what_if::WhatIf;
 use crate::model::World;
 use crate::model::battles::Battle;
 use crate::prelude::*;

@@ -1,5 +1,6 @@
 //! The HTTP API, through the binary on loopback.
 
+mod books;
 mod budgets;
 mod codes;
 mod document;

@@ -79,6 +79,12 @@ impl Twin {
             ["armies/unsen", "battles/1", "battles", "seed", "armies/*", "lords/*/gold"]
                 .map(|p| format!("/v1/state/{p}")),
         );
+        let books = "lords/*/gold lords/*/renown lords/*/troops villages/*/stores armies/*/loot \
+            villages/Bobton/troops armies/unseen/troops armies/unsen/troops sites/Den/troops";
+        let ledger = |path| format!("/v1/ledger/{path}?by=counterparty&entries=true");
+        reads.extend(books.split(' ').map(ledger));
+        reads
+            .extend(["by=unit", "by=lord", "lord=bob"].map(|query| format!("/v1/battles?{query}")));
         reads
     }
 

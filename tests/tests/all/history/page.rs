@@ -35,7 +35,9 @@ fn arguments(command: &str) -> Vec<&str> {
 fn the_walk_throughs_run_as_shown() {
     let sandbox = Sandbox::new();
     let read = |path: &str| std::fs::read_to_string(in_repository(path)).unwrap();
-    for example in ["docs/examples/tuesday.toml", "docs/examples/knight.toml"] {
+    for example in
+        ["docs/examples/tuesday.toml", "docs/examples/knight.toml", "docs/examples/farming.toml"]
+    {
         sandbox.write(example, read(example));
     }
     let page = read("docs/time-travel.md");

@@ -81,6 +81,31 @@ impl World {
         Some(Keeper { lord, village: village.filter(|v| self.villages[*v].lord == lord) })
     }
 
+    /// What `village` itself and each kind of its working buildings make in a day, with how many
+    /// there are.
+    fn producers(&self, village: VillageId) -> impl Iterator<Item = (&Counts, u64)> {
+        let buildings = self.working(village).iter();
+        let buildings =
+            buildings.map(|(kind, count)| (&self.rules.buildings[kind].produces, count));
+        let all = [(&self.rules.village.produces, 1)].into_iter().chain(buildings);
+        all.filter(|_| self.forces.contains(&Force::Production))
+    }
+
+    /// The `production` of the budget of `purse`, without working out the rest.
+    pub(crate) fn production(&self, purse: Purse) -> Counts {
+        let (villages, is_treasury) = match &purse {
+            Purse::Treasury(lord) => (self.lords.get(*lord).map(|lord| &lord.villages[..]), true),
+            Purse::Village(id) => (self.villages.get(*id).map(|_| std::slice::from_ref(id)), false),
+            _ => (None, false),
+        };
+        let mut made = Counts::default();
+        for (goods, count) in villages.into_iter().flatten().flat_map(|id| self.producers(*id)) {
+            let kept_here = goods.iter().filter(|(good, _)| (**good == GOLD) == is_treasury);
+            kept_here.for_each(|(good, amount)| made.add(good, amount.saturating_mul(count)));
+        }
+        made
+    }
+
     /// The budget of `lord`'s treasury and of each of their villages.
     pub(crate) fn budgets(&self, lord: LordId) -> BTreeMap<Purse, Budget> {
         let villages = &self.lords[lord].villages;
@@ -94,12 +119,9 @@ impl World {
                 }
             }
         };
-        for &village in villages.iter().filter(|_| self.forces.contains(&Force::Production)) {
+        for &village in villages {
             let keeper = Keeper { lord, village: Some(village) };
-            enter(keeper, &self.rules.village.produces, 1, false);
-            for (kind, count) in self.working(village).iter() {
-                enter(keeper, &self.rules.buildings[kind].produces, count, false);
-            }
+            self.producers(village).for_each(|(goods, count)| enter(keeper, goods, count, false));
         }
         let mut kept: ShortMap<Keeper, Counts> = ShortMap::default();
         for (post, keeper) in self.payroll(lord).filter(|_| self.forces.contains(&Force::Upkeep)) {

@@ -4,7 +4,7 @@ mod stock;
 
 use std::collections::BTreeMap;
 
-pub(crate) use self::stock::{BOUNDLESS, Flow, Stores};
+pub(crate) use self::stock::{BOUNDLESS, Flow, Stock, Stores};
 use crate::base::{Numbered, of_variant};
 use crate::model::World;
 use crate::prelude::*;

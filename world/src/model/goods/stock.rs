@@ -19,8 +19,9 @@ pub(crate) struct Flow {
 pub(crate) struct Stock {
     /// The whole amount at `since`.
     pub settled: u64,
-    remainder: u32,
-    since: WorldTime,
+    /// And the parts of one more.
+    pub remainder: u32,
+    pub since: WorldTime,
     pub flow: Flow,
 }
 
@@ -35,8 +36,16 @@ impl Stock {
         Span::from_millis(u64::try_from(millis).unwrap_or(u64::MAX)).min(Span::LONGEST)
     }
 
+    /// When it has no more room, if it is growing. That is `since` if it had none then.
+    pub fn full_from(&self) -> Option<WorldTime> {
+        let growth = u128::try_from(self.flow.per_day).ok().filter(|growth| *growth > 0)?;
+        let lacking = (i128::from(self.flow.room) * PARTS - self.parts_at(self.since)).max(0);
+        let millis = u64::try_from((lacking as u128).div_ceil(growth)).unwrap_or(u64::MAX);
+        Some(self.since + Span::from_millis(millis))
+    }
+
     /// Brings `settled` up to `now`, and says by how much it changed.
-    pub(super) fn settle(&mut self, now: WorldTime) -> i128 {
+    pub fn settle(&mut self, now: WorldTime) -> i128 {
         let before = self.settled;
         (self.settled, self.remainder) = whole_and_rest(self.parts_at(now));
         self.since = now;
