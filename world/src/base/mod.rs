@@ -5,6 +5,7 @@ mod counts;
 mod ids;
 mod name;
 mod short_map;
+pub(crate) mod spelling;
 mod table;
 mod time;
 

@@ -31,7 +31,7 @@ fn challenge(bot: &mut Bot) -> Option<()> {
         let order = json!({ "command": "challenge", "lord": lord, "mine": name });
         known.may_play_for(mine, rival).then_some(order)
     });
-    let (lord, stake) = (known.name(neighbour), rules.bot_stake.0);
+    let (lord, stake) = (known.name(neighbour), rules.bot_stake.0.min(rules.most_stake.0));
     let for_a_stake =
         (stake > 0).then(|| json!({ "command": "challenge", "lord": lord, "stake": stake }));
     bot.order(for_a_mine.or(for_a_stake)?);

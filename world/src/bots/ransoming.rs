@@ -50,7 +50,8 @@ fn offer(bot: &mut Bot, owner: LordId) {
     let [theirs, ours] = bot.known.prisoners_between(owner).map(|men| price(bot, &men));
     let (due, pay) = (theirs.saturating_sub(ours), ours.saturating_sub(theirs));
     let ask = bot.dice().between(due / 2, due);
-    if pay <= spare_gold(bot) {
+    let most = bot.rules.most_ransom(&bot.known.prisoners_between(owner)[1]);
+    if pay <= spare_gold(bot).min(most) {
         bot.order(json!({ "command": "offer_ransom", "to": to, "ask": ask, "pay": pay }));
     }
 }

@@ -5,7 +5,7 @@ use crate::prelude::*;
 
 /// Any empty land will do as a last resort, so a bot leaves the search for the best to its order.
 pub(super) fn start_again(bot: &mut Bot) {
-    if bot.lord.villages.is_empty() && bot.known.has_land_to_start_again_on() {
+    if bot.lord.villages.is_empty() && bot.known.may_start_again() {
         bot.order(json!({ "command": "resettle" }));
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Lord {
     /// The reason, if they are banned.
     pub ban: Option<String>,
     pub evicted_from: Option<ProvinceId>,
+    /// How many times they have lost their last village.
+    pub evictions: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +68,7 @@ impl Event {
                     protected_until: WorldTime::ZERO,
                     ban: None,
                     evicted_from: None,
+                    evictions: 0,
                 };
                 world.lords.insert(*lord, joined);
             }
@@ -106,6 +109,11 @@ impl World {
     #[doc(hidden)]
     pub fn reports_of(&self, lord: LordId) -> Vec<u64> {
         self.lords.get(lord).into_iter().flat_map(|lord| &lord.reports).copied().collect()
+    }
+
+    /// Whether a lord who has been evicted has a new start left.
+    pub(crate) fn may_resettle(&self, lord: LordId) -> bool {
+        self.lords[lord].evictions.max(1) <= self.rules.lords.resettles.0
     }
 
     /// The one gate for every hostile act against a lord, by another lord or by raiders.

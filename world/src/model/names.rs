@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use imbl::OrdMap;
 use smol_str::SmolStr;
 
+use crate::base::spelling;
 use crate::model::World;
 use crate::prelude::*;
 
@@ -30,7 +31,7 @@ const NEIGHBOURS: usize = 40;
 pub(crate) fn suffixed(name: &str, suffix: &str) -> Name {
     let room = Name::MAX_CHARS.saturating_sub(suffix.chars().count() + 1);
     let stem: String = name.chars().take(room).collect();
-    let spelled = Name::new(&format!("{} {suffix}", stem.trim_end()));
+    let spelled = Name::new(&spelling::plain(&format!("{} {suffix}", stem.trim_end())));
     spelled.or_else(|_| Name::new(suffix)).expect("a suffix is a name in itself")
 }
 
@@ -93,6 +94,38 @@ impl Names {
         self.find(space, &stem).into_iter().chain(tagged.map(|(_, subject)| *subject)).collect()
     }
 
+    /// The holders of the names that could look like `wanted`, which is one of a name's
+    /// [looks](spelling::looks). It walks the sorted names as a trie, so it needs no index.
+    fn resembling(&self, space: Space, wanted: &str) -> Vec<Subject> {
+        // Each prefix of some name, with the lengths of `wanted` that it can look like.
+        let (mut found, mut open) = (Vec::new(), vec![(String::new(), BTreeSet::from([0]))]);
+        while let Some((prefix, lengths)) = open.pop() {
+            let whole = self.0.get(&(space, prefix.as_str().into()));
+            found.extend(whole.filter(|_| lengths.contains(&wanted.len())));
+            let mut least = Some('\0');
+            while let Some(next) = least.and_then(|least| self.next_char(space, &prefix, least)) {
+                let parts = spelling::looks_of(next);
+                let further = lengths.iter().flat_map(|at| {
+                    parts
+                        .iter()
+                        .filter(|part| wanted[*at..].starts_with(*part))
+                        .map(move |part| at + part.len())
+                });
+                let further: BTreeSet<usize> = further.collect();
+                open.extend((!further.is_empty()).then(|| (format!("{prefix}{next}"), further)));
+                least = (next..=char::MAX).nth(1);
+            }
+        }
+        found
+    }
+
+    /// The lowest character, from `least` on, that follows `prefix` in some name.
+    fn next_char(&self, space: Space, prefix: &str, least: char) -> Option<char> {
+        let ((found, name), _) =
+            self.0.range((space, SmolStr::new(format!("{prefix}{least}")))..).next()?;
+        name.strip_prefix(prefix).filter(|_| *found == space)?.chars().next()
+    }
+
     pub fn holders(&self) -> impl Iterator<Item = Subject> {
         self.0.values().copied()
     }
@@ -138,6 +171,14 @@ impl World {
             Subject::Match(id) => self.matches.get(id).map(|played| &played.terms.name),
             Subject::Fort(id) => self.forts.get(id).map(|fort| &fort.name),
         }
+    }
+
+    /// A name in `space` that `name` could be taken for.
+    pub(crate) fn look_alike(&self, space: Space, name: &Name) -> Option<&Name> {
+        let looks = spelling::looks(name);
+        let near = looks.iter().flat_map(|look| self.names.resembling(space, look));
+        let mut names = near.filter_map(|subject| self.name_of(subject));
+        names.find(|other| spelling::looks(other).iter().any(|look| looks.contains(look)))
     }
 
     /// The lord whose village or army this is.

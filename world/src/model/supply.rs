@@ -26,30 +26,38 @@ struct Mouth {
     arrival: usize,
     place: usize,
     army: ArmyId,
+    /// For how many men it eats.
+    eats: u64,
 }
 
-/// The companies that go without in `province`: their places in each army.
+/// The companies that go without in `province`: the place of each in its army, and for how many men.
 pub(crate) fn unfed(
     world: &World,
     province: ProvinceId,
     outlook: Outlook,
-) -> BTreeMap<ArmyId, Vec<usize>> {
+) -> BTreeMap<ArmyId, Vec<(usize, u64)>> {
     let sides = sides(world, province);
     let owner = world.provinces[province].owner;
     let is_owners = |lord: LordId| owner.is_some_and(|owner| world.are_friends(owner, lord));
     // An invader who went short for a hidden army could count it.
     let counts = |mouth: &&Mouth| !outlook.trust_lines || world.is_in_the_open(mouth.army);
     let owners = sides.iter().find(|(lord, _)| is_owners(*lord));
-    let owners = owners.map_or(0, |(_, side)| side.iter().filter(counts).count());
+    let owners =
+        owners.map_or(0, |(_, side)| side.iter().filter(counts).map(|mouth| mouth.eats).sum());
     let mut unfed = BTreeMap::<_, Vec<_>>::new();
     for (lord, mut mouths) in sides {
         let taken = if is_owners(lord) { 0 } else { owners };
-        let fed = (value(world, province, lord, outlook) as usize).saturating_sub(taken);
-        if mouths.len() > fed {
+        let men =
+            value(world, province, lord, outlook) * u64::from(world.rules.field.company_size());
+        let mut left = men.saturating_sub(taken);
+        if mouths.iter().map(|mouth| mouth.eats).sum::<u64>() > left {
             mouths.sort_unstable();
         }
-        for mouth in mouths.into_iter().skip(fed) {
-            unfed.entry(mouth.army).or_default().push(mouth.place);
+        for mouth in mouths {
+            if mouth.eats > left {
+                unfed.entry(mouth.army).or_default().push((mouth.place, mouth.eats - left));
+            }
+            left = left.saturating_sub(mouth.eats);
         }
     }
     unfed
@@ -64,7 +72,16 @@ fn sides(world: &World, province: ProvinceId) -> Vec<(LordId, Vec<Mouth>)> {
         let companies = world.troops_at(Post::Army(army)).companies.iter().enumerate();
         let mouths = companies.filter_map(|(place, company)| {
             let initiative = field.initiative(field.unit(&company.unit)?.class);
-            Some(Mouth { initiative, xp: Reverse(company.xp), arrival, place, army })
+            let eats =
+                if world.rules.supply.counts_men { company.men } else { field.company_size() };
+            Some(Mouth {
+                initiative,
+                xp: Reverse(company.xp),
+                arrival,
+                place,
+                army,
+                eats: eats.into(),
+            })
         });
         match sides.iter_mut().find(|(other, _)| world.are_friends(lord, *other)) {
             Some((_, side)) => side.extend(mouths),

@@ -65,9 +65,10 @@ impl Event {
                 world.lords.update(from, |lord| lord.villages.retain(|held| *held != village));
                 world.lords.update(to, |lord| lord.villages.push(village));
             }
-            Event::Evicted { lord, from } => {
-                world.lords.update(lord, |lord| lord.evicted_from = Some(from))
-            }
+            Event::Evicted { lord, from } => world.lords.update(lord, |lord| {
+                (lord.evicted_from, lord.evictions) =
+                    (Some(from), lord.evictions.saturating_add(1));
+            }),
         }
     }
 }

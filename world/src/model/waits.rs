@@ -25,6 +25,8 @@ pub(crate) enum Wait {
     Renown(LordId),
     /// A lord who has resigned a match for this mine cannot play for it.
     Mine(SiteId),
+    /// A camp that was too small to starve a garrison, and has been joined, starves nobody.
+    Blockade,
 }
 
 /// When each of one subject's waits ends, or ended.

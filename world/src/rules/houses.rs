@@ -50,7 +50,7 @@ pub(crate) struct FoundHouse {
 impl LordOrder for FoundHouse {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         check_houseless(d, lord)?;
-        d.world.check_free(Space::Houses, &self.house)?;
+        d.world.check_new_name(Space::Houses, &self.house)?;
         let house = found(d, &self.house);
         d.emit(Audience::Everyone, Event::Joined { house, lord });
         Ok(())

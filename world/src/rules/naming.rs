@@ -1,5 +1,6 @@
 //! From a name in an order to what it means, or a refusal.
 
+use crate::base::spelling;
 use crate::model::forts::Fort;
 use crate::model::log::reply::Detail;
 use crate::model::march::Target;
@@ -93,6 +94,18 @@ impl World {
         }
     }
 
+    /// Refuses an order a new name that is in use in `space`, or could be taken for one that is.
+    pub(crate) fn check_new_name(&self, space: Space, name: &Name) -> Result<(), Refusal> {
+        check_plain(name).and(self.check_free(space, name))?;
+        match self.look_alike(space, name) {
+            None => Ok(()),
+            Some(other) => Err(Refusal::new(
+                "name_taken",
+                format!("the name {name:?} looks like {other:?}, which is in use"),
+            )),
+        }
+    }
+
     pub(crate) fn unknown(&self, space: Space, what: &str, name: &str) -> Refusal {
         let near = self.names.around(space, name).filter_map(|subject| self.name_of(subject));
         Refusal::unknown(what, name, near.map(Name::as_str).filter(|near| *near != name))
@@ -146,6 +159,21 @@ impl World {
     }
 }
 
+/// Refuses a new name that is not what it seems. Names that a world already holds are let be.
+fn check_plain(name: &Name) -> Result<(), Refusal> {
+    let plain = spelling::plain(name);
+    let fault = if plain == name.as_str() {
+        return Ok(());
+    } else if plain.is_empty() {
+        "it is blank".to_owned()
+    } else if plain == name.trim() {
+        format!("it begins or ends with a space; write {plain:?}")
+    } else {
+        format!("it has an invisible or direction-changing character; write {plain:?}")
+    };
+    Err(Refusal::invalid(format!("\"{}\" cannot be a new name: {fault}", name.escape_default())))
+}
+
 impl Decision<'_> {
     /// The same as [`Decision::name_anew`] for an army or a match of `lord`. A name is in use only if
     /// they can see that it is. If it is in use unseen, it gets a tag that they are never shown.
@@ -160,6 +188,7 @@ impl Decision<'_> {
         let seems_free = |name: &Name| view.namesakes(space, name).is_empty();
         let taken =
             |name: &Name| Refusal::new("name_taken", format!("the name {name:?} is in use"));
+        given.into_iter().try_for_each(check_plain)?;
         let name = match given {
             Some(name) if untagged(&name.folded()) != name.folded().as_str() => {
                 return Err(Refusal::invalid(format!(
@@ -192,8 +221,12 @@ impl Decision<'_> {
         usual: impl FnOnce() -> Name,
     ) -> Result<Name, Refusal> {
         match given {
-            Some(name) => self.world.check_free(space, name).map(|()| name.clone()),
-            None => Ok(self.made_up_name.insert(self.world.free_name(space, &usual())).clone()),
+            Some(name) => self.world.check_new_name(space, name).map(|()| name.clone()),
+            None => {
+                let name = names_like(&usual())
+                    .find(|name| self.world.check_new_name(space, name).is_ok());
+                Ok(self.made_up_name.insert(name.expect("numbers do not run out")).clone())
+            }
         }
     }
 }

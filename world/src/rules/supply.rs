@@ -24,17 +24,18 @@ pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
     watch(d, province);
 }
 
-/// Makes the survival check of each company at these places in an army.
-fn go_hungry(d: &mut Decision, dice: &mut Dice, army: ArmyId, places: &[usize]) {
+/// Makes the survival check of each company at these places in an army. It loses in
+/// proportion to how many of a full company go unfed.
+fn go_hungry(d: &mut Decision, dice: &mut Dice, army: ArmyId, places: &[(usize, u64)]) {
     let (rules, field, post) = (&d.rules.supply, &d.rules.field, Post::Army(army));
     let mut dead = Counts::default();
-    for &place in places {
+    for &(place, unfed) in places {
         let company = &mut d.troops_mut(post).companies[place];
         let seasoned =
             rules.hunger_per_level.millionths() * i64::from(field.level(company.xp).rank);
         if dice.chance(rules.hunger - Fixed::from_millionths(seasoned)) {
             let lost = dice.between(rules.losses[0].into(), rules.losses[1].into());
-            let lost = lost.min(company.men.into());
+            let lost = (lost * unfed).div_ceil(field.company_size().into()).min(company.men.into());
             company.men -= lost as u32;
             dead.add(&company.unit, lost);
         }

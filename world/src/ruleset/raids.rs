@@ -36,6 +36,7 @@ pub(crate) struct RaidRules {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SiegeRules {
     pub wait: Span,
+    pub blockade: Fixed,
     pub camp: Key,
     pub pillage: Spoils,
     pub raze: Spoils,
@@ -65,6 +66,7 @@ impl RaidRules {
 impl SiegeRules {
     pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
         rules.check_layout_name("camp", &self.camp)?;
+        within("blockade", self.blockade, Fixed::ZERO..=Fixed::whole(100))?;
         [("pillage", &self.pillage), ("raze", &self.raze), ("capture", &self.capture)]
             .into_iter()
             .try_for_each(|(goal, spoils)| spoils.check(rules).map_err(|fault| fault.under(goal)))

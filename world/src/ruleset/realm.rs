@@ -20,6 +20,8 @@ pub(crate) struct HouseRules {
 pub(crate) struct LordRules {
     pub protection: Span,
     pub resettle_reach: u32,
+    pub resettles: Amount,
+    pub resettle_shelters: Amount,
     ranks: BTreeMap<Key, Amount>,
 }
 
@@ -32,6 +34,7 @@ pub(crate) struct MatchRules {
     pub at_once: u32,
     pub renown: Amount,
     pub renown_every: Span,
+    pub most_stake: Amount,
     pub mine_fee: Amount,
     pub mine_reach: u32,
     pub mine_truce: Span,

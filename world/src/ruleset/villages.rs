@@ -15,6 +15,8 @@ pub(crate) struct VillageRules {
     pub plots: u64,
     /// In one queue.
     pub jobs: u64,
+    /// Whether men with no station are posted inside its walls.
+    pub posts_inside: bool,
     /// The share of its build time for which a damaged building is out...
     pub damaged_share: Fixed,
     /// ...and the least time.

@@ -12,6 +12,7 @@ use crate::prelude::*;
 pub(crate) struct ScoutRules {
     pub unit: Key,
     pub reports: u32,
+    pub forfeits: bool,
     pub bot_trusts: Span,
 }
 
@@ -20,6 +21,7 @@ pub(crate) struct ScoutRules {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SupplyRules {
     pub baseline: PerTerrain<u32>,
+    pub counts_men: bool,
     pub own_land: Fixed,
     pub enemy_land: Fixed,
     pub winter: Fixed,
@@ -44,6 +46,7 @@ pub(crate) struct WarRules {
     pub defiance: Span,
     pub title_cost: Amount,
     pub offer_lasts: Span,
+    most_ransom: Amount,
 }
 
 impl ScoutRules {
@@ -87,6 +90,11 @@ impl WarRules {
 }
 
 impl Ruleset {
+    /// The most gold that a lord may set aside in an offer for these men of theirs.
+    pub(crate) fn most_ransom(&self, men: &Counts) -> u64 {
+        self.war.most_ransom.0.saturating_mul(self.worth(men).max(1))
+    }
+
     /// The whole turns from `then` to `now`.
     pub(crate) fn turns_between(&self, then: WorldTime, now: WorldTime) -> u32 {
         u32::try_from(now.since(then).millis() / self.time.turn.millis()).unwrap_or(u32::MAX)

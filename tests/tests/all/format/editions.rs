@@ -79,6 +79,37 @@ fn a_living_world_moves_on_with_what_its_operator_changed_and_never_back() {
     assert_eq!(game.world().rules().changes(), changes);
 }
 
+/// The starting palisade runs round the tiles from 12 to 19, and has room for 144 men on the ground.
+#[test]
+fn in_edition_2_a_garrison_begins_inside_its_walls() {
+    let outside = |edition| {
+        let world = json!({
+        "provinces": { "Ash": {} },
+        "lords": { "alice": {}, "bob": {} },
+        "villages": {
+        "Ashford": { "lord": "alice", "province": "Ash", "layout": "village", "troops": { "archer": 16, "militia": 18, "peasant": 100, "captain": 2 } },
+        "Bobton": { "lord": "bob", "province": "Ash", "troops": { "captain": 1 } },
+        },
+        });
+        let mut log = Vec::new();
+        let rules = Ruleset::of_edition(edition).unwrap();
+        let mut game = Game::found(&Founding::stated(1, rules.clone(), &world), &mut log).unwrap();
+        let raid = json!({ "by": "bob", "command": "raid", "from": "Bobton", "target": "Ashford", "troops": { "captain": 1 } });
+        assert!(game.send(&Order::from_json(raid).unwrap(), &mut log).is_ok());
+        let battle = log.iter().flat_map(|record| record.battles()).next().unwrap();
+        let replay = json!(battle.setup().replay(&rules, battle.seed()).unwrap());
+        let soldiers = replay["soldiers"].as_array().unwrap().iter();
+        let defenders: Vec<_> = soldiers.filter(|man| man["side"] == "defender").collect();
+        assert_eq!(defenders.len(), 136);
+        let is_within = |man: &&&Value| {
+            [0, 1].iter().all(|axis| (12..=20).contains(&man["at"][axis].as_u64().unwrap()))
+        };
+        defenders.len() - defenders.iter().filter(is_within).count()
+    };
+    assert!(outside(1) > 0);
+    assert_eq!(outside(2), 0);
+}
+
 #[test]
 fn a_new_world_is_of_the_latest_edition_unless_its_file_says_otherwise() {
     let sandbox = Sandbox::new();

@@ -2,6 +2,7 @@
 
 mod editions;
 mod layout;
+mod present;
 mod shape;
 mod state;
 mod worlds;

@@ -19,7 +19,7 @@ struct Answer {
     is: Value,
 }
 
-fn golden_worlds() -> Vec<PathBuf> {
+pub fn golden_worlds() -> Vec<PathBuf> {
     let entries = fs::read_dir(in_repository("tests/golden")).unwrap();
     let folders = entries.map(|entry| entry.unwrap().path());
     let worlds: Vec<_> = folders.filter(|folder| folder.join("world").is_dir()).collect();
@@ -39,7 +39,7 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn sandbox_with(golden: &Path) -> Sandbox {
+pub fn sandbox_with(golden: &Path) -> Sandbox {
     let sandbox = Sandbox::new();
     copy(golden, &sandbox.path(""));
     sandbox
@@ -63,7 +63,9 @@ fn upholds(now: &Value, frozen: &Value) -> bool {
 }
 
 fn check_answers(sandbox: &Sandbox, world: &str) {
-    let answers = fs::read_to_string(sandbox.path("answers.jsonl")).unwrap();
+    // A world's answers are never rewritten, so more of them go in a second file.
+    let more = fs::read_to_string(sandbox.path("answers-2.jsonl")).unwrap_or_default();
+    let answers = fs::read_to_string(sandbox.path("answers.jsonl")).unwrap() + &more;
     assert!(!answers.is_empty());
     for line in answers.lines() {
         let Answer { at, path, is } = serde_json::from_str(line).unwrap();

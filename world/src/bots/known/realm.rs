@@ -38,7 +38,8 @@ impl<'w> Known<'w> {
     }
 
     pub fn free_house_name(self, wanted: &Name) -> Name {
-        self.world.free_name(Space::Houses, wanted)
+        let is_free = |name: &Name| self.world.check_new_name(Space::Houses, name).is_ok();
+        names_like(wanted).find(is_free).expect("numbers do not run out")
     }
 
     /// `wanted`, numbered if an army that the lord sees has that name.
@@ -59,8 +60,8 @@ impl<'w> Known<'w> {
         forts::check_ground(self.world, self.id, province).is_ok()
     }
 
-    pub fn has_land_to_start_again_on(self) -> bool {
-        empty_land(self.world).next().is_some()
+    pub fn may_start_again(self) -> bool {
+        self.world.may_resettle(self.id) && empty_land(self.world).next().is_some()
     }
 
     /// The villages within `steps` of a province, nearest first.

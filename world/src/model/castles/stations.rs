@@ -43,6 +43,16 @@ pub(crate) fn at_posts(
 }
 
 impl Castle {
+    /// Where a garrison of `men` stands in a battle: first a group for each station, then the rest.
+    pub fn manned_by(&self, rules: &Ruleset, men: Counts) -> Vec<castle::Troops> {
+        let groups = groups(rules, men, &self.stations);
+        if !rules.village.posts_inside {
+            return groups;
+        }
+        let posted = castle::post_inside(&rules.castle, self.size, &self.standing(), groups);
+        posted.expect("a castle is checked as it is built")
+    }
+
     /// Refuses stations of unknown units or off the grid, and returns how many men they take.
     pub fn check_stations(
         &self,

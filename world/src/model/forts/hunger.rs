@@ -1,7 +1,9 @@
 //! Garrisons that are cut off, and their Morale.
 
+use super::Timer;
 use crate::base::{Numbered, of_variant};
 use crate::model::march::Errand;
+use crate::model::waits::Wait;
 use crate::model::{Post, World};
 use crate::prelude::*;
 
@@ -72,7 +74,28 @@ impl Stronghold {
 }
 
 impl World {
+    /// Where a blockade takes men in proportion, hunger ends the moment that they are too few.
     pub(crate) fn months_starved(&self, place: Stronghold) -> u32 {
-        self.hunger.get(place).copied().unwrap_or(0)
+        let counts =
+            |_: &&u32| self.rules.siege.blockade == Fixed::ZERO || self.is_blockaded(place);
+        self.hunger.get(place).filter(counts).copied().unwrap_or(0)
+    }
+
+    /// Whether a place is going hungry in this month of its siege. Only men who will have been in
+    /// camp for the whole of that month count towards the proportion.
+    pub(crate) fn is_blockaded(&self, place: Stronghold) -> bool {
+        let (share, besiegers) = (self.rules.siege.blockade, besiegers(self, place));
+        let ends = self.timers.due(Timer::MonthEnds(place)).unwrap_or_default();
+        let has_stayed = |id: &&ArmyId| {
+            self.wait(**id, Wait::Blockade) <= ends
+                && self.armies[**id]
+                    .camp
+                    .as_ref()
+                    .is_some_and(|camp| camp.since + self.rules.time.month <= ends)
+        };
+        let men =
+            besiegers.iter().filter(has_stayed).map(|id| self.troops_at(Post::Army(*id)).men());
+        !besiegers.is_empty()
+            && men.sum::<u64>() >= share.ceil_of(self.troops_at(place.post()).men())
     }
 }

@@ -60,7 +60,7 @@ pub(crate) fn defend_village(d: &mut Decision, id: VillageId, army: ArmyId, why:
     works::collect(d, id, Queue::Castle);
     let defender = Defender {
         bonuses: bonuses(d, Some(village.lord), Side::Defender),
-        troops: groups(d.rules, d.troops(Post::Village(id)).counts(), &castle.stations),
+        troops: castle.manned_by(d.rules, d.troops(Post::Village(id)).counts()),
     };
     let attacker = attackers(d, army);
     let setup = Setup { size: castle.size, pieces: castle.standing(), defender, attacker };

@@ -25,7 +25,7 @@ pub(crate) struct Join {
 
 impl OperatorOrder for Join {
     fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
-        d.world.check_free(Space::Lords, &self.lord)?;
+        d.world.check_new_name(Space::Lords, &self.lord)?;
         let lord = welcome(d, &self.lord, self.bot)?;
         d.book(operator::Event::TokenIssued { lord });
         d.reply("lord", &self.lord);
@@ -38,6 +38,7 @@ pub(crate) fn welcome(d: &mut Decision, name: &Name, bot: bool) -> Result<LordId
     let seat = take_seat(d)?;
     let lord = create(d, name, bot);
     settle(d, lord, &seat);
+    d.protect(lord, d.rules.lords.protection);
     Ok(lord)
 }
 
@@ -62,7 +63,7 @@ pub(super) fn seat_in(world: &World, province: ProvinceId) -> Seat {
     Seat { province, village: suffixed(&world.map.land(province).name, "Keep") }
 }
 
-/// Gives `lord` a new village at `seat`, with all that a new lord starts with.
+/// Gives `lord` a new village at `seat`, with all that a new lord starts with but protection.
 pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
     let start = &d.rules.start;
     let name = d.world.free_name(Space::Places, &seat.village);
@@ -76,7 +77,7 @@ pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
     buildings::erect(d, village, lord, &start.buildings);
     villages::stock(d, village, lord, &start.stores);
     d.raise(Post::Village(village), &start.troops);
-    d.protect(lord, d.rules.lords.protection);
+
     d.reply("village", &name);
     village
 }

@@ -9,7 +9,8 @@ use crate::prelude::*;
 use crate::rules::{Decision, LordOrder, march};
 
 /// Starts again after an eviction: a new village with all that a newcomer has, protection
-/// included unless you are attacking a lord or lately have. Renown, research and armies are kept.
+/// included unless you are attacking a lord, lately have, or still have a large army. Renown,
+/// research and armies are kept. The rules may limit how often.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Resettle {}
@@ -20,13 +21,23 @@ impl LordOrder for Resettle {
         if !world.lords[lord].villages.is_empty() {
             return Err(Refusal::invalid("only a lord with no village can start again"));
         }
+        if !world.may_resettle(lord) {
+            let message =
+                format!("a lord may start again {} times, and you have", d.rules.lords.resettles.0);
+            return Err(Refusal::new("not_available", message));
+        }
         let full = || Refusal::new("world_full", "there is no free land to start again on");
         let province = find_land(world, lord).ok_or_else(full)?;
         let village = settle(d, lord, &seat_in(world, province));
+        let men: u64 = world.posts_of(lord).map(|post| world.troops_at(post).men()).sum();
+        let is_sheltered = d.has(Force::Protection) && men <= d.rules.lords.resettle_shelters.0;
+        if is_sheltered {
+            d.protect(lord, d.rules.lords.protection);
+        }
         march::house_the_homeless(d, lord, village);
-        if d.has(Force::Protection) && is_an_attacker(d, lord) {
+        if is_sheltered && is_an_attacker(d, lord) {
             d.emit(Audience::Everyone, lords::Event::ProtectionForfeited { lord });
-        } else if d.has(Force::Protection) {
+        } else if is_sheltered {
             d.change_sides(&[lord]);
         }
         Ok(())

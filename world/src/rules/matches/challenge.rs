@@ -34,6 +34,7 @@ impl LordOrder for Challenge {
             self.mine.as_ref().map(|name| mines::contestable(world, d.now, [lord, rival], name));
         let mine = mine.transpose()?;
         let is_held = mine.is_some_and(|mine| world.holding(mine).holder.is_some());
+        within("stake", self.stake.0, 0..=d.rules.matches.most_stake.0)?;
         let stakes = match (is_held, self.stake.0) {
             (true, 0) => [d.rules.matches.mine_fee.0, 0],
             (true, _) => {

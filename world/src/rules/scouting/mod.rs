@@ -42,6 +42,7 @@ impl LordOrder for Scout {
         let (target, province) = d.world.target_named(&self.target)?;
         if let Target::Village(village) = target {
             d.world.check_may_attack(Some(lord), d.world.villages[village].lord, d.now)?;
+            spy(d, lord);
         }
         d.set_out(marcher, Errand::Scout(target), province)
     }
@@ -51,6 +52,10 @@ impl LordOrder for Scout {
 /// many scouts at home notices them.
 pub(crate) fn look(d: &mut Decision, army: ArmyId, target: Target) {
     if let Some(lord) = d.world.armies[army].lord {
+        if matches!(target, Target::Village(_)) {
+            // The lord may have started again since the scouts set out.
+            spy(d, lord);
+        }
         let report = Box::new(Report::of(d, target));
         let watchers = report.troops.iter().filter(|(unit, _)| d.rules.units[*unit].march.scout);
         let watchers: u64 = watchers.map(|(_, men)| men).sum();
@@ -62,4 +67,11 @@ pub(crate) fn look(d: &mut Decision, army: ArmyId, target: Target) {
         }
     }
     d.send_home(army, false, "the_scouting_is_done");
+}
+
+/// Where the rules say so, a lord who scouts another can be scouted back.
+fn spy(d: &mut Decision, lord: LordId) {
+    if d.rules.scouting.forfeits {
+        d.forfeit_protection(lord);
+    }
 }

@@ -2,7 +2,7 @@
 
 use holdfast_battle::castle::{PieceKind, Placement, Tile};
 
-use crate::model::castles::{self, Piece, Status};
+use crate::model::castles::{Piece, Status};
 use crate::model::march::Target;
 use crate::model::scouting::Report;
 use crate::model::{Post, Purse};
@@ -21,7 +21,7 @@ impl Report {
                 stores = world.contents(Purse::Village(id), d.now);
                 size = castle.size;
                 pieces = in_runs(rules, built);
-                groups = castles::groups(rules, troops.clone(), &castle.stations);
+                groups = castle.manned_by(rules, troops.clone());
             }
             Target::Site(id) => {
                 let site = &world.sites[id];

@@ -78,6 +78,7 @@ impl LordOrder for OfferRansom {
             let message = format!("that frees no prisoner of yours or of {}", self.to);
             return Err(Refusal::new("no_prisoners", message));
         }
+        within("pay", self.pay.0, 0..=d.rules.most_ransom(&receive))?;
         call_off(d, by, to, "withdrawn");
         d.pay(Purse::Treasury(by), &gold(self.pay.0), "ransom")?;
         let number = d.world.lords[by].captivity.offers_made + 1;

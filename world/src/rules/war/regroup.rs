@@ -1,6 +1,7 @@
 //! The orders `split` and `merge`.
 
 use super::roster;
+use crate::model::forts::Stronghold;
 use crate::model::march::{Army, Errand, Stance, Timer};
 use crate::model::names::untagged;
 use crate::model::siege;
@@ -160,6 +161,14 @@ pub(crate) fn take_in(d: &mut Decision, id: ArmyId, from: Post, men: &Counts) {
         if world.timers.due(siege::Timer::Assault(id)).is_some_and(|due| due < ready) {
             d.after(ready.since(d.now), siege::Timer::Assault(id));
         }
+    }
+    let blockaded = match host.errand {
+        Errand::Siege { village, .. } => Some(Stronghold::Village(village)),
+        Errand::Invest { fort, .. } => Some(Stronghold::Fort(fort)),
+        _ => None,
+    };
+    if blockaded.is_some_and(|place| host.camp.is_some() && !world.is_blockaded(place)) {
+        d.wait_until(id, Wait::Blockade, d.now + d.rules.time.month);
     }
     // If they bring it out of hiding, it meets whoever is there.
     d.then(if world.is_in_the_open(id) { Timer::CarriesOn(id) } else { Timer::Arrives(id) });

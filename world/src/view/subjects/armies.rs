@@ -66,7 +66,8 @@ fn describe_supply(view: &View, id: ArmyId) -> Value {
     let winter = world.weather(army.province, view.now) == Weather::Winter;
     let is_known = &|army| view.sees_army(army);
     let outlook = Outlook { time: view.now, winter, trust_lines: true, is_known };
-    let mut unfed = unfed(world, army.province, outlook).remove(&id).unwrap_or_default();
+    let unfed = unfed(world, army.province, outlook).remove(&id).unwrap_or_default();
+    let mut unfed: Vec<usize> = unfed.into_iter().map(|(place, _)| place).collect();
     unfed.sort_unstable();
     json!({
         "value": value(world, army.province, lord, outlook),
