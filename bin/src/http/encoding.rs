@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::{Arc, OnceLock};
 
 use axum::body::{Body, Bytes};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
@@ -14,6 +14,9 @@ use serde::Serialize;
 use super::account::{Account, Unread};
 use super::fault::Result;
 
+/// For what holds no secret and seldom changes: a browser keeps it, and asks by its tag.
+pub(super) const MAY_BE_KEPT: [(HeaderName, &str); 1] =
+    [(header::CACHE_CONTROL, "private, no-cache")];
 /// A shorter body takes longer to compress than to send.
 const LEAST_COMPRESSED: usize = 4096;
 /// RFC 1952: the header of a gzip member with no name or date, and an empty last block.

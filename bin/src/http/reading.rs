@@ -17,7 +17,7 @@ use super::caller::Caller;
 use super::encoding::Piece;
 use super::fault::{Fault, Result};
 
-/// A lord who has lately spent this many seconds on reads is kept out of the quick lane.
+/// A lord who has lately spent this many seconds on reads waits with others who have.
 const HEAVY_READER: f64 = 0.25;
 
 /// Where lords' reads wait for a thread, so that a quick one is never behind a long one.
@@ -28,16 +28,19 @@ pub(super) enum Lane {
     /// For what is built once for everyone. It takes one at a time, so that nobody is charged for
     /// waiting while another builds it.
     Shared,
+    /// For the quick and long reads of a lord who has lately read much.
+    Heavy,
 }
 
 /// The permits of each lane.
-pub(super) struct Lanes([Arc<Semaphore>; 3]);
+pub(super) struct Lanes([Arc<Semaphore>; 4]);
 
 impl Default for Lanes {
     fn default() -> Lanes {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Lanes(
-            [cores.max(8), (cores / 2).max(1), 1].map(|permits| Arc::new(Semaphore::new(permits))),
+            [cores.max(8), cores.max(4), 1, (cores / 2).max(1)]
+                .map(|permits| Arc::new(Semaphore::new(permits))),
         )
     }
 }
@@ -88,7 +91,7 @@ impl Api {
         let own = caller.account.reading.clone().acquire_owned().await;
         caller.account.await_room(Budget::Reading).await?;
         let is_heavy = caller.account.spent(Budget::Reading) > HEAVY_READER;
-        let lane = if is_heavy && lane == Lane::Quick { Lane::Long } else { lane };
+        let lane = if is_heavy && lane != Lane::Shared { Lane::Heavy } else { lane };
         let shared = match caller.lord {
             Some(_) => Some(self.lanes.0[lane as usize].clone().acquire_owned().await),
             None => None,

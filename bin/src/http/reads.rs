@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use chrono::{SecondsFormat, Utc};
 use holdfast_world::text::Name;
 use holdfast_world::{Path, Span, Subject, WorldTime};
@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 
 use super::api::Api;
 use super::caller::{Caller, Operator};
-use super::encoding::Piece;
+use super::encoding::{MAY_BE_KEPT, Piece};
 use super::fault::{Fault, Result};
 use super::input::{self, Params, Tail};
 use super::past::Vantage;
@@ -135,8 +135,8 @@ pub(super) async fn rules(
     caller: Caller,
     Params(vantage): Params<Vantage>,
 ) -> Result<Response> {
-    api.read_pieces(&caller, Lane::Quick, move |api, caller| {
+    let rules = api.read_pieces(&caller, Lane::Quick, move |api, caller| {
         Ok(vec![api.shared.rules(vantage.open(api, caller)?.world().rules())?])
-    })
-    .await
+    });
+    Ok((MAY_BE_KEPT, rules.await?).into_response())
 }

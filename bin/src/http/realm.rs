@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use holdfast_world::text::quoted;
 use holdfast_world::{Area, Atlas, Realm, RealmIndex, RealmPart, Standing, WorldTime};
@@ -12,7 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::api::Api;
 use super::caller::Caller;
-use super::encoding::Piece;
+use super::encoding::{MAY_BE_KEPT, Piece};
 use super::fault::{Fault, Result};
 use super::input::{self, Params};
 use super::past::Vantage;
@@ -26,7 +25,7 @@ const QUICK_ENTRIES: usize = 2000;
 #[utoipa::path(get, path = "/v1/map", responses((status = 200, description = "The map", body = Atlas)))]
 pub(super) async fn map(State(api): State<Arc<Api>>, caller: Caller) -> Result<Response> {
     let map = api.read_pieces(&caller, Lane::Shared, |api, _| Ok(vec![api.shared.map(&api.shard)]));
-    Ok(([(header::CACHE_CONTROL, "private, no-cache")], map.await?).into_response())
+    Ok((MAY_BE_KEPT, map.await?).into_response())
 }
 
 #[derive(Deserialize, IntoParams)]
