@@ -55,13 +55,15 @@ pub use self::view::{Path, PathError, View};
 
 #[doc(hidden)]
 pub use self::{
+    base::trace::{Mixer, Row, Trace},
     map::MAX_LORDS,
     model::operator::ShardEffect,
     model::receipts::ID_WINDOW,
     model::world::{STATE_LAYOUT, Snapshot},
     rules::RULES_REVISION,
     view::{
-        Area, Aspects, Atlas, Hearers, Realm, RealmIndex, RealmList, RealmPart, Standing, Tidings,
+        Area, Atlas, Hearers, Makeup, Realm, RealmIndex, RealmList, RealmPart, Standing, Term,
+        Tidings, Vocabulary,
     },
     view::{Muster, OCCASIONS, Summary, WhatIf, books},
 };

@@ -6,7 +6,7 @@ use holdfast_world::{Path, Record};
 
 use super::past::{Between, Dir, Viewer};
 use super::{Global, Output, Result, note, opening};
-use crate::history::{self, Detail, History, Moment, Story, passage};
+use crate::history::{self, Detail, Filter, History, Moment, Selection, passage};
 
 /// How often a followed log is looked at.
 const POLL: Duration = Duration::from_millis(100);
@@ -19,15 +19,23 @@ Each passage starts with its record and its world time, and either is a moment.
 Examples:
   holdfast log my-world --from 2d --to 3d
   holdfast log my-world --about armies/first
+  holdfast log my-world --about lords/alice/gold --order raid,siege
   holdfast log my-world --from now --follow")]
 pub(super) struct Args {
     #[command(flatten)]
     world: Dir,
     #[command(flatten)]
     range: Between,
-    /// Only the life of one army, village, lord or other thing, or what led to a battle
+    /// Only the life of one army, village, lord or other thing, what led to a battle, or the records
+    /// that changed one value
     #[arg(long, value_name = "PATH")]
     about: Option<Path>,
+    /// Only records with an event of one of these kinds, such as goods.moved or battles
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    kind: Vec<String>,
+    /// Only orders with one of these commands, such as raid
+    #[arg(long, value_name = "COMMAND", value_delimiter = ',')]
+    order: Vec<String>,
     /// Keep telling what a running shard adds, until Ctrl-C
     #[arg(long, short)]
     follow: bool,
@@ -57,25 +65,26 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
         }
         Err(error) => return Err(error.into()),
     };
-    let viewer = (!args.viewer.is_operator()).then(|| args.viewer.seek(&history, &Moment::Now));
-    let detail = match viewer.transpose()?.and_then(|scene| scene.viewer()) {
+    let viewpoint = args.viewer.of(&history)?;
+    let filter =
+        Filter { about: args.about.unwrap_or_default(), kinds: args.kind, orders: args.order };
+    let detail = match viewpoint.lord() {
         Some(lord) => Detail::SeenBy(lord),
-        None if args.all => Detail::All,
-        None if args.about.is_some() => Detail::Books,
+        // Such a record may have no sentence but its headline.
+        None if args.all || !filter.kinds.is_empty() || filter.about.parts().len() > 2 => {
+            Detail::All
+        }
+        None if !filter.about.parts().is_empty() => Detail::Books,
         None => Detail::News,
     };
     let mut teller = Teller { out, detail, wants_json: global.json };
-    let about = args.about.filter(|path| !path.parts().is_empty());
-    let story = about.map(|path| history.story(&path, last)).transpose()?;
-    match &story {
-        Some(story) => teller.tell(history.tell(story, first..=last)?)?,
-        None => teller.tell(history.records(first..=last)?)?,
-    }
+    let selection = viewpoint.select(&filter, last)?;
+    teller.tell(selection.records(first..=last)?)?;
     teller.out.flush()?;
-    if let Some(seq) = story.as_ref().and_then(Story::earlier_holder).filter(|seq| *seq >= first) {
+    if let Some(seq) = selection.earlier_holder().filter(|seq| *seq >= first) {
         note(format!("An earlier army had this name; --to {seq} tells of that one."));
     }
-    if goes_on { teller.follow(history, story, to) } else { Ok(()) }
+    if goes_on { teller.follow(history, selection, to) } else { Ok(()) }
 }
 
 /// Whether a moment that is outside the log is past its end.
@@ -104,15 +113,13 @@ impl Teller<'_> {
     }
 
     /// Tells of the records that come after those of `history`, until `to` comes.
-    fn follow(&mut self, mut history: History, mut story: Option<Story>, to: Moment) -> Result {
+    fn follow(&mut self, mut history: History, mut selection: Selection, to: Moment) -> Result {
         let stops = opening::stops()?;
         while !self.out.is_closed() && stops.recv_timeout(POLL).is_err() {
-            let first = history.last_seq() + 1;
             history.refresh()?;
             let end = history.locate(&to).ok().filter(|_| to != Moment::Now);
-            let records = history.records(first..=end.map_or(u64::MAX, |end| end.seq))?;
-            let mut is_wanted = |record: &Record| story.as_mut().is_none_or(|s| s.follow(record));
-            self.tell(records.filter(|record| record.as_ref().ok().is_none_or(&mut is_wanted)))?;
+            let records = selection.follow(history.clone(), end.map_or(u64::MAX, |end| end.seq))?;
+            self.tell(records.into_iter().map(Ok))?;
             self.out.flush()?;
             if end.is_some() {
                 break;

@@ -36,6 +36,7 @@ mod rules;
 mod run;
 mod saving;
 mod send;
+mod series;
 mod serving;
 mod simulate;
 mod soak;
@@ -104,6 +105,7 @@ enum Command {
     Index(index::Args),
     Why(why::Args),
     Find(find::Args),
+    Series(series::Args),
     Ledger(ledger::Args),
     Battles(battles::Args),
     Diff(diff::Args),
@@ -139,6 +141,7 @@ impl Command {
             Command::Index(args) => index::run(args, global, out),
             Command::Why(args) => why::run(args, global, out),
             Command::Find(args) => find::run(args, global, out),
+            Command::Series(args) => series::run(args, global, out),
             Command::Ledger(args) => ledger::run(args, global, out),
             Command::Battles(args) => battles::run(args, global, out),
             Command::Diff(args) => diff::run(args, global, out),

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Failure, Global, Output, Result};
 use crate::folder::Archive;
-use crate::history::{History, Moment, Point, Scene};
+use crate::history::{History, Moment, Point, Scene, Viewpoint};
 
 /// The world asked about.
 #[derive(clap::Args)]
@@ -40,8 +40,8 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
-    pub fn is_operator(&self) -> bool {
-        self.lord.is_none()
+    pub fn of(&self, history: &History) -> Result<Viewpoint> {
+        Ok(history.seen_by(self.lord.as_deref())?)
     }
 
     pub fn seek(&self, history: &History, moment: &Moment) -> Result<Scene> {

@@ -9,8 +9,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::opening::{self, Bots};
 use super::summary::Summary;
 use super::{Failure, Global, Output, Result};
-use crate::folder::Archive;
-use crate::index::Job;
 use crate::shard::{self, Shard};
 
 /// Advance a stopped world as fast as it can go, with the bots playing
@@ -35,7 +33,8 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let (world, now) = (shard.world().clone(), shard.now());
     played.and(shard.close())?;
     if stops.is_empty() {
-        Archive::open(&args.dir)?.try_to_write_index(&Job::default());
+        let indexed = super::index::write(&args.dir, false, &stops);
+        indexed.map(drop).unwrap_or_else(|error| tracing::warn!("{error}"));
     }
 
     let (summary, span) = (Summary::of(&world, now), now.since(from));

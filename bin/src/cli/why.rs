@@ -2,7 +2,7 @@
 
 use holdfast_world::Path;
 
-use super::past::{self, At, Dir};
+use super::past::{self, At, Dir, Viewer};
 use super::{Global, Output, Result};
 
 /// Show the record that last changed a value, and the chain of causes behind it
@@ -10,7 +10,8 @@ use super::{Global, Output, Result};
 #[command(after_help = "\
 Examples:
   holdfast why my-world armies/first
-  holdfast why my-world lords/alice/gold --at 'tuesday 18:00'")]
+  holdfast why my-world lords/alice/gold --at 'tuesday 18:00'
+  holdfast why my-world villages/Ashford/stores/wood --as alice")]
 pub(super) struct Args {
     #[command(flatten)]
     world: Dir,
@@ -18,9 +19,11 @@ pub(super) struct Args {
     path: Path,
     #[command(flatten)]
     moment: At,
+    #[command(flatten)]
+    viewer: Viewer,
 }
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let history = args.world.open(global)?;
-    past::answer(out, &history.why(&args.path, history.locate(&args.moment.at)?)?)
+    past::answer(out, &args.viewer.of(&history)?.why(&args.path, history.locate(&args.moment.at)?)?)
 }

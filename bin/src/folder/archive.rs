@@ -34,7 +34,7 @@ impl Archive {
         Archive { uses_snapshots, ..self }
     }
 
-    pub(super) fn ignores_snapshots(&self) -> bool {
+    pub(crate) fn ignores_snapshots(&self) -> bool {
         !self.uses_snapshots
     }
 

@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use holdfast_world::{Record, World};
+use holdfast_world::{Record, World, WorldTime};
 
 use super::{Archive, Error, Result};
+use crate::index::values::{self, Past};
 use crate::index::{Book, Job, Log, Mentions};
 
 impl Archive {
@@ -14,6 +15,7 @@ impl Archive {
     pub(crate) fn write_index(&self, job: &Job) -> io::Result<()> {
         self.remove_old_index();
         let written = Mentions::write(self, job).and_then(|()| self.write_books(job));
+        let written = written.and_then(|()| values::write(self, job));
         written.map_err(|cause| {
             let folder = self.folder().display();
             io::Error::other(format!("the index of {folder} could not be written: {cause}"))
@@ -58,5 +60,23 @@ impl Log for Archive {
 
     fn chain_at(&self, seq: u64) -> Option<[u8; 32]> {
         Some(self.log().position(seq).ok()?.hash.0)
+    }
+}
+
+impl Past for Archive {
+    fn snapshots(&self) -> Result<Vec<u64>> {
+        Archive::snapshots(self)
+    }
+
+    fn world_at(&self, seq: u64) -> Result<World> {
+        Archive::world_at(self, seq)
+    }
+
+    fn time_of(&self, seq: u64) -> Result<WorldTime> {
+        Ok(WorldTime::from_millis(self.log().position(seq)?.time))
+    }
+
+    fn now(&self) -> Result<WorldTime> {
+        Archive::now(self)
     }
 }

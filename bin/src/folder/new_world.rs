@@ -7,7 +7,7 @@ use holdfast_persistence::{Commit, Draft, Entry, Options};
 use holdfast_world::{Record, WorldTime};
 
 use super::{Archive, Error, Mark, Result, Spacing};
-use crate::index::Job;
+use crate::index::{Job, Mentions};
 
 /// Records are committed in groups of about this size.
 const COMMIT_BYTES: usize = 1 << 20;
@@ -96,7 +96,9 @@ impl NewWorld {
         let archive = Archive::open(&self.folder)?;
         if archive.log().end().bytes >= Spacing::LEAST {
             Spacing::at_least(Spacing::LEAST).rebuild(&archive, &self.options)?;
-            archive.try_to_write_index(&Job::default());
+            // The rest of the index can wait for a shard, and this part spares its first readers.
+            let written = Mentions::write(&archive, &Job::default());
+            written.unwrap_or_else(|error| tracing::warn!("the new world has no index: {error}"));
         }
         Ok(archive)
     }

@@ -4,13 +4,13 @@ use std::fmt;
 
 use holdfast_world::battles::{Battle, Engine, Replay};
 use holdfast_world::text::quoted;
-use holdfast_world::{Aspects, LordId, PathError, RULES_REVISION, Record, Ruleset};
+use holdfast_world::{LordId, PathError, RULES_REVISION, Record, Ruleset};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Error, History, Result};
 use crate::files;
-use crate::index::Topic;
+use crate::index::{Aspects, Topic};
 
 /// A battle with the rules that it was fought under, fought again by this build.
 #[derive(Clone, Debug)]

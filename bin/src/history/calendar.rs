@@ -40,9 +40,9 @@ impl Calendar {
     }
 }
 
-/// A real time in the local zone, as a moment that commands take.
+/// A real time in the local zone with its offset, as a moment that commands take.
 pub(super) fn local(real: impl Into<DateTime<Utc>>) -> String {
-    real.into().with_timezone(&Local).format("%Y-%m-%d %H:%M:%S").to_string()
+    real.into().with_timezone(&Local).format("%Y-%m-%d %H:%M:%S%:z").to_string()
 }
 
 /// Serializes a real time in UTC, to the millisecond.

@@ -1,181 +1,198 @@
-//! Finding the records that changed a value.
+//! Finding the records that changed a value, and when time last did.
 //!
-//! Only the records that the index names for a path are looked at. Between two of them the value
-//! should follow one course; if it does not, a record that does not name its subject has changed
-//! it, and that one is found by bisection.
+//! A stretch is replayed unless the index says that the value stood still in it. The value is read
+//! on both sides of each record that writes a row which it was read from.
 
 use holdfast_world::text::Name;
-use holdfast_world::{Aspects, Path, Subject, World, WorldTime};
+use holdfast_world::{Path, Record, Trace, World, WorldTime};
+use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{History, Result};
-use crate::index::Topic;
-
-/// How many records are each tried for a path that is not within one subject.
-const TRIED_IN_TURN: u64 = 1000;
+use super::{Point, Result, Viewpoint};
+use crate::index::values::Stretch;
+use crate::index::{Aspects, Topic};
 
 /// A record that changed a value there and then.
 #[derive(Clone, Debug)]
 pub(super) struct Change {
-    pub seq: u64,
+    pub record: Record,
     pub before: Option<Value>,
     pub after: Option<Value>,
+    /// The world just after it.
+    pub world: World,
 }
 
-/// What lies behind a value.
-#[derive(Debug, Default)]
-pub(super) struct Origin {
-    /// None if it has never had a value.
-    pub change: Option<Change>,
-    /// The last record since then that altered how it changes by itself, as a recruit order does.
-    pub course: Option<u64>,
+/// What became of a value in one stretch.
+pub(super) struct Course {
+    pub changes: Vec<Change>,
+    /// The last time that time alone changed it: the times between which it did, and the place among
+    /// the `worlds` of the one that it did so in.
+    pub drift: Option<(WorldTime, WorldTime, usize)>,
+    /// The world at the start, and after each record that may have altered the value or its future.
+    pub worlds: Vec<World>,
+    pub end: World,
 }
 
-/// A search back from one world.
-struct Retracing<'a> {
-    history: &'a History,
+/// A value being read in a world that goes on.
+struct Reader<'a> {
+    viewpoint: &'a Viewpoint,
     path: &'a Path,
-    now: WorldTime,
-    /// No record after this one changed the value.
-    cleared: World,
-    /// What the value would be by `now`, had there been no record after `cleared`.
-    outlook: Option<Value>,
-    origin: Origin,
+    course: Course,
+    value: Option<Value>,
+    time: WorldTime,
+    read: Trace,
 }
 
-impl History {
-    /// What lies behind the value at `path` in `world` at `now`.
-    pub(super) fn origin(&self, path: &Path, world: &World, now: WorldTime) -> Result<Origin> {
-        let (cleared, outlook) = (world.clone(), self.value(world, now, path));
-        let origin = Origin::default();
-        let mut search = Retracing { history: self, path, now, cleared, outlook, origin };
-        let mut suspects = self.suspects(path, world.seq()).peekable();
-        let (snapshots, mut batch_size) = (self.snapshots()?, 16);
-        while let Some(latest) = suspects.next().transpose()? {
-            // One replay from a snapshot serves a batch, which is then examined latest first.
-            let floor = snapshots.iter().rev().find(|at| **at < latest).map_or(0, |at| *at);
-            let mut batch = vec![latest];
-            let is_near = |seq: &Result<u64>| matches!(seq, Ok(seq) if *seq > floor);
-            while batch.len() < batch_size
-                && let Some(seq) = suspects.next_if(is_near)
-            {
-                batch.push(seq?);
-            }
-            for (before, after) in self.around(batch)?.into_iter().rev() {
-                if search.clear_back_to(&after)? || search.examine(before, &after) {
-                    return Ok(search.origin);
+impl Viewpoint {
+    /// Follows the value at `path` from `world` through record `last`, and on to `until`.
+    pub(super) fn follow(
+        &self,
+        path: &Path,
+        mut world: World,
+        (last, until): (u64, Option<WorldTime>),
+    ) -> Result<Course> {
+        let (worlds, time, mut written) = (vec![world.clone()], world.time(), Trace::default());
+        let course = Course { changes: Vec::new(), drift: None, worlds, end: World::default() };
+        let mut reader =
+            Reader { viewpoint: self, path, course, value: None, time, read: Trace::default() };
+        reader.look(time);
+        let is_of_battles = path.parts().first().is_some_and(|top| Name::same(top, "battles"));
+        for record in self.history.records(world.seq() + 1..=last)? {
+            let record = record?;
+            reader.follow_turns(record.time(), &world);
+            world.apply_traced(&record, &mut written);
+            let is_read = |row| reader.read.rows.binary_search(row).is_ok();
+            let brings_a_battle = is_of_battles && record.battles().next().is_some();
+            if written.rows.iter().any(is_read) || record.sets_rules() || brings_a_battle {
+                reader.drift_to(record.time());
+                reader.course.worlds.push(world.clone());
+                let before = reader.look(record.time());
+                if before != reader.value {
+                    let (after, world) = (reader.value.clone(), world.clone());
+                    reader.course.changes.push(Change { record, before, after, world });
                 }
             }
-            batch_size = 4096.min(batch_size * 8);
         }
-        search.clear_back_to(&World::default())?;
-        Ok(search.origin)
+        let until = until.unwrap_or(world.time());
+        reader.follow_turns(until, &world);
+        reader.drift_to(until);
+        Ok(Course { end: world, ..reader.course })
     }
 
-    /// The first record after `world` that changes the value at `path`.
-    pub(super) fn next_change(&self, path: &Path, world: &World) -> Result<Option<Change>> {
-        let (mut world, mut known, last) = (world.clone(), world.clone(), self.last_seq());
-        let name = path.parts().get(1).filter(|_| Subject::is_collection(&path.parts()[0]));
-        for record in self.records(world.seq() + 1..=last)? {
-            let record = record?;
-            let is_named = |name: &String| record.subjects().any(|(_, n)| Name::same(n, name));
-            if !name.is_none_or(is_named) && record.seq() < last {
-                world.apply(&record);
-                continue;
-            }
-            let outlook = |world: &World| self.value(world, record.time(), path);
-            while outlook(&known) != outlook(&world) {
-                let expected = outlook(&known);
-                let (before, after) =
-                    self.bisect(known, world.clone(), |w| outlook(w) != expected)?;
-                if let Some(change) = self.change(path, &before, &after) {
-                    return Ok(Some(change));
-                }
-                known = after;
-            }
-            known = world.clone();
-            world.apply(&record);
-            if let Some(change) = self.change(path, &known, &world) {
-                return Ok(Some(change));
-            }
-            known = world.clone();
+    /// The same, over a whole stretch.
+    pub(super) fn replay(&self, path: &Path, stretch: &Stretch, to: Point) -> Result<Course> {
+        let until = (stretch.last == to.seq).then_some(to.time);
+        self.follow(path, self.history.world_at(stretch.after)?, (stretch.last, until))
+    }
+
+    /// Whether a record may have changed the value at `path` in `stretch`, and whether time may.
+    pub(super) fn may_change_in(&self, path: &Path, stretch: &Stretch) -> [bool; 2] {
+        let is_under = |top: &str| path.parts().first().is_some_and(|own| Name::same(own, top));
+        if self.lord.is_none() && (is_under("rules") || is_under("time") || is_under("season")) {
+            let records = stretch.after + 1..=stretch.last;
+            let mut setting_rules = self.history.mentions(Topic::rules(), Aspects::ANY, records);
+            return [setting_rules.next().is_some(), !is_under("rules")];
         }
-        Ok(None)
+        self.may_change(path, stretch.summary.as_deref())
     }
 
-    /// The records up to `last` that are likely to have changed the value at `path`, latest first.
-    fn suspects(&self, path: &Path, last: u64) -> impl Iterator<Item = Result<u64>> {
-        let topic = match path.parts() {
-            [top, ..] if Name::same(top, "rules") => Some(Topic::rules()),
-            [_, name, ..] => Some(Topic::named(name)),
-            _ => None,
+    /// The courses of those of `stretches` that are `wanted`, in the order given. Several are
+    /// replayed at a time, and no more than are taken.
+    pub(super) fn courses<'a>(
+        &'a self,
+        path: &'a Path,
+        stretches: impl Iterator<Item = &'a Stretch> + 'a,
+        to: Point,
+        wanted: impl Fn([bool; 2]) -> bool + 'a,
+    ) -> impl Iterator<Item = Result<Course>> + 'a {
+        let mut stretches =
+            stretches.filter(move |it| wanted(self.may_change_in(path, it))).peekable();
+        let wave = move || {
+            let mut wave = vec![stretches.next()?];
+            // A stretch that the index points to is most likely the one.
+            while wave.len() < rayon::current_num_threads() && wave[0].summary.is_none() {
+                let Some(next) = stretches.next_if(|it| it.summary.is_none()) else { break };
+                wave.push(next);
+            }
+            Some(wave.into_par_iter().map(|it| self.replay(path, it, to)).collect::<Vec<_>>())
         };
-        let is_indexed = match path.parts() {
-            [top, _, ..] if Subject::is_collection(top) => true,
-            _ => topic == Some(Topic::rules()),
-        };
-        let indexed = if is_indexed { last } else { last.saturating_sub(TRIED_IN_TURN) };
-        let mentions =
-            topic.map(|topic| self.mentions(topic, Aspects::of(path), 1..=indexed).rev());
-        (indexed + 1..=last).rev().map(Ok).chain(mentions.into_iter().flatten())
+        std::iter::from_fn(wave).flatten()
     }
 
-    /// The worlds before and after each of `records`, which are latest first. They come in order.
-    fn around(&self, mut records: Vec<u64>) -> Result<Vec<(World, World)>> {
-        let (Some(&last), Some(&first)) = (records.first(), records.last()) else {
-            return Ok(Vec::new());
+    /// The records after `after` and up to `to` that changed the value at `path`, in order.
+    pub(super) fn changes(&self, path: &Path, after: u64, to: Point) -> Result<Vec<Record>> {
+        let stretches = self.history.stretches(after.max(1), to)?;
+        let of_one = |stretch: &Stretch| -> Result<Vec<Record>> {
+            let course =
+                self.may_change_in(path, stretch)[0].then(|| self.replay(path, stretch, to));
+            let changes = course.transpose()?.into_iter().flat_map(|course| course.changes);
+            Ok(changes.map(|change| change.record).collect())
         };
-        let (mut world, mut pairs) = (self.world_at(first - 1)?, Vec::new());
-        for record in self.records(first..=last)? {
-            let record = record?;
-            let before = records.pop_if(|seq| *seq == record.seq()).map(|_| world.clone());
-            world.apply(&record);
-            pairs.extend(before.map(|before| (before, world.clone())));
-        }
-        Ok(pairs)
+        let later = stretches.par_iter().map(of_one).collect::<Result<Vec<_>>>()?;
+        let first = if after == 0 { self.founded(path)? } else { None };
+        Ok(first
+            .map(|change| change.record)
+            .into_iter()
+            .chain(later.into_iter().flatten())
+            .collect())
     }
 
-    /// What the record between two worlds did to the value at `path`, if anything.
-    fn change(&self, path: &Path, before: &World, after: &World) -> Option<Change> {
-        let seq = after.seq();
-        let [before, after] = [before, after].map(|world| self.value(world, after.time(), path));
-        (before != after).then_some(Change { seq, before, after })
+    /// The first record after `after` that changes the value at `path`.
+    pub(super) fn next_change(&self, path: &Path, after: u64) -> Result<Option<Change>> {
+        let to = self.history.end()?;
+        let stretches = self.history.stretches(after, to)?;
+        let first =
+            |course: Result<Course>| course.map(|it| it.changes.into_iter().next()).transpose();
+        self.courses(path, stretches.iter(), to, |may| may[0]).find_map(first).transpose()
+    }
+
+    /// The last record up to `to` that made a change to the value at `path` which is `wanted`,
+    /// leaving aside the founding.
+    pub(super) fn last_change(
+        &self,
+        path: &Path,
+        to: Point,
+        wanted: impl Fn(&Change) -> bool,
+    ) -> Result<Option<Change>> {
+        let stretches = self.history.stretches(1, to)?;
+        let last = |course: Result<Course>| {
+            course.map(|it| it.changes.into_iter().rev().find(&wanted)).transpose()
+        };
+        self.courses(path, stretches.iter().rev(), to, |may| may[0]).find_map(last).transpose()
+    }
+
+    /// The founding, if it gave `path` a value.
+    pub(super) fn founded(&self, path: &Path) -> Result<Option<Change>> {
+        let (record, mut world) = (self.history.record(1)?, World::default());
+        world.apply(&record);
+        let after = self.value(&world, world.time(), path);
+        Ok(after.is_some().then_some(Change { record, before: None, after, world }))
     }
 }
 
-impl Retracing<'_> {
-    fn outlook_from(&self, world: &World) -> Option<Value> {
-        self.history.value(world, self.now, self.path)
+impl Reader<'_> {
+    /// Reads the value at `time` in the latest world that matters to it, and gives what it was.
+    fn look(&mut self, time: WorldTime) -> Option<Value> {
+        let world = self.course.worlds.last().expect("a course starts with a world");
+        let value = self.read.of_reads(|| self.viewpoint.value(world, time, self.path));
+        self.read.rows.sort_unstable();
+        self.time = time;
+        std::mem::replace(&mut self.value, value)
     }
 
-    /// Accounts for the records after `earlier`, and says whether one of them changed the value.
-    fn clear_back_to(&mut self, earlier: &World) -> Result<bool> {
-        if earlier.seq() == self.cleared.seq() {
-            return Ok(false);
+    fn drift_to(&mut self, time: WorldTime) {
+        let since = self.time;
+        if since < time && self.look(time) != self.value {
+            self.course.drift = Some((since, time, self.course.worlds.len() - 1));
         }
-        let outlook = self.outlook_from(earlier);
-        while outlook != self.outlook {
-            let is_settled = |world: &World| self.outlook_from(world) == self.outlook;
-            let (low, high) = (earlier.clone(), self.cleared.clone());
-            let (before, after) = self.history.bisect(low, high, is_settled)?;
-            if self.examine(before, &after) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
-    /// Accounts for the record between two worlds, and says whether it changed the value.
-    fn examine(&mut self, before: World, after: &World) -> bool {
-        self.origin.change = self.history.change(self.path, &before, after);
-        if self.origin.change.is_some() {
-            return true;
+    /// After a turn the value may be read from other rows, so it is read in the `world` that is.
+    fn follow_turns(&mut self, time: WorldTime, world: &World) {
+        while let Some(turn) = self.read.turn.filter(|turn| self.time < *turn && *turn <= time) {
+            self.drift_to(WorldTime::from_millis(turn.millis() - 1));
+            self.course.worlds.push(world.clone());
+            self.drift_to(turn);
         }
-        let outlook = self.outlook_from(&before);
-        if outlook != self.outlook {
-            self.origin.course.get_or_insert(after.seq());
-        }
-        (self.cleared, self.outlook) = (before, outlook);
-        false
     }
 }

@@ -7,7 +7,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::watch::Watch;
-use super::{Detail, Direction, Error, History, Moment, Result, Scene, outline, passage};
+use super::{
+    Detail, Direction, Error, Filter, History, Moment, Result, Scene, Viewpoint, outline, passage,
+};
 
 /// The most records that a step tells of.
 const MOST_TOLD: u64 = 50;
@@ -46,7 +48,7 @@ const COMMANDS: &[(&str, &str, &str, Run)] = &[
     ("find", "CONDITION", "go to the first point from here at which it holds", Debugger::find),
     ("diff", "MOMENT", "what has changed from then to here", Debugger::diff),
     ("battle", "N", "a battle with its set-up and seed", Debugger::battle),
-    ("as", "[LORD]", "print what a lord saw, or everything again", Debugger::look_as),
+    ("as", "[LORD]", "keep to what a lord saw, or see everything again", Debugger::look_as),
     ("status", "", "the counts and digest here", |d, _| {
         d.history.status(d.scene.point()).map(Answer::of)
     }),
@@ -92,6 +94,8 @@ impl Debugger {
         let argument = unquoted(argument.trim());
         if argument.is_empty() && wanted.starts_with(char::is_alphabetic) {
             return Err(Error::Invalid(format!("write {name} {wanted}")));
+        } else if wanted.is_empty() && !argument.is_empty() {
+            return Err(Error::Invalid(format!("{name} takes nothing after it")));
         }
         self.history.refresh()?;
         run(self, argument)
@@ -130,6 +134,9 @@ impl Debugger {
             Direction::Backward => (from.saturating_sub(count).max(1), u64::MAX, "start"),
         };
         let mut told = Vec::new();
+        if let untold @ 1.. = to.saturating_sub(MOST_TOLD).saturating_sub(told_from - 1) {
+            told.push(format!("({} passed over)", super::count(untold, "record")));
+        }
         for record in
             self.history.records(told_from.max(to.saturating_sub(MOST_TOLD) + 1)..=to - 1)?
         {
@@ -169,8 +176,9 @@ impl Debugger {
     }
 
     fn watched(&self) -> Answer {
-        let values: Vec<_> =
-            self.watches.iter().map(|watch| (watch, watch.value(&self.scene))).collect();
+        let scene = self.seen(self.scene.clone()).ok();
+        let value = |watch: &Watch| watch.value(scene.as_ref()?);
+        let values: Vec<_> = self.watches.iter().map(|watch| (watch, value(watch))).collect();
         let line = |(place, (watch, value)): (usize, &(&Watch, Option<Value>))| {
             format!("watch {}: {watch}: {}", place + 1, super::telling::brief(value.as_ref()))
         };
@@ -185,7 +193,11 @@ impl Debugger {
 
     fn watch(&mut self, what: &str) -> Result<Answer> {
         if !what.is_empty() {
-            self.watches.push(Watch::read(what, &self.history, &self.scene)?);
+            self.watches.push(Watch::read(
+                what,
+                &self.viewpoint()?,
+                &self.seen(self.scene.clone())?,
+            )?);
         }
         Ok(self.watched())
     }
@@ -211,7 +223,7 @@ impl Debugger {
         };
         let mut stops = Vec::new();
         for (watch, place) in self.watches.iter().zip(1..) {
-            let stop = watch.next_stop(&self.history, &self.scene, direction)?;
+            let stop = watch.next_stop(&self.viewpoint()?, &self.scene, direction)?;
             stops.extend(
                 stop.map(|(point, what)| (point, format!("Stopped by watch {place}: {what}."))),
             );
@@ -236,25 +248,26 @@ impl Debugger {
     }
 
     fn why(&mut self, path: &str) -> Result<Answer> {
-        self.history.why(&path.parse()?, self.scene.point()).map(Answer::of)
+        self.viewpoint()?.why(&path.parse()?, self.scene.point()).map(Answer::of)
     }
 
     fn log(&mut self, about: &str) -> Result<Answer> {
         const LATEST: u64 = 20;
         let (seq, about) = (self.scene.point().seq, about.parse::<Path>()?);
-        let records: Result<Vec<_>> = match about.parts() {
-            [] => self.history.records(seq.saturating_sub(LATEST) + 1..=seq)?.collect(),
-            _ => self.history.tell(&self.history.story(&about, seq)?, 1..=seq)?.collect(),
-        };
-        let records = records?;
-        let passages = records.iter().filter_map(|record| passage(record, Detail::Books));
-        let json = records.iter().filter_map(|record| record.describe(None)).collect();
+        let first = if about.parts().is_empty() { seq.saturating_sub(LATEST) + 1 } else { 1 };
+        let (viewpoint, filter) = (self.viewpoint()?, Filter { about, ..Filter::default() });
+        let selection = viewpoint.select(&filter, seq)?;
+        let records = selection.records(first..=seq)?.collect::<Result<Vec<_>>>()?;
+        let detail = viewpoint.lord.map_or(Detail::Books, Detail::SeenBy);
+        let passages = records.iter().filter_map(|record| passage(record, detail));
+        let json = records.iter().filter_map(|record| record.describe(viewpoint.lord)).collect();
         Ok(Answer { text: passages.collect::<Vec<_>>().join("\n"), json })
     }
 
     fn find(&mut self, condition: &str) -> Result<Answer> {
         let (from, to) = (self.scene.point(), self.history.end()?);
-        let Some(found) = self.history.find(&condition.parse()?, Direction::Forward, from, to)?
+        let Some(found) =
+            self.viewpoint()?.find(&condition.parse()?, Direction::Forward, from, to)?
         else {
             return Ok(Answer { json: Value::Null, text: "It never holds from here on.".into() });
         };
@@ -275,9 +288,13 @@ impl Debugger {
         let viewer = (!lord.is_empty()).then(|| self.scene.clone().seen_by(lord)).transpose()?;
         self.viewer = viewer.map(|_| lord.to_owned());
         Ok(Answer::of(format!(
-            "print and diff show what {} saw.",
+            "print, diff, why, find, log and watches keep to what {} saw.",
             self.viewer.as_deref().unwrap_or("the operator")
         )))
+    }
+
+    fn viewpoint(&self) -> Result<Viewpoint> {
+        self.history.seen_by(self.viewer.as_deref())
     }
 
     fn seen(&self, scene: Scene) -> Result<Scene> {
@@ -304,5 +321,6 @@ fn number(text: &str) -> Result<u64> {
 /// An argument without the quotes that a shell would have wanted around it.
 fn unquoted(text: &str) -> &str {
     let within = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
-    within('\'').or_else(|| within('"')).unwrap_or(text)
+    let alone = |quote| within(quote).filter(|inner: &&str| !inner.contains(quote));
+    alone('\'').or_else(|| alone('"')).unwrap_or(text)
 }

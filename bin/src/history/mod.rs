@@ -33,15 +33,16 @@ mod debugger;
 mod diff;
 mod divergence;
 mod error;
+mod filter;
 mod find;
 mod fork;
 mod inquest;
 mod ledger;
-mod lookout;
 mod moment;
 mod rebalance;
 mod revisions;
 mod scene;
+mod series;
 mod source;
 mod status;
 mod story;
@@ -49,8 +50,8 @@ mod tables;
 mod telling;
 mod verification;
 mod verify;
+mod viewpoint;
 mod watch;
-mod waypoints;
 mod why;
 
 use std::path::Path;
@@ -67,13 +68,16 @@ pub(crate) use self::debugger::{Answer, Debugger};
 pub use self::diff::{Diff, Difference};
 pub use self::divergence::Divergence;
 pub use self::error::{Error, Result};
-pub use self::find::{Direction, Found};
+pub use self::filter::Filter;
+pub(crate) use self::filter::Selection;
+pub use self::find::{Direction, Found, Period, Periods};
 pub use self::fork::{Fork, Forked};
 pub use self::inquest::{Factor, Inquest};
 pub use self::ledger::{Entry, Ledger, LedgerOptions, Sums};
 pub use self::moment::{Moment, Point};
 pub use self::rebalance::{Flip, Rebalance, Shift, Unfought};
 pub use self::scene::Scene;
+pub use self::series::{Sample, Sampling, Series};
 use self::source::Source;
 pub use self::status::Status;
 #[doc(hidden)]
@@ -82,7 +86,8 @@ pub use self::tables::Table;
 pub use self::telling::Told;
 pub(crate) use self::telling::{Detail, brief, count, outline, passage};
 pub use self::verification::{OtherRevision, RuleChange, Verdict, Verification};
-pub use self::why::Why;
+pub use self::viewpoint::Viewpoint;
+pub use self::why::{Flow, Loss, Trend, Why};
 use crate::folder::Archive;
 use crate::index::Mentions;
 
@@ -91,7 +96,6 @@ use crate::index::Mentions;
 pub struct History {
     source: Source,
     mentions: Arc<Mentions>,
-    waypoints: Option<Arc<waypoints::Waypoints>>,
 }
 
 impl History {
@@ -102,16 +106,12 @@ impl History {
 
     /// The past that `archive` holds.
     pub fn of(archive: Archive) -> History {
-        History { source: Source::Folder(archive), mentions: Arc::default(), waypoints: None }
+        History { source: Source::Folder(archive), mentions: Arc::default() }
     }
 
     /// The past that `records` make, from the founding on, in a world that has reached `now`.
     pub fn in_memory(records: impl Into<Arc<[Record]>>, now: WorldTime) -> History {
-        History {
-            source: Source::Memory(records.into(), now),
-            mentions: Arc::default(),
-            waypoints: None,
-        }
+        History { source: Source::Memory(records.into(), now), mentions: Arc::default() }
     }
 
     /// Takes in what a shard has committed since, and says whether there was anything.

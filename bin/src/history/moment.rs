@@ -5,7 +5,8 @@ use std::str::FromStr;
 use std::time::SystemTime;
 
 use chrono::{
-    DateTime, Datelike, Days, Local, NaiveDate, NaiveTime, SubsecRound, TimeZone, Utc, Weekday,
+    DateTime, Datelike, Days, FixedOffset, Local, NaiveDate, NaiveDateTime, NaiveTime, SubsecRound,
+    TimeZone, Utc, Weekday,
 };
 use holdfast_world::WorldTime;
 use holdfast_world::text::quoted;
@@ -54,29 +55,69 @@ impl FromStr for Moment {
         }
         let record = text.strip_prefix('#').unwrap_or(text).parse().map(Moment::Record).ok();
         let time = || text.parse().map(Moment::Time).ok();
-        let real = || real_time(text, &Local::now()).map(|real| Moment::Real(real.into()));
-        record.or_else(time).or_else(real).ok_or_else(|| {
-            Error::Invalid(format!(
-                "{} is no moment: give a record number (1200), a world time (3d4h) or a real \
-                 date and time (2026-03-03 18:00, tuesday 18:00, or RFC 3339)",
-                quoted(text)
-            ))
-        })
+        if let Some(moment) = record.or_else(time) {
+            return Ok(moment);
+        }
+        let refuse = |why: String| Err(Error::Invalid(format!("{} {why}", quoted(text))));
+        match real_times(text, &Local::now()).as_deref() {
+            Some([real]) => Ok(Moment::Real((*real).into())),
+            Some([first, second]) => refuse(format!(
+                "comes twice, as the clocks go back: give {:?} or {:?}",
+                local(*first),
+                local(*second)
+            )),
+            Some(_) => refuse(
+                "never comes, as the clocks go forward past it: give a time before or after the \
+                 change, or add an offset such as +01:00"
+                    .into(),
+            ),
+            None => refuse(
+                "is no moment: give a record number (1200), a world time (3d4h) or a real date and \
+                 time (2026-03-03 18:00, tuesday 18:00, or RFC 3339)"
+                    .into(),
+            ),
+        }
     }
 }
 
-/// Reads RFC 3339, or a day with an optional time in the zone of `now`.
-fn real_time<Z: TimeZone>(text: &str, now: &DateTime<Z>) -> Option<DateTime<Utc>> {
+/// Reads RFC 3339, or a day with an optional time and offset. With no offset it is in the zone of
+/// `now`, whose clocks may show it twice or never.
+fn real_times<Z: TimeZone>(text: &str, now: &DateTime<Z>) -> Option<Vec<DateTime<Utc>>> {
     if let Ok(zoned) = DateTime::parse_from_rfc3339(text) {
-        return Some(zoned.to_utc());
+        return Some(vec![zoned.to_utc()]);
     }
+    let zone = now.timezone();
+    let showing = |written: NaiveDateTime| {
+        let found = zone.from_local_datetime(&written);
+        let mut times: Vec<_> = [found.clone().earliest(), found.latest()]
+            .iter()
+            .flatten()
+            .map(DateTime::to_utc)
+            .collect();
+        // At the very instant of a change, a time is offered that the clocks did not show.
+        times.retain(|time| time.with_timezone(&zone).naive_local() == written);
+        times.sort();
+        times.dedup();
+        times
+    };
     let is_dated = text.starts_with(|c: char| c.is_ascii_digit());
     let parted = text.split_once(|c: char| c == ' ' || is_dated && c.eq_ignore_ascii_case(&'t'));
-    let (day, clock) = parted.unwrap_or((text, "00:00"));
+    let Some((day, clock)) = parted else {
+        // A day starts at its first instant, even if that is not midnight.
+        let day = day_named(text, now.date_naive())?;
+        let mut times = (0..24).flat_map(|hour| day.and_hms_opt(hour, 0, 0)).flat_map(showing);
+        return Some(times.next().into_iter().collect());
+    };
+    let (clock, offset) = clock.split_at(clock.find(['+', '-', 'Z', 'z']).unwrap_or(clock.len()));
     let clock = |form| NaiveTime::parse_from_str(clock.trim(), form).ok();
-    let clock = clock("%H:%M").or_else(|| clock("%H:%M:%S%.f"))?;
-    let written = day_named(day, now.date_naive())?.and_time(clock);
-    Some(now.timezone().from_local_datetime(&written).earliest()?.to_utc())
+    let written = day_named(day, now.date_naive())?
+        .and_time(clock("%H:%M").or_else(|| clock("%H:%M:%S%.f"))?);
+    let offset: FixedOffset = match offset {
+        "" => return Some(showing(written)),
+        "Z" | "z" => FixedOffset::east_opt(0)?,
+        offset => offset.parse().ok().filter(|_| offset.len() <= "+00:00".len())?,
+    };
+    Some(vec![offset.from_local_datetime(&written).single()?.to_utc()])
 }
 
 /// A date, `today`, `yesterday`, or the latest day to have had a weekday's name.
@@ -170,10 +211,10 @@ mod tests {
             ("saturday", "2026-02-27T22:00:00Z"),
             ("yesterday 12:00", "2026-03-04T10:00:00Z"),
         ] {
-            assert_eq!(real_time(text, &now), Some(meant.parse().unwrap()), "{text}");
+            assert_eq!(real_times(text, &now), Some(vec![meant.parse().unwrap()]), "{text}");
         }
         for text in ["", "2026-02-30", "tuesday 25:00", "soon", "-1"] {
-            assert_eq!(real_time(text, &now), None, "{text}");
+            assert_eq!(real_times(text, &now), None, "{text}");
         }
     }
 }

@@ -1,20 +1,21 @@
 //! Every past battle, fought again under other rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use holdfast_battle::Side;
-use holdfast_world::battles::{Battle, Outcome};
-use holdfast_world::{Aspects, RULES_REVISION, Ruleset, World, WorldTime};
+use holdfast_world::battles::{Battle, Engine, Outcome};
+use holdfast_world::{Path, RULES_REVISION, Ruleset, World, WorldTime};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::diff::differences;
 use super::telling::{count, list};
 use super::{History, Result};
 use crate::files::RuleFiles;
-use crate::index::Topic;
+use crate::index::{Aspects, Topic};
 
 /// How many records a thread takes at once.
 const BATCH: u64 = 512;
@@ -39,6 +40,10 @@ pub struct Rebalance {
     pub losses: BTreeMap<String, Shift>,
     /// Those whose set-up the new rules refuse.
     pub unfought: Vec<Unfought>,
+    /// The changed keys that the engines read.
+    pub keys_tried: Vec<String>,
+    /// The changed keys that no engine reads, such as prices. Only a fork shows what they change.
+    pub keys_not_tried: Vec<String>,
 }
 
 /// A count on either side of a change: of rules, of moment or of world.
@@ -107,7 +112,13 @@ impl History {
         };
         let starts: Vec<u64> = (first..=last).step_by(BATCH as usize).collect();
         let batches = starts.into_par_iter().with_max_len(1).map(fight_batch);
-        batches.try_reduce(Rebalance::default, |sum, more| Ok(sum.plus(more)))
+        let sum = batches.try_reduce(Rebalance::default, |sum, more| Ok(sum.plus(more)))?;
+        let changed =
+            |era: &Era| differences(&Path::default(), &era.old.to_json(), &era.new.to_json());
+        let keys: BTreeSet<String> =
+            eras.iter().flat_map(changed).map(|change| change.path).collect();
+        let (keys_tried, keys_not_tried) = keys.into_iter().partition(|key| reaches_battles(key));
+        Ok(Rebalance { keys_tried, keys_not_tried, ..sum })
     }
 
     /// The eras of the records from `first` to `last`, in order.
@@ -121,6 +132,17 @@ impl History {
             eras.push(Era { first: world.seq(), new: changes.over(&old)?, old, is_of_this_build });
         }
         Ok(eras)
+    }
+}
+
+/// Whether an engine reads the rule at `path`. The others go into a battle's set-up, which is kept.
+fn reaches_battles(path: &str) -> bool {
+    let is_engine = |key: &str| Engine::ALL.iter().any(|engine| engine.to_string() == key);
+    match path.split('/').collect::<Vec<_>>()[..] {
+        ["units", _, key, ..] => is_engine(key),
+        ["pieces" | "layouts", ..] | ["forts", "other_units", ..] => true,
+        [table, ..] => is_engine(table),
+        [] => false,
     }
 }
 
@@ -199,6 +221,13 @@ impl fmt::Display for Unfought {
 
 impl fmt::Display for Rebalance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.keys_tried.is_empty(), self.keys_not_tried.is_empty()) {
+            (true, true) => writeln!(f, "These rules are those that the battles had.")?,
+            (true, false) => {
+                writeln!(f, "These rules reach no battle, so this says nothing of them.")?
+            }
+            _ => {}
+        }
         let (battles, Shift { before, after }) =
             (count(self.battles, "battle"), self.attacker_wins);
         writeln!(
@@ -227,6 +256,9 @@ impl fmt::Display for Rebalance {
             }
             writeln!(f)?;
         }
+        let heading =
+            "Changes that reach no battle; `fork --rules FILE --replay` shows what they do";
+        list(f, heading, &self.keys_not_tried)?;
         list(f, "Flipped", &self.flipped)?;
         list(f, "Refused by the new rules", &self.unfought)
     }

@@ -1,11 +1,13 @@
 //! The world at one point, read by path.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
-use holdfast_world::{LordId, Path, PathError, Subject, View, World, WorldTime};
+use holdfast_world::{LordId, Path, PathError, View, World, WorldTime};
 use serde_json::Value;
 
 use super::{Error, History, Point, Result};
+use crate::index::{Aspects, Topic};
 
 /// The part of a path that matches any name.
 pub(super) const ANY: &str = "*";
@@ -43,33 +45,6 @@ impl History {
         let battles = |number| self.battle(number).map_err(|e| failure.set(Some(e))).ok()?;
         let read = read(world.view(time).with_battles(&battles));
         failure.take().map_or(read.map_err(Error::from), Err)
-    }
-
-    /// The operator's reading of `path`, or none if it has no value then.
-    pub(super) fn value(&self, world: &World, time: WorldTime, path: &Path) -> Option<Value> {
-        // The view would spend far longer on a suggestion than on a value.
-        let is_gone = matches!(path.parts(), [top, name, ..] if Subject::is_collection(top) && world.subject(top, name).is_none());
-        (world.seq() > 0 && !is_gone)
-            .then(|| self.viewing(world, time, |view| view.get(path)).ok())?
-    }
-
-    /// Refuses a path that could never have a value. Deep in a subject, keys come and go, so there
-    /// an unknown one is refused only if it looks like a slip.
-    pub(super) fn refuse_slip(&self, world: &World, path: &Path) -> Result<()> {
-        match self.viewing(world, world.time(), |view| view.get(path)) {
-            Err(Error::Path(PathError::Mistyped(why))) => {
-                let above: Path = path.parts().iter().take(3).collect();
-                let is_fixed = self.value(world, world.time(), &above).is_none();
-                if is_fixed
-                    || self.viewing(world, world.time(), |view| Ok(view.is_misspelt(path)))?
-                {
-                    return Err(PathError::Mistyped(why).into());
-                }
-                Ok(())
-            }
-            Ok(_) | Err(Error::Path(_)) => Ok(()),
-            Err(other) => Err(other),
-        }
     }
 }
 
@@ -112,7 +87,7 @@ impl Scene {
 
     /// The value at `path`. If the path has a `*`, it is a table from each match to its value.
     pub fn get(&self, path: &Path) -> Result<Value> {
-        self.history.viewing(&self.world, self.time, |view| {
+        self.reading(path, |view| {
             let view = view.seen_by(self.viewer);
             if !is_pattern(path) {
                 return view.get(path);
@@ -131,22 +106,33 @@ impl Scene {
 
     /// The keys of the table or list at `path`.
     pub fn keys(&self, path: &Path) -> Result<Vec<String>> {
-        self.history.viewing(&self.world, self.time, |view| view.seen_by(self.viewer).keys(path))
+        self.reading(path, |view| view.seen_by(self.viewer).keys(path))
+    }
+
+    /// Calls `read` with a view that is ready for `path`. If that is about every battle, they are
+    /// fetched in one pass.
+    fn reading<T>(
+        &self,
+        path: &Path,
+        read: impl FnOnce(View) -> Result<T, PathError>,
+    ) -> Result<T> {
+        let is = |place: usize, word: &str| {
+            path.parts().get(place).map(|it| it.eq_ignore_ascii_case(word))
+        };
+        if (is(0, "battles"), is(1, ANY).unwrap_or(true)) != (Some(true), true) {
+            return self.history.viewing(&self.world, self.time, read);
+        }
+        let mut battles = BTreeMap::new();
+        for seq in
+            self.history.mentions(Topic::battles(self.viewer), Aspects::ANY, 1..=self.world.seq())
+        {
+            battles
+                .extend(self.history.record(seq?)?.battles().map(|it| (it.number(), it.clone())));
+        }
+        Ok(read(self.world.view(self.time).with_battles(&|number| battles.get(&number).cloned()))?)
     }
 }
 
 pub(super) fn is_pattern(path: &Path) -> bool {
     path.parts().iter().any(|part| part == ANY)
-}
-
-/// Every path that `pattern` stands for in `view`.
-pub(super) fn expand(view: &View, pattern: &Path) -> Result<Vec<Path>, PathError> {
-    let parts = pattern.parts();
-    let Some(star) = parts.iter().position(|part| part == ANY) else {
-        return Ok(vec![pattern.clone()]);
-    };
-    let (above, below) = (&parts[..star], &parts[star + 1..]);
-    let keys = view.keys(&above.iter().collect())?;
-    let filled = keys.iter().map(|key| above.iter().chain([key]).chain(below).collect());
-    Ok(filled.flat_map(|path| expand(view, &path).unwrap_or_default()).collect())
 }

@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use holdfast_world::{Aspects, Record, World, WorldTime};
+use holdfast_world::{Record, World, WorldTime};
 
-use super::waypoints::Waypoints;
 use super::{Error, History, Point, Result};
 use crate::folder::Archive;
-use crate::index::{self, Topic};
+use crate::index::values::{self, Stretch};
+use crate::index::{self, Aspects, Topic};
 
 #[derive(Clone, Debug)]
 pub(super) enum Source {
@@ -93,6 +93,18 @@ impl History {
         Ok(self.archive().map(Archive::snapshots).transpose()?.unwrap_or_default())
     }
 
+    /// The stretches from record `after` up to `to`. There is at least one.
+    pub(super) fn stretches(&self, after: u64, to: Point) -> Result<Vec<Stretch>> {
+        let indexed = self.archive().filter(|archive| !archive.ignores_snapshots());
+        Ok(values::stretches(indexed, &self.snapshots()?, (after.min(to.seq), to.seq), to.time))
+    }
+
+    /// The point just after record `seq`, which is at one end of `stretch`.
+    pub(super) fn end_of(&self, stretch: &Stretch, seq: u64) -> Result<Point> {
+        let known = stretch.summary.as_ref().and_then(|summary| summary.time_of(seq));
+        Ok(Point { seq, time: known.map_or_else(|| self.time_of(seq), Ok)? })
+    }
+
     /// The world just after record `seq`.
     pub(super) fn world_at(&self, seq: u64) -> Result<World> {
         self.advance(World::default(), seq)
@@ -102,28 +114,17 @@ impl History {
     pub(super) fn advance(&self, mut world: World, seq: u64) -> Result<World> {
         /// Folding this many records costs less than looking for a snapshot.
         const NEAR: u64 = 100;
-        if let Some(nearer) =
-            self.waypoints.as_ref().and_then(|kept| kept.within(world.seq()..=seq))
-        {
-            world = nearer;
-        }
         if let Some(archive) = self.archive().filter(|_| seq > world.seq() + NEAR) {
             let nearer = world.seq() + NEAR..=seq;
             for taken in archive.snapshots()?.into_iter().rev().filter(|at| nearer.contains(at)) {
                 if let Some(snapshot) = archive.snapshot(taken)? {
                     world = snapshot;
-                    self.waypoints.iter().for_each(|kept| kept.keep(&world));
                     break;
                 }
             }
         }
         for record in self.records(world.seq() + 1..=seq)? {
             world.apply(&record?);
-            if let Some(kept) =
-                self.waypoints.as_ref().filter(|_| world.seq().is_multiple_of(Waypoints::APART))
-            {
-                kept.keep(&world);
-            }
         }
         Ok(world)
     }

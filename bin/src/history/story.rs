@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use holdfast_battle::nearest;
 use holdfast_world::text::{Name, quoted};
-use holdfast_world::{Aspects, Path, PathError, Record, Subject, WorldTime};
+use holdfast_world::{Path, PathError, Record, Subject, WorldTime};
 
 use super::{Error, History, Result};
-use crate::index::Topic;
+use crate::index::{Aspects, Topic};
 
 /// Which records tell of one subject. An army's story takes in the armies that its men came from
 /// and went to, and the orders that named it to no effect.
@@ -77,7 +77,6 @@ impl History {
             }
             [collection, name, ..] if Subject::is_collection(collection) => (collection, name),
             _ => {
-                self.refuse_slip(&self.world_at(seq)?, path)?;
                 let form = "name one thing, as in armies/first, lords/alice or battles/3";
                 return Err(Error::Invalid(format!(
                     "{} has no story: {form}",

@@ -49,6 +49,32 @@ impl Told {
             battles: record.battles().map(Battle::number).collect(),
         }
     }
+
+    /// What `lord` knows of a record, if anything: that it is their order, and what they were told.
+    pub(super) fn to(lord: LordId, record: &Record, calendar: &Calendar) -> Option<Told> {
+        let (untold, mut seen) = (Told::untold(record, calendar), record.describe(Some(lord))?);
+        if record.seq() == 1 {
+            return Some(Told { text: record.headline(), ..untold });
+        }
+        let (order, mut sentences) =
+            (seen.get_mut("order").map(Value::take), record.sentences(Some(lord)));
+        let fought = record.battles().filter(|battle| battle.involves(lord));
+        Some(Told {
+            text: if order.is_some() { record.headline() } else { sentences.remove(0) },
+            battles: fought.map(Battle::number).collect(),
+            sentences,
+            order,
+            ..untold
+        })
+    }
+
+    /// A record of which a lord knows only that it changed what they see.
+    pub(super) fn untold(record: &Record, calendar: &Calendar) -> Told {
+        let (seq, time) = (record.seq(), record.time());
+        let (text, real) =
+            ("No word of the cause was sent".into(), calendar.real_at(Point { seq, time }));
+        Told { seq, time, real, text, sentences: Vec::new(), order: None, battles: Vec::new() }
+    }
 }
 
 impl fmt::Display for Told {

@@ -34,6 +34,7 @@ mod orders;
 mod overseeing;
 mod past;
 mod places;
+mod questions;
 mod reading;
 mod reads;
 mod realm;

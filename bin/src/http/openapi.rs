@@ -11,7 +11,7 @@ use utoipa::{OpenApi, ToSchema};
 
 use super::encoding::{Piece, Wishes};
 use super::fault::Fault;
-use super::{battles, books, events, feed, metrics, odds, orders, past, reads, realm, renown};
+use super::{battles, books, events, feed, metrics, odds, orders, questions, reads, realm, renown};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -35,7 +35,10 @@ use super::{battles, books, events, feed, metrics, odds, orders, past, reads, re
         feed::headlines,
         battles::reports,
         battles::replay,
-        past::why,
+        questions::why,
+        questions::series,
+        questions::find,
+        questions::log,
         books::ledger,
         books::battles,
         books::table,

@@ -1,17 +1,12 @@
 //! The moment and the eyes that a read is answered from.
 
-use std::sync::Arc;
-
-use axum::extract::State;
-use axum::response::Response;
-use holdfast_world::{Path, World};
+use holdfast_world::World;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::api::Api;
-use super::caller::{Caller, Operator};
+use super::caller::Caller;
 use super::fault::{Fault, Result};
-use super::input::{Params, Tail};
 use crate::history::{History, Moment, Point, Scene};
 
 /// When, and as whom, the operator wants to see the world.
@@ -56,31 +51,4 @@ pub(super) fn locate(api: &Api, at: Option<&str>) -> Result<(History, Point, Opt
         }
     };
     Ok((history, Point { seq: live.world.seq(), time }, Some(live.world)))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct When {
-    /// A past moment.
-    at: Option<String>,
-}
-
-/// Ask why a value is what it is (operator)
-#[utoipa::path(get, path = "/v1/why/{path}",
-    params(("path" = String, Path, description = "Such as `armies/first`"), When),
-    responses((status = 200, description = "What `holdfast why --json` prints", body = Object)),
-)]
-pub(super) async fn why(
-    State(api): State<Arc<Api>>,
-    Operator(caller): Operator,
-    Tail(path): Tail,
-    Params(When { at }): Params<When>,
-) -> Result<Response> {
-    let path: Path = path.parse()?;
-    api.read_long(&caller, move |api, _| {
-        let (history, point, _) = locate(api, at.as_deref())?;
-        Ok(history.why(&path, point)?)
-    })
-    .await
 }

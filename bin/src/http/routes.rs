@@ -13,8 +13,8 @@ use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
 use super::{
-    battles, books, console, events, feed, health, metrics, odds, openapi, orders, past, reads,
-    realm, renown,
+    battles, books, console, events, feed, health, metrics, odds, openapi, orders, questions,
+    reads, realm, renown,
 };
 
 /// Each route asks for its own token, by taking a [`Caller`] or an `Operator`.
@@ -39,7 +39,10 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/headlines", get(feed::headlines))
         .route("/v1/reports", get(battles::reports))
         .route("/v1/battles/{number}/replay", get(battles::replay))
-        .route("/v1/why/{*path}", get(past::why))
+        .route("/v1/why/{*path}", get(questions::why))
+        .route("/v1/series/{*path}", get(questions::series))
+        .route("/v1/find", get(questions::find))
+        .route("/v1/log", get(questions::log))
         .route("/v1/ledger/{*path}", get(books::ledger))
         .route("/v1/battles", get(books::battles))
         .route("/v1/tables/{table}", get(books::table))

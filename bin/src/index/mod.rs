@@ -5,7 +5,9 @@
 
 mod books;
 mod file;
+mod follower;
 mod mentions;
+pub(crate) mod values;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -13,10 +15,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use holdfast_world::Record;
+use indicatif::ProgressBar;
 
 pub(crate) use self::books::{Book, Particulars, Place, Score, Section};
 pub(crate) use self::file::IndexFile;
-pub(crate) use self::mentions::{Heard, Mentions, Topic};
+pub(crate) use self::follower::{Follower, Side};
+pub(crate) use self::mentions::{Aspects, Heard, Mentions, Topic};
 
 /// What an index is made from.
 pub(crate) trait Log: Sync {
@@ -39,10 +43,34 @@ pub(crate) trait Log: Sync {
 /// One go at bringing the index up to date. Its clones call it off.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Job {
+    /// Whether every key is indexed, and not only the main ones.
+    pub is_full: bool,
+    /// Whether somebody waits for it. It then uses every core, and goes on past the last snapshot.
+    pub is_final: bool,
+    /// Counts the records that have been indexed.
+    pub bar: Option<ProgressBar>,
     is_called_off: Arc<AtomicBool>,
 }
 
 impl Job {
+    /// The same job, for every key.
+    pub fn in_full(&self) -> Job {
+        Job { is_full: true, ..self.clone() }
+    }
+
+    /// A job that somebody waits for.
+    pub fn awaited(is_full: bool, bar: Option<ProgressBar>) -> Job {
+        Job { is_full, is_final: true, bar, ..Job::default() }
+    }
+
+    fn expect(&self, records: u64) {
+        self.bar.iter().for_each(|bar| bar.inc_length(records));
+    }
+
+    fn did(&self, records: u64) {
+        self.bar.iter().for_each(|bar| bar.inc(records));
+    }
+
     pub fn call_off(&self) {
         self.is_called_off.store(true, Relaxed);
     }

@@ -10,6 +10,8 @@ use crate::index::Job;
 
 /// A shard that is opened for a few orders is closed again before any indexing starts.
 const SETTLING: Duration = Duration::from_secs(2);
+/// How long a shard goes without a snapshot before it counts as calm.
+const CALM: Duration = Duration::from_secs(20);
 
 /// The indexing thread, which is called off when this is dropped.
 #[derive(Debug)]
@@ -39,15 +41,21 @@ impl Indexer {
     }
 }
 
+/// The main keys are indexed after each snapshot, and the others once snapshots have stopped coming
+/// thick and fast, so that they take nothing from a shard that is playing as fast as it can.
 fn keep_up(mut archive: Archive, job: &Job, woken: &Receiver<()>, stops: &Receiver<()>) {
-    let mut goes_on = stops.recv_timeout(SETTLING) == Err(RecvTimeoutError::Timeout);
-    while goes_on {
+    let mut next =
+        (stops.recv_timeout(SETTLING) == Err(RecvTimeoutError::Timeout)).then(|| job.clone());
+    while let Some(this) = next {
         if archive.refresh().is_ok() {
-            archive.try_to_write_index(job);
+            archive.try_to_write_index(&this);
         }
-        goes_on = crossbeam_channel::select_biased! {
-            recv(stops) -> _ => false,
-            recv(woken) -> woken => woken.is_ok(),
+        let calm =
+            if this.is_full { crossbeam_channel::never() } else { crossbeam_channel::after(CALM) };
+        next = crossbeam_channel::select_biased! {
+            recv(stops) -> _ => None,
+            recv(woken) -> woken => woken.ok().map(|()| job.clone()),
+            recv(calm) -> _ => Some(job.in_full()),
         };
     }
 }

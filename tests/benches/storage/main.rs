@@ -8,6 +8,7 @@ mod bucket;
 mod history;
 mod odds;
 mod orders;
+mod questions;
 mod sealing;
 mod serving;
 mod size;
@@ -31,10 +32,11 @@ fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     // A process's memory does not shrink, so the smaller worlds come first.
-    let parts: [(&str, Part); 10] = [
+    let parts: [(&str, Part); 11] = [
         ("history", history::measure),
         ("sealing", sealing::measure),
         ("travel", travel::measure),
+        ("questions", questions::measure),
         ("odds", odds::measure),
         ("orders", orders::measure),
         ("serving", serving::measure),

@@ -6,6 +6,7 @@ use imbl::OrdMap;
 use smol_str::SmolStr;
 
 use crate::base::spelling;
+use crate::base::trace::{self, Access, Row};
 use crate::model::World;
 use crate::prelude::*;
 
@@ -69,18 +70,28 @@ impl Space {
     }
 }
 
+/// Whoever looks for a name's namesakes has looked for it without its tag.
+fn note_change(name: &Name) {
+    let rows = || [name.as_str(), untagged(name)].map(|name| Row::at(Name::fold(name)));
+    trace::note(Access::Write, rows);
+}
+
 impl Names {
     pub fn insert(&mut self, name: &Name, subject: impl Into<Subject>) {
         let subject = subject.into();
+        note_change(name);
         self.0.insert((Space::of(subject), name.folded()), subject);
     }
 
     pub fn remove(&mut self, space: Space, name: &Name) {
+        note_change(name);
         self.0.remove(&(space, name.folded()));
     }
 
     pub fn find(&self, space: Space, name: &str) -> Option<Subject> {
-        self.0.get(&(space, Name::fold(name))).copied()
+        let key = (space, Name::fold(name));
+        trace::note(Access::Read, || [Row::at(&key.1)]);
+        self.0.get(&key).copied()
     }
 
     /// All that have `name`, with any [`TAG`] or none.
@@ -155,21 +166,28 @@ impl World {
     /// What `name` means now in `collection`, the first part of a path.
     #[doc(hidden)]
     pub fn subject(&self, collection: &str, name: &str) -> Option<Subject> {
-        let mut holders = Space::ALL.into_iter().filter_map(|space| self.names.find(space, name));
-        holders.find(|subject| subject.collection().eq_ignore_ascii_case(collection))
+        let is = |known: &str| known.eq_ignore_ascii_case(collection);
+        let own = [
+            ("lords", Space::Lords),
+            ("armies", Space::Armies),
+            ("houses", Space::Houses),
+            ("matches", Space::Matches),
+        ];
+        let space = own.into_iter().find(|(known, _)| is(known)).map_or(Space::Places, |it| it.1);
+        self.names.find(space, name).filter(|subject| is(subject.collection()))
     }
 
     /// The name of a subject that exists now.
     pub fn name_of(&self, subject: impl Into<Subject>) -> Option<&Name> {
         match subject.into() {
-            Subject::Lord(id) => self.lords.get(id).map(|lord| &lord.name),
-            Subject::Province(id) => self.provinces.get(id).map(|_| &self.map.land(id).name),
-            Subject::Village(id) => self.villages.get(id).map(|village| &village.name),
-            Subject::Site(id) => self.sites.get(id).map(|site| &site.name),
-            Subject::Army(id) => self.armies.get(id).map(|army| &army.name),
-            Subject::House(id) => self.houses.get(id).map(|house| &house.name),
-            Subject::Match(id) => self.matches.get(id).map(|played| &played.terms.name),
-            Subject::Fort(id) => self.forts.get(id).map(|fort| &fort.name),
+            Subject::Lord(id) => self.lords.get_fixed(id).map(|lord| &lord.name),
+            Subject::Province(id) => self.provinces.get_fixed(id).map(|_| &self.map.land(id).name),
+            Subject::Village(id) => self.villages.get_fixed(id).map(|village| &village.name),
+            Subject::Site(id) => self.sites.get_fixed(id).map(|site| &site.name),
+            Subject::Army(id) => self.armies.get_fixed(id).map(|army| &army.name),
+            Subject::House(id) => self.houses.get_fixed(id).map(|house| &house.name),
+            Subject::Match(id) => self.matches.get_fixed(id).map(|played| &played.terms.name),
+            Subject::Fort(id) => self.forts.get_fixed(id).map(|fort| &fort.name),
         }
     }
 

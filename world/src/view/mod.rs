@@ -1,30 +1,33 @@
 //! The world as JSON, by path, as the operator or one lord may see it. Reading changes nothing.
 
-mod aspects;
 mod atlas;
 pub mod books;
 mod hearing;
 mod labels;
+mod makeup;
 mod path;
 mod realm;
 mod redaction;
 mod report;
+mod seen;
 mod sentences;
-mod shortcut;
 mod sight;
 mod subjects;
 mod summary;
 mod telling;
 mod tree;
+mod vocabulary;
+mod watching;
 mod what_if;
 mod wide;
 
-pub use self::aspects::Aspects;
 pub use self::atlas::{Atlas, Realm, Standing};
 pub use self::hearing::{Hearers, Tidings};
+pub use self::makeup::{Makeup, Term};
 pub use self::path::{Path, PathError};
 pub use self::realm::{Area, RealmIndex, RealmList, RealmPart};
 pub use self::summary::{Muster, OCCASIONS, Summary};
+pub use self::vocabulary::Vocabulary;
 pub use self::what_if::WhatIf;
 use crate::model::World;
 use crate::model::battles::Battle;

@@ -94,6 +94,18 @@ impl Record {
         Some(bulletin)
     }
 
+    /// Every kind of event there is, such as `march.set_out`.
+    #[doc(hidden)]
+    pub fn all_kinds() -> Vec<String> {
+        AnyEvent::kinds()
+    }
+
+    /// The kinds of those of its events that `viewer` is told of.
+    #[doc(hidden)]
+    pub fn kinds(&self, viewer: Option<LordId>) -> impl Iterator<Item = String> {
+        self.seen_by(viewer).map(|logged| logged.event.kind_and_data().0)
+    }
+
     fn paths(&self) -> Value {
         self.subjects().map(|(subject, name)| format!("{}/{name}", subject.collection())).collect()
     }

@@ -2,14 +2,12 @@
 
 use holdfast_battle::nearest;
 
-use super::subjects::{armies, forts, houses, lords, matches, provinces, realm, sites, villages};
+use super::seen::Seen;
+use super::subjects::{lords, realm};
 use super::{Path, PathError, View};
 use crate::model::names::Space;
 use crate::prelude::*;
 use crate::text::{self, quoted};
-
-/// How many of the latest battles `battles` lists.
-const BATTLES_LISTED: u64 = 30;
 
 /// Tables under these keys count units, or goods: a known one that is absent reads 0.
 const UNIT_COUNTS: &[&str] = &["troops", "training", "lost_by_unit", "release", "receive"];
@@ -70,7 +68,7 @@ impl View<'_> {
         let Some(top) = parts.first() else { return Ok(self.whole()) };
         let (value, depth) = match (branch(top)?, parts.get(1)) {
             (Branch::Subjects(_), Some(name)) => {
-                match parts.get(2).and_then(|key| self.shortcut(top, name, key)) {
+                match parts.get(2).and_then(|key| self.key(self.find(top, name)?, key)) {
                     Some(value) => (value, 3),
                     None => (self.subject_named(top, name)?, 2),
                 }
@@ -126,16 +124,9 @@ impl View<'_> {
     #[doc(hidden)]
     pub fn subject(&self, subject: Subject) -> Option<Value> {
         self.world.name_of(subject).filter(|_| self.sees(subject))?;
-        Some(match subject {
-            Subject::Lord(id) => lords::view(self, id),
-            Subject::Province(id) => provinces::view(self, id),
-            Subject::Village(id) => villages::view(self, id),
-            Subject::Site(id) => sites::view(self, id),
-            Subject::Army(id) => armies::view(self, id),
-            Subject::House(id) => houses::view(self, id),
-            Subject::Match(id) => matches::view(self, id),
-            Subject::Fort(id) => forts::view(self, id),
-        })
+        let mut table = serde_json::Map::new();
+        self.describe(subject, &mut Seen::Table { only: None, table: &mut table });
+        Some(table.into())
     }
 
     fn whole(&self) -> Value {
@@ -151,14 +142,9 @@ impl View<'_> {
                 list(self).into_iter().filter_map(entry).collect()
             }
             Branch::Battles => {
-                let count = self.world.battle_count();
-                let numbers: Vec<u64> = match self.viewer {
-                    Some(lord) => self.world.lords[lord].reports.iter().rev().copied().collect(),
-                    None => (count.saturating_sub(BATTLES_LISTED) + 1..=count).collect(),
-                };
-                let entry =
-                    |number: u64| Some((number.to_string(), (self.battles)(number)?.report()));
-                numbers.into_iter().filter_map(entry).collect()
+                let numbers = (1..=self.world.battle_count()).map(|number| number.to_string());
+                let entry = |number: String| self.battle(&number).ok().map(|it| (number, it));
+                numbers.filter_map(entry).collect()
             }
         }
     }
@@ -193,8 +179,15 @@ impl View<'_> {
         })
     }
 
+    /// Whether a table under `key` reads 0 for a unit, a good or a building that it leaves out.
+    #[doc(hidden)]
+    pub fn is_of_counts(key: &str) -> bool {
+        let mut tables = UNIT_COUNTS.iter().chain(GOOD_COUNTS).chain(&["buildings"]);
+        tables.any(|counts| counts.eq_ignore_ascii_case(key))
+    }
+
     /// The names that read 0 when the table above the last of `parts` lacks them.
-    fn counted_in(&self, parts: &[String]) -> impl Iterator<Item = &Key> + Clone {
+    pub(super) fn counted_in(&self, parts: &[String]) -> impl Iterator<Item = &Key> + Clone {
         let (rules, table) = (&self.world.rules, &parts[parts.len() - 2]);
         let is_under = |tables: &[&str]| {
             parts[0] != "rules" && tables.iter().any(|counts| counts.eq_ignore_ascii_case(table))

@@ -1,7 +1,7 @@
 //! The topics of one chunk of records.
 
 use holdfast_world::text::Name;
-use holdfast_world::{Aspects, Record};
+use holdfast_world::{LordId, Record, Subject};
 
 use super::run::RECORDS;
 
@@ -9,6 +9,21 @@ use super::run::RECORDS;
 pub(super) const ENTRY_BITS: u32 = 48;
 const PLACE_SHIFT: u32 = 8;
 const TOPIC_SHIFT: u32 = PLACE_SHIFT + RECORDS.ilog2();
+
+/// Some ways of being about a topic, as bits. Each kind of topic has its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Aspects(pub u8);
+
+impl Aspects {
+    /// Every record about a name, a battle or the rules has this one.
+    pub const ANY: Aspects = Aspects(1);
+    /// Men pass from one army to another.
+    pub const LINEAGE: Aspects = Aspects(1 << 1);
+
+    fn meets(self, other: Aspects) -> bool {
+        self.0 & other.0 != 0
+    }
+}
 
 /// Something that records are looked up by: a hash of it, where an entry has that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +46,11 @@ impl Topic {
 
     pub fn battle(number: u64) -> Topic {
         Topic::hashed(format!("/{number}").bytes())
+    }
+
+    /// Any battle of `lord`'s, or any at all.
+    pub fn battles(lord: Option<LordId>) -> Topic {
+        Topic::hashed(format!("/battles/{lord:?}").bytes())
     }
 
     /// FNV-1a, then spread so that the top bits depend on every byte.
@@ -58,7 +78,17 @@ impl Chunk {
         let place = (self.last % RECORDS) << PLACE_SHIFT;
         let mut enter =
             |topic: Topic, of: Aspects| self.entries.push(topic.0 | place | u64::from(of.0));
-        record.aspects_by_name().for_each(|(name, aspects)| enter(Topic::named(name), aspects));
+        let lineage = if record.successions().is_empty() { 0 } else { Aspects::LINEAGE.0 };
+        let has_battles = record.battles().next().is_some();
+        for (subject, name) in record.subjects() {
+            enter(Topic::named(name), Aspects(Aspects::ANY.0 | lineage));
+            if let (Subject::Lord(lord), true) = (subject, has_battles) {
+                enter(Topic::battles(Some(lord)), Aspects::ANY);
+            }
+        }
+        if has_battles {
+            enter(Topic::battles(None), Aspects::ANY);
+        }
         record
             .names_given_in_vain()
             .iter()

@@ -11,7 +11,7 @@ use super::run::Run;
 use crate::index::{IndexFile, Log};
 
 /// Raised whenever the entries or the topics change.
-const LAYOUT: u8 = 3;
+const LAYOUT: u8 = 4;
 
 #[derive(Debug)]
 pub(super) struct Filed {

@@ -1,8 +1,8 @@
 //! The topics under which news is found by who hears it.
 
-use holdfast_world::{Aspects, LordId, Record};
+use holdfast_world::{LordId, Record};
 
-use super::Topic;
+use super::{Aspects, Topic};
 
 const NEWS: u8 = 1;
 const HEADLINE: u8 = 2;

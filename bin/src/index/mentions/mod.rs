@@ -15,10 +15,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use holdfast_world::Aspects;
-
 use self::chunk::Chunk;
-pub(crate) use self::chunk::Topic;
+pub(crate) use self::chunk::{Aspects, Topic};
 use self::filed::Filed;
 pub(crate) use self::heard::Heard;
 use self::run::{Run, TOP_LEVEL};

@@ -85,6 +85,7 @@ impl Twin {
         reads.extend(books.split(' ').map(ledger));
         reads
             .extend(["by=unit", "by=lord", "lord=bob"].map(|query| format!("/v1/battles?{query}")));
+        reads.extend(questions(""));
         reads
     }
 
@@ -105,8 +106,16 @@ impl Twin {
             }
         }
         for read in reads {
-            let text = client.get(read).text;
-            told.push(format!("{read}: {}", text.split(r#","real":"2"#).next().unwrap()));
+            told.push(format!("{read}: {}", undated(&client.get(read).text)));
+        }
+        // What the operator would paste to a lord is as safe as what they can ask themselves.
+        if let Some(lord) = client.get("/v1/me").json()["lord"].as_str() {
+            let conditions =
+                ["lords/*/gold%3E9999", "armies/*+exists", "villages/*/stores/wood%3E7000"];
+            let finds = conditions.map(|it| format!("/v1/find?condition={it}&all=true&as={lord}"));
+            for read in questions(&format!("as={lord}")).chain(finds) {
+                told.push(format!("{read}: {}", undated(&self.shard.operator.get(&read).text)));
+            }
         }
         let last = self.shard.operator.order(json!({ "command": "set_speed", "speed": 1 }));
         for query in ["after=0", "after=0&brief=true"] {
@@ -116,6 +125,35 @@ impl Twin {
         }
         told
     }
+}
+
+/// `why` and `series` of alice's affairs, and of bob's.
+fn questions(query: &str) -> impl Iterator<Item = String> {
+    let paths = [
+        "lords/alice/gold",
+        "lords/alice/renown",
+        "villages/Ashford/stores/wood",
+        "villages/Ashford/troops",
+        "armies/sure",
+        "armies/sure/loot",
+        "armies/unseen",
+        "armies/unseen/troops/peasant",
+        "armies/unsen",
+        "villages/Bobton/stores/wood",
+        "villages/Bobton/troops/peasant",
+        "provinces/Birch/armies",
+        "battles/1",
+    ];
+    paths.into_iter().flat_map(move |path| {
+        [format!("/v1/why/{path}?{query}"), format!("/v1/series/{path}?{query}")]
+    })
+}
+
+/// `text` without its real times, which no two worlds share.
+fn undated(text: &str) -> String {
+    let mut parts = text.split(r#""real":""#);
+    let first = parts.next();
+    first.into_iter().chain(parts.filter_map(|part| Some(part.split_once('"')?.1))).collect()
 }
 
 fn add_paths(path: String, value: &Value, depth: u32, paths: &mut BTreeSet<String>) {

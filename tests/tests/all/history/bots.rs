@@ -3,30 +3,24 @@
 use std::sync::LazyLock;
 
 use holdfast::files::RuleFiles;
-use holdfast::folder::NewWorld;
-use holdfast::history::{Direction, Fork, History, Moment, Point, Verdict};
-use holdfast::scenario::Scenario;
+use holdfast::folder::{Mark, NewWorld};
+use holdfast::history::{Fork, History, Moment, Point, Verdict};
 use holdfast_persistence::Snapshots;
-use holdfast_world::{
-    Aspects, Founding, Game, Path, Record, Ruleset, Span, Subject, World, WorldTime,
-};
+use holdfast_world::{Founding, Game, Path, Record, Ruleset, Span, Subject, World, WorldTime};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-use serde_json::Value;
 use tempfile::TempDir;
-
-use crate::binary::in_repository;
 
 const RECORDS: usize = 900;
 const SNAPSHOT_EVERY: usize = 170;
 
 /// A bot world's records, and full replay up to each of them, from none.
-struct Played {
-    records: Vec<Record>,
-    worlds: Vec<World>,
-    now: WorldTime,
+pub(super) struct Played {
+    pub records: Vec<Record>,
+    pub worlds: Vec<World>,
+    pub now: WorldTime,
 }
 
-static PLAYED: LazyLock<Played> = LazyLock::new(|| {
+pub(super) static PLAYED: LazyLock<Played> = LazyLock::new(|| {
     let mut records = Vec::new();
     let founding = Founding::generated(5, Ruleset::default(), 4);
     let mut game = Game::found(&founding, &mut records).unwrap();
@@ -43,18 +37,22 @@ static PLAYED: LazyLock<Played> = LazyLock::new(|| {
 
 fn stored() -> (TempDir, History) {
     let folder = TempDir::new().unwrap();
-    let mut new = NewWorld::begin(folder.path()).unwrap();
-    new.add(&PLAYED.records).unwrap();
-    let archive = new.finish(PLAYED.now).unwrap();
-    for world in PLAYED.worlds.iter().step_by(SNAPSHOT_EVERY).skip(1) {
-        let hash = archive.log().position(world.seq()).unwrap().hash;
-        Snapshots::of(folder.path()).write(world.seq(), hash, &world.snapshot()).unwrap();
-    }
-    (folder, History::of(archive))
+    let history = store(folder.path());
+    (folder, history)
 }
 
-fn value(seq: u64, time: WorldTime, path: &Path) -> Option<Value> {
-    PLAYED.worlds[seq as usize].view(time).get(path).ok()
+/// Makes the world in `folder`, with snapshots close together.
+pub(super) fn store(folder: &std::path::Path) -> History {
+    let mut new = NewWorld::begin(folder).unwrap();
+    new.add(&PLAYED.records).unwrap();
+    // Every copy has the same dates.
+    new.mark(Mark::stopped(PLAYED.now, std::time::UNIX_EPOCH));
+    let archive = new.publish().unwrap();
+    for world in PLAYED.worlds.iter().step_by(SNAPSHOT_EVERY).skip(1) {
+        let hash = archive.log().position(world.seq()).unwrap().hash;
+        Snapshots::of(folder).write(world.seq(), hash, &world.snapshot()).unwrap();
+    }
+    History::of(archive)
 }
 
 /// The paths of a lord, their village, its province and an army that fought.
@@ -71,12 +69,6 @@ fn subjects() -> Vec<Path> {
     let (_, army) = cast.find(|(subject, _)| matches!(subject, Subject::Army(_))).unwrap();
     let army = ["armies", army.as_str()].into_iter().collect();
     vec![linked("lords", "lord"), linked("provinces", "province"), village.clone(), army]
-}
-
-/// The value at `path` just before and just after each record.
-fn sides(path: &Path) -> Vec<[Option<Value>; 2]> {
-    let both = |r: &Record| [r.seq() - 1, r.seq()].map(|seq| value(seq, r.time(), path));
-    PLAYED.records.iter().map(both).collect()
 }
 
 #[test]
@@ -103,116 +95,6 @@ fn seeking_equals_full_replay_at_random_moments() {
         Ok(())
     });
     outcome.unwrap();
-}
-
-#[test]
-fn why_gives_the_last_record_that_changed_each_value() {
-    /// The others may depend on a third party, whose change can be undone unseen.
-    const EXACT: [&str; 11] = [
-        "gold", "renown", "villages", "armies", "lord", "troops", "stores", "threats", "owner",
-        "province", "loot",
-    ];
-    let (_folder, history) = stored();
-    let mut asked = 0;
-    for subject in subjects() {
-        let sides = sides(&subject);
-        let example = sides.iter().find_map(|[_, after]| after.as_ref()?.as_object()).unwrap();
-        for key in example.keys() {
-            let under = |seq: u64| {
-                sides[seq as usize - 1].each_ref().map(|v| v.as_ref()?.get(key).cloned())
-            };
-            let is_exact = EXACT.contains(&key.as_str());
-            let ends = [SNAPSHOT_EVERY as u64 + 31, PLAYED.records.len() as u64];
-            for &at in &ends[..if is_exact { 2 } else { 1 }] {
-                let last = (1..=at).rev().find(|seq| matches!(under(*seq), [a, b] if a != b));
-                let why =
-                    history.why(&subject.join(key), history.locate(&Moment::Record(at)).unwrap());
-                assert_eq!(why.is_ok(), last.is_some(), "{subject}/{key} at {at}: {why:?}");
-                let Ok(why) = why else { continue };
-                assert_ne!(why.before, why.after, "{why}");
-                assert_eq!([why.before.clone(), why.after.clone()], under(why.seq), "{why}");
-                assert!(!is_exact || Some(why.seq) == last, "it should be {last:?}: {why}");
-                asked += 1;
-            }
-        }
-    }
-    assert!(asked > 50);
-}
-
-/// Checks that a search by aspects passes over none of `records` that changes one of its subjects.
-fn check_aspects(records: &[Record]) {
-    let mut world = World::default();
-    for record in records {
-        let before = world.clone();
-        world.apply(record);
-        for ((subject, name), (_, aspects)) in record.subjects().zip(record.aspects_by_name()) {
-            let seen =
-                |world: &World| world.view(record.time()).subject(subject).unwrap_or_default();
-            let (before, after) = (seen(&before), seen(&world));
-            for key in after.as_object().into_iter().flat_map(|seen| seen.keys()) {
-                let path: Path = [subject.collection(), name.as_str(), key].into_iter().collect();
-                // A value that is searched by its aspects may be read without the rest of its subject.
-                if Aspects::of(&path) != Aspects::ANY || key == "province" {
-                    assert_eq!(world.view(record.time()).get(&path).as_ref(), Ok(&after[key]));
-                }
-                let is_found = aspects.meets(Aspects::of(&path));
-                assert!(is_found || before[key] == after[key], "{path}: {}", record.headline());
-            }
-        }
-    }
-}
-
-#[test]
-fn a_record_that_changes_a_value_has_its_aspects() {
-    check_aspects(&PLAYED.records[..RECORDS / 2]);
-    for folder in ["siege", "war"] {
-        for file in std::fs::read_dir(in_repository(&format!("tests/cases/{folder}"))).unwrap() {
-            // A file of rules for the others is no scenario.
-            if let Ok(scenario) = Scenario::load(file.unwrap().path()) {
-                check_aspects(&scenario.play(None).unwrap().records);
-            }
-        }
-    }
-}
-
-#[test]
-fn find_gives_the_first_and_the_last_millisecond() {
-    let (_folder, history) = stored();
-    let (from, to) = (history.locate(&Moment::Record(1)).unwrap(), history.end().unwrap());
-    let path = subjects()[0].join("gold");
-    let samples = sides(&path).into_iter().zip(&PLAYED.records).flat_map(|(both, record)| {
-        let point = |seq| Point { seq, time: record.time() };
-        [point(record.seq() - 1), point(record.seq())].into_iter().zip(both)
-    });
-    let samples: Vec<_> =
-        samples.filter_map(|(point, gold)| Some((point, gold?.as_u64()?))).collect();
-    let line = samples.iter().map(|(_, gold)| gold).sum::<u64>() / samples.len() as u64;
-    for (sign, order) in [("<", std::cmp::Ordering::Less), (">", std::cmp::Ordering::Greater)] {
-        let holds = |seq, time| {
-            value(seq, time, &path)
-                .and_then(|v| v.as_u64())
-                .is_some_and(|gold| gold.cmp(&line) == order)
-        };
-        let condition = format!("{path} {sign} {line}").parse().unwrap();
-        let found = |direction| history.find(&condition, direction, from, to).unwrap().unwrap();
-        let [first, last] = [Direction::Forward, Direction::Backward].map(found);
-        assert!(holds(first.seq, first.time) && holds(last.seq, last.time), "{first}\n{last}");
-        if first.record.is_none() {
-            let earlier = WorldTime::from_millis(first.time.millis() - 1);
-            assert!(
-                !holds(history.locate(&Moment::Time(earlier)).unwrap().seq, earlier),
-                "{first}"
-            );
-        }
-        for (point, gold) in &samples {
-            let is_within =
-                point.time >= first.time && point.time.millis() <= last.time.millis() + 1;
-            assert!(is_within || gold.cmp(&line) != order, "{point}: {first}\n{last}");
-            let is_in_last_stretch =
-                last.since.unwrap() <= *point && point.seq <= last.seq && point.time <= last.time;
-            assert!(!is_in_last_stretch || gold.cmp(&line) == order, "{point}: {last}");
-        }
-    }
 }
 
 #[test]

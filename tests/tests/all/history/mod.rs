@@ -1,9 +1,11 @@
 //! Time travel: seeking, `why`, `find`, `verify`, forks and the debugger.
 
+mod asking;
 mod bots;
 mod forks;
 mod index;
 mod live;
+mod oracle;
 mod page;
 mod questions;
 mod verify;

@@ -36,9 +36,9 @@ fn the_walk_throughs_run_as_shown() {
     let sandbox = Sandbox::new();
     let read = |path: &str| std::fs::read_to_string(in_repository(path)).unwrap();
     for example in
-        ["docs/examples/tuesday.toml", "docs/examples/knight.toml", "docs/examples/farming.toml"]
+        ["tuesday", "knight", "wood", "farming"].map(|name| format!("docs/examples/{name}.toml"))
     {
-        sandbox.write(example, read(example));
+        sandbox.write(&example, read(&example));
     }
     let page = read("docs/time-travel.md");
     let blocks = page.split("```console").skip(1).map(|block| block.split("```").next().unwrap());

@@ -4,7 +4,7 @@ use triomphe::Arc;
 
 use super::{Node, Numbered, Rows, Table};
 
-impl<K: Numbered, V: Clone> Table<K, V> {
+impl<K: Numbered, V: Clone + 'static> Table<K, V> {
     /// Calls `each` with the key, the old row and the new one, for every row that has been added,
     /// removed or written to since this table and `old` were one.
     pub fn changes_since(&self, old: &Self, mut each: impl FnMut(K, Option<&V>, Option<&V>)) {

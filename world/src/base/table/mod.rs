@@ -6,6 +6,7 @@
 
 mod changes;
 
+use std::any::TypeId;
 use std::fmt;
 use std::ops::Index;
 
@@ -14,12 +15,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use triomphe::Arc;
 
 use super::collections::each_entry;
+use super::trace::{self, Access, Row};
 
 const DIGIT_BITS: u32 = 4;
 const SLOTS: usize = 1 << DIGIT_BITS;
 
 /// A key with a number of its own. Rows are kept in the order of those numbers.
-pub(crate) trait Numbered: Copy + Eq {
+pub(crate) trait Numbered: Copy + Eq + 'static {
     fn number(self) -> u128;
 }
 
@@ -75,8 +77,40 @@ impl<K, V> Default for Table<K, V> {
     }
 }
 
-impl<K: Numbered, V: Clone> Table<K, V> {
+/// What a trace may note of a table.
+#[derive(Clone, Copy, Hash)]
+enum Part {
+    Row(u128),
+    /// Whether a row is there.
+    Presence(u128),
+    /// The rows whose numbers differ only in the last 32 bits.
+    Family(u128),
+    Whole,
+}
+
+impl<K: Numbered, V: Clone + 'static> Table<K, V> {
+    #[inline(always)]
+    fn note<const N: usize>(access: Access, parts: impl FnOnce() -> [Part; N]) {
+        trace::note(access, || parts().map(|part| Row::at((TypeId::of::<Self>(), part))));
+    }
+
+    #[inline(always)]
+    fn note_change(number: u128) {
+        Self::note(Access::Write, || [Part::Row(number), Part::Family(number >> 32), Part::Whole]);
+    }
+
     pub fn get(&self, key: K) -> Option<&V> {
+        Self::note(Access::Read, || [Part::Row(key.number())]);
+        self.find(key)
+    }
+
+    /// A row, to read only what never changes while it is there, such as a name.
+    pub fn get_fixed(&self, key: K) -> Option<&V> {
+        Self::note(Access::Read, || [Part::Presence(key.number())]);
+        self.find(key)
+    }
+
+    fn find(&self, key: K) -> Option<&V> {
         let (number, mut node) = (key.number(), &self.root);
         loop {
             match node {
@@ -88,6 +122,7 @@ impl<K: Numbered, V: Clone> Table<K, V> {
     }
 
     pub fn get_mut(&mut self, key: K) -> Option<&mut V> {
+        Self::note_change(key.number());
         match self.root.own_down_to(key.number(), 0) {
             Node::Row(row) if row.0 == key => Some(&mut Arc::make_mut(row).1),
             _ => None,
@@ -113,14 +148,18 @@ impl<K: Numbered, V: Clone> Table<K, V> {
     }
 
     pub fn contains(&self, key: K) -> bool {
-        self.get(key).is_some()
+        self.get_fixed(key).is_some()
     }
 
     pub fn insert(&mut self, key: K, row: V) {
         let (number, row) = (key.number(), Node::Row(Arc::new((key, row))));
         let nearest = self.root.nearest(number).unwrap_or(number);
         let shift = parting(number, nearest);
-        self.len += usize::from(self.len == 0 || nearest != number);
+        if self.len == 0 || nearest != number {
+            Self::note(Access::Write, || [Part::Presence(number)]);
+            self.len += 1;
+        }
+        Self::note_change(number);
         match self.root.own_down_to(number, shift) {
             node if nearest == number || matches!(node, Node::Empty) => *node = row,
             node => {
@@ -134,15 +173,19 @@ impl<K: Numbered, V: Clone> Table<K, V> {
 
     pub fn remove(&mut self, key: K) -> Option<V> {
         let row = self.contains(key).then(|| self.root.remove(key.number()))??;
+        Self::note(Access::Write, || [Part::Presence(key.number())]);
+        Self::note_change(key.number());
         self.len -= 1;
         Some(Arc::unwrap_or_clone(row).1)
     }
 
     pub fn len(&self) -> usize {
+        Self::note(Access::Read, || [Part::Whole]);
         self.len
     }
 
     pub fn first(&self) -> Option<(K, &V)> {
+        Self::note(Access::Read, || [Part::Whole]);
         self.root.first().map(|(key, row)| (*key, row))
     }
 
@@ -151,11 +194,24 @@ impl<K: Numbered, V: Clone> Table<K, V> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (K, &V)> {
+        Self::note(Access::Read, || [Part::Whole]);
         Rows(vec![std::slice::from_ref(&self.root).iter()])
     }
 
     /// The rows from `first` on.
     pub fn iter_from(&self, first: K) -> impl Iterator<Item = (K, &V)> {
+        Self::note(Access::Read, || [Part::Whole]);
+        self.rows_from(first)
+    }
+
+    /// The rows from `first` on whose numbers differ from its own only in the last 32 bits.
+    pub fn family_from(&self, first: K) -> impl Iterator<Item = (K, &V)> {
+        let family = first.number() >> 32;
+        Self::note(Access::Read, || [Part::Family(family)]);
+        self.rows_from(first).take_while(move |(key, _)| key.number() >> 32 == family)
+    }
+
+    fn rows_from(&self, first: K) -> Rows<'_, K, V> {
         let number = first.number();
         let nearest = self.root.nearest(number).unwrap_or(number);
         let (mut ahead, mut node) = (Vec::with_capacity(8), &self.root);
@@ -242,7 +298,7 @@ impl<'a, K: Copy, V> Iterator for Rows<'a, K, V> {
 }
 
 /// For keys that the state itself vouches for, such as a village's lord.
-impl<K: Numbered + fmt::Debug, V: Clone> Index<K> for Table<K, V> {
+impl<K: Numbered + fmt::Debug, V: Clone + 'static> Index<K> for Table<K, V> {
     type Output = V;
 
     #[track_caller]
@@ -254,13 +310,13 @@ impl<K: Numbered + fmt::Debug, V: Clone> Index<K> for Table<K, V> {
     }
 }
 
-impl<K: Numbered + fmt::Debug, V: Clone + fmt::Debug> fmt::Debug for Table<K, V> {
+impl<K: Numbered + fmt::Debug, V: Clone + fmt::Debug + 'static> fmt::Debug for Table<K, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.iter()).finish()
     }
 }
 
-impl<K: Numbered + Serialize, V: Clone + Serialize> Serialize for Table<K, V> {
+impl<K: Numbered + Serialize, V: Clone + Serialize + 'static> Serialize for Table<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(self.len))?;
         self.iter().try_for_each(|(key, row)| map.serialize_entry(&key, row))?;
@@ -271,7 +327,7 @@ impl<K: Numbered + Serialize, V: Clone + Serialize> Serialize for Table<K, V> {
 impl<'de, K, V> Deserialize<'de> for Table<K, V>
 where
     K: Numbered + Deserialize<'de>,
-    V: Clone + Deserialize<'de>,
+    V: Clone + Deserialize<'de> + 'static,
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut table = Table::default();

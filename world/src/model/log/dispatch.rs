@@ -18,6 +18,15 @@ macro_rules! events {
         pub(crate) enum AnyEvent { $($variant($event),)* }
 
         impl AnyEvent {
+            /// Every kind of event, such as `march.set_out`.
+            pub fn kinds() -> Vec<String> {
+                let listed = [$((stringify!($variant), crate::base::variants::<$event>()),)*];
+                let kinds = |(module, kinds): (&'static str, &'static [&str])| {
+                    kinds.iter().map(move |kind| format!("{}.{kind}", module.to_lowercase()))
+                };
+                listed.into_iter().flat_map(kinds).collect()
+            }
+
             /// Bookkeeping only: no dice, no formula, no refusal.
             pub fn apply(&self, world: &mut World) {
                 match self { $(AnyEvent::$variant(event) => event.apply(world),)* }

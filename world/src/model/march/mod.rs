@@ -156,6 +156,10 @@ impl Army {
         self.leg.is_some() || !self.route.is_empty()
     }
 
+    /// All that [`Army::errand_name`] gives.
+    pub const ERRAND_NAMES: &[&str] =
+        &["stand", "march", "home", "raid", "garrison", "storm", "starve", "scout", "siege"];
+
     pub fn errand_name(&self) -> &'static str {
         match self.errand {
             Errand::Stand if !self.is_marching() => "stand",

@@ -29,7 +29,7 @@ impl World {
 
     /// The prisoners that `captor` holds, by their lord.
     pub(crate) fn prisoners(&self, captor: LordId) -> impl Iterator<Item = (LordId, &Troops)> {
-        let from_first = self.troops.iter_from(Post::Prison { captor, owner: LordId(0) });
+        let from_first = self.troops.family_from(Post::Prison { captor, owner: LordId(0) });
         from_first.map_while(move |(post, troops)| match post {
             Post::Prison { captor: holder, owner } if holder == captor => Some((owner, troops)),
             _ => None,

@@ -53,6 +53,12 @@ impl<'a> Sky<'a> {
             .any(|spell| self.in_spell(province, spell) == Weather::Winter)
     }
 
+    /// When the spell or the month of `time` ends, whichever is sooner.
+    pub fn next_change(&self, time: WorldTime) -> WorldTime {
+        let next = |length: u64| (time.millis() / length + 1) * length;
+        WorldTime::from_millis(next(self.spell_millis()).min(next(self.month.millis())))
+    }
+
     fn spell_millis(&self) -> u64 {
         self.turn.times(self.rules.spell_turns.into()).millis()
     }

@@ -153,11 +153,6 @@ fn signed(amount: u64) -> i64 {
 }
 
 impl World {
-    /// The lord whose affair `subject` is: its owner, or the lord that it is.
-    fn lord_of(&self, subject: Subject) -> Option<LordId> {
-        if let Subject::Lord(lord) = subject { Some(lord) } else { self.owner_of(subject) }
-    }
-
     fn holder(&self, holding: Holding, subject: Subject) -> Option<Holder> {
         let lord = self.lord_of(subject).and_then(|lord| self.name_of(lord)).cloned();
         Some(Holder { holding, name: self.name_of(subject)?.clone(), lord })

@@ -10,33 +10,42 @@ use crate::model::supply::{Outlook, has_line, value};
 use crate::model::{Force, Post, Purse, siege, war};
 use crate::prelude::*;
 use crate::view::View;
+use crate::view::seen::Seen;
 
-pub(crate) fn view(view: &View, id: ArmyId) -> Value {
-    let (world, army) = (view.world, &view.world.armies[id]);
-    let mut seen = json!({
-        "lord": view.name_or_null(army.lord),
-        "province": view.name(army.province),
-        "errand": army.errand_name(),
-        "target": view.name_or_null(army.errand.target()),
-        "leg": army.leg.map(|leg| describe_leg(view, leg)),
-        "arrives": army.is_marching().then(|| world.arrival(id, view.now)),
-        "camped": army.camp.is_some(),
+pub(crate) fn describe(view: &View, id: ArmyId, seen: &mut Seen) {
+    let world = view.world;
+    let (army, troops) = (|| &world.armies[id], || world.troops_at(Post::Army(id)));
+    seen.put("lord", || view.name_or_null(army().lord));
+    seen.put("province", || view.name(army().province));
+    seen.put("errand", || army().errand_name());
+    seen.put("target", || view.name_or_null(army().errand.target()));
+    seen.put("leg", || army().leg.map(|leg| describe_leg(view, leg)));
+    seen.put("arrives", || {
+        view.turns_with_the_sky();
+        army().is_marching().then(|| world.arrival(id, view.now))
     });
-    describe_stance(view, id, &mut seen);
-    if view.commands(army) {
-        let troops = world.troops_at(Post::Army(id));
-        seen["home"] = view.name_or_null(army.home);
-        seen["route"] = view.names(&army.route);
-        seen["sneaking"] = world.is_sneaking(id).into();
-        seen["map_move"] = world.rules.gait(troops).map_move.into();
-        seen["troops"] = json!(troops.counts());
-        seen["loot"] = json!(world.contents(Purse::Army(id), view.now));
-        seen["supply"] = describe_supply(view, id);
-        seen["formations"] = json!(army.formations);
-        seen["siege"] = describe_siege(view, id);
-        troops::describe(view, Post::Army(id), &mut seen);
+    seen.put("camped", || army().camp.is_some());
+    seen.put("men", || (view.owns(id) || view.sights(id)).then(|| troops().men()));
+    seen.put("retreating", || army().stance.retreating);
+    if view.owns(id) {
+        seen.put("fortification", || world.fortification(id, view.now));
+        seen.put("forced_until", || if_ahead(view, army().stance.forced_until));
+        seen.put("rests_until", || world.rests(id, view.now).iter().map(|(_, until)| *until).max());
+        seen.put("takes_province", || world.timers.due(war::Timer::Occupies(id)));
+        seen.put("home", || view.name_or_null(army().home));
+        seen.put("route", || view.names(&army().route));
+        seen.put("sneaking", || world.is_sneaking(id));
+        seen.put("map_move", || world.rules.gait(troops()).map_move);
+        seen.put("troops", || troops().counts());
+        seen.put("loot", || world.contents(Purse::Army(id), view.now));
+        seen.put("supply", || {
+            view.turns_with_the_sky();
+            describe_supply(view, id)
+        });
+        seen.put("formations", || &army().formations);
+        seen.put("siege", || describe_siege(view, id));
+        troops::describe(view, Post::Army(id), seen);
     }
-    seen
 }
 
 fn describe_leg(view: &View, leg: Leg) -> Value {
@@ -74,18 +83,4 @@ fn describe_supply(view: &View, id: ArmyId) -> Value {
         "line": has_line(world, army.province, lord, outlook),
         "unfed": unfed,
     })
-}
-
-/// Adds an army's numbers, if they are seen, and for its own lord its stance.
-fn describe_stance(view: &View, id: ArmyId, seen: &mut Value) {
-    let (world, army) = (view.world, &view.world.armies[id]);
-    let own = view.commands(army);
-    seen["men"] = json!((own || view.sights(id)).then(|| world.troops_at(Post::Army(id)).men()));
-    seen["retreating"] = army.stance.retreating.into();
-    if own {
-        seen["fortification"] = world.fortification(id, view.now).into();
-        seen["forced_until"] = json!(if_ahead(view, army.stance.forced_until));
-        seen["rests_until"] = json!(world.rests(id, view.now).iter().map(|(_, until)| until).max());
-        seen["takes_province"] = json!(world.timers.due(war::Timer::Occupies(id)));
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::trace;
 use crate::model::Purse;
 use crate::model::economy::accounts::Budget;
 use crate::model::economy::buildings::free_plots;
@@ -9,74 +10,90 @@ use crate::model::economy::job::{Job, Queue};
 use crate::prelude::*;
 use crate::ruleset::{GOLD, Price};
 use crate::view::View;
+use crate::view::seen::{Seen, fields};
 
 /// Adds buildings, rates and work to a village.
-pub(super) fn describe_village(view: &View, id: VillageId, seen: &mut Value) {
+pub(super) fn describe_village(view: &View, id: VillageId, seen: &mut Seen) {
     let (world, now, purse) = (view.world, view.now, Purse::Village(id));
-    let budget = world.budgets(world.villages[id].lord).remove(&purse).unwrap_or_default();
-    let stored = world.rules.goods.keys().filter(|good| **good != GOLD);
-    let damaged = |(kind, until): &(Key, WorldTime)| json!({ "building": kind, "until": until });
-    let jobs = Queue::ALL.into_iter().flat_map(|queue| world.under_way(id, queue, now));
-    seen["room"] = stored.map(|good| (good.as_str(), world.flow(purse, good).room)).collect();
-    describe_budget(view, purse, &budget, seen);
-    seen["buildings"] = json!(world.working(id));
-    seen["damaged"] = world.damaged_buildings(id).iter().map(damaged).collect();
-    seen["free_plots"] = free_plots(&world.rules, &world.planned_buildings(id, now)).into();
-    seen["training"] = json!(world.to_come(id, Queue::Training, now));
-    seen["jobs"] = jobs.map(|job| describe_job(job, now)).collect();
-    seen["offers"] = offers(view, id);
+    seen.put("room", || {
+        let stored = world.rules.goods.keys().filter(|good| **good != GOLD);
+        BTreeMap::from_iter(stored.map(|good| (good, world.flow(purse, good).room)))
+    });
+    describe_budget(view, purse, || world.villages[id].lord, seen);
+    seen.put("buildings", || world.working(id));
+    seen.put("damaged", || {
+        let damaged = world.damaged_buildings(id).iter();
+        Vec::from_iter(damaged.map(|(kind, until)| fields!(building: kind, until: until)))
+    });
+    seen.put("free_plots", || free_plots(&world.rules, &world.planned_buildings(id, now)));
+    seen.put("training", || world.to_come(id, Queue::Training, now));
+    seen.put("jobs", || {
+        let jobs = Queue::ALL.into_iter().flat_map(|queue| world.under_way(id, queue, now));
+        Vec::from_iter(jobs.map(|job| describe_job(job, now)))
+    });
+    seen.put("offers", || offers(view, id));
 }
 
 /// Adds the treasury's rates, research, cards and carts to a lord.
-pub(super) fn describe_lord(view: &View, id: LordId, seen: &mut Value) {
-    let (world, now, purse) = (view.world, view.now, Purse::Treasury(id));
-    describe_budget(view, purse, &world.budgets(id)[&purse], seen);
-    seen["research"] = world.known(id).map(Key::as_str).collect();
-    seen["cards"] =
-        world.cards_in_play(id, now).map(|(c, until)| (c.as_str(), json!(until))).collect();
-    let bonuses = world.bonuses(id, now);
-    let all = holdfast_battle::castle::Bonus::all();
-    seen["bonuses"] = all.map(|bonus| (bonus.name(), json!(bonuses[bonus]))).collect();
-    seen["free_carts"] = world.free_carts(id).into();
-    let carts = world.carts_of(id).iter().map(|cart| {
-        json!({
-            "from": view.name(cart.from),
-            "to": view.name(cart.to),
-            "goods": world.contents(Purse::Cart(id, cart.number), now),
-            "arrives": cart.arrives,
-            "returning": cart.returning,
-        })
+pub(super) fn describe_lord(view: &View, id: LordId, seen: &mut Seen) {
+    let (world, now) = (view.world, view.now);
+    describe_budget(view, Purse::Treasury(id), || id, seen);
+    seen.put("research", || Vec::from_iter(world.known(id).map(Key::as_str)));
+    seen.put("cards", || {
+        let cards = world.cards_in_play(id, now);
+        Value::from_iter(cards.map(|(card, until)| (card.as_str(), json!(until))))
     });
-    seen["carts"] = carts.collect();
+    seen.put("bonuses", || {
+        let (bonuses, all) = (world.bonuses(id, now), holdfast_battle::castle::Bonus::all());
+        Value::from_iter(all.map(|bonus| (bonus.name(), json!(bonuses[bonus]))))
+    });
+    seen.put("free_carts", || world.free_carts(id));
+    seen.put("carts", || {
+        Vec::from_iter(world.carts_of(id).iter().map(|cart| {
+            fields! {
+                from: view.name(cart.from),
+                to: view.name(cart.to),
+                goods: world.contents(Purse::Cart(id, cart.number), now),
+                arrives: cart.arrives,
+                returning: cart.returning,
+            }
+        }))
+    });
 }
 
-fn describe_budget(view: &View, purse: Purse, budget: &Budget, seen: &mut Value) {
-    let goods = budget.production.keys().chain(budget.upkeep.keys());
-    let rates: BTreeMap<&Key, i64> = goods.map(|good| (good, budget.net(good))).collect();
-    let runs_out = rates.iter().filter_map(|(good, rate)| {
-        Some((good.as_str(), json!(view.now + view.world.lasts(purse, good, *rate, view.now)?)))
+fn describe_budget(view: &View, purse: Purse, lord: impl FnOnce() -> LordId, seen: &mut Seen) {
+    seen.together(&["production", "upkeep", "runs_out", "rates"], |seen| {
+        let budget: Budget = view.world.budgets(lord()).remove(&purse).unwrap_or_default();
+        let goods = budget.production.keys().chain(budget.upkeep.keys());
+        let rates: BTreeMap<&Key, i64> = goods.map(|good| (good, budget.net(good))).collect();
+        seen.put("production", || &budget.production);
+        seen.put("upkeep", || &budget.upkeep);
+        seen.put("runs_out", || {
+            BTreeMap::from_iter(rates.iter().filter_map(|(good, rate)| {
+                Some((*good, view.now + view.world.lasts(purse, good, *rate, view.now)?))
+            }))
+        });
+        seen.put("rates", || &rates);
     });
-    seen["production"] = json!(budget.production);
-    seen["upkeep"] = json!(budget.upkeep);
-    seen["runs_out"] = runs_out.collect();
-    seen["rates"] = json!(rates);
 }
 
-fn describe_job(job: &Job, now: WorldTime) -> Value {
-    json!({
-        "job": job.number,
-        "queue": job.task.queue(),
-        "task": job.task,
-        "kind": job.kind,
-        "count": job.count,
-        "done": job.done_by(now),
-        "tiles": job.tiles,
-        "begins": job.begins,
-        "next": job.next(now),
-        "ends": job.ends(),
-        "paid": job.paid,
-        "refund": job.refund(now),
-    })
+fn describe_job(job: &Job, now: WorldTime) -> impl Serialize {
+    // The jobs behind it then move up the list.
+    trace::turns_at(job.ends());
+    fields! {
+        job: job.number,
+        queue: job.task.queue(),
+        task: job.task,
+        kind: &job.kind,
+        count: job.count,
+        done: job.done_by(now),
+        tiles: &job.tiles,
+        begins: job.begins,
+        next: job.next(now),
+        ends: job.ends(),
+        paid: &job.paid,
+        refund: job.refund(now),
+    }
 }
 
 /// What each order can be given for in a village, if it has the goods.

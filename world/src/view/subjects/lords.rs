@@ -5,46 +5,42 @@ use crate::model::{Post, Purse, war};
 use crate::prelude::*;
 use crate::ruleset::GOLD;
 use crate::view::View;
+use crate::view::seen::Seen;
 
 /// Every lord, most Renown first; of equals, the one who joined first.
 pub(crate) fn standings(view: &View) -> Value {
     json!(view.standings())
 }
 
-pub(crate) fn view(view: &View, id: LordId) -> Value {
-    let lord = &view.world.lords[id];
-    let mut seen = json!({
-        "renown": lord.renown,
-        "rank": view.world.rules.lords.rank(lord.renown),
-        "house": view.name_or_null(lord.house),
-        "protected_until": Some(lord.protected_until).filter(|until| *until > view.now),
-        "bot": lord.bot,
-        "joined": lord.joined,
-        "villages": view.names(&lord.villages),
-        "forts": view.names(&lord.forts),
-    });
-    describe_dealings(view, id, &mut seen);
+pub(crate) fn describe(view: &View, id: LordId, seen: &mut Seen) {
+    let world = view.world;
+    let lord = || &world.lords[id];
+    seen.put("renown", || lord().renown);
+    seen.put("rank", || world.rules.lords.rank(lord().renown));
+    seen.put("house", || view.name_or_null(lord().house));
+    seen.put("protected_until", || Some(lord().protected_until).filter(|until| *until > view.now));
+    seen.put("bot", || lord().bot);
+    seen.put("joined", || lord().joined);
+    seen.put("villages", || view.names(&lord().villages));
+    seen.put("forts", || view.names(&lord().forts));
+    seen.put("provinces", || view.names(&lord().provinces));
     if view.is_own(id) {
-        seen["gold"] = view.world.held(Purse::Treasury(id), &GOLD, view.now).into();
-        economy::describe_lord(view, id, &mut seen);
-        seen["armies"] = view.names(&lord.armies);
-        seen["reports"] = json!(lord.reports);
-        seen["banned"] = lord.ban.is_some().into();
-        seen["invitations"] = view.names(&lord.invitations);
-        seen["matches"] = view.names(&lord.matches);
-        seen["scouted"] = scouting::describe_all(view, id);
+        describe_dealings(view, id, seen);
+        seen.put("gold", || world.held(Purse::Treasury(id), &GOLD, view.now));
+        economy::describe_lord(view, id, seen);
+        seen.put("armies", || view.names(&lord().armies));
+        seen.put("reports", || &lord().reports);
+        seen.put("banned", || lord().ban.is_some());
+        seen.put("invitations", || view.names(&lord().invitations));
+        seen.put("matches", || view.names(&lord().matches));
+        seen.put("scouted", || scouting::describe_all(view, id));
     }
-    seen
 }
 
-/// Adds a lord's land and, in their own view, prisoners and offers, each by the other lord's name.
-fn describe_dealings(view: &View, id: LordId, seen: &mut Value) {
-    let (world, lord) = (view.world, &view.world.lords[id]);
-    seen["provinces"] = view.names(&lord.provinces);
-    if !view.is_own(id) {
-        return;
-    }
-    let name = |other: LordId| world.lords[other].name.as_str();
+/// Adds prisoners and offers to a lord's own view, each by the other lord's name.
+fn describe_dealings(view: &View, id: LordId, seen: &mut Seen) {
+    let world = view.world;
+    let name = |other: LordId| world.name_of(other).map_or("", Name::as_str);
     let prison = |captor, owner| {
         let troops = world.troops_at(Post::Prison { captor, owner });
         let leaders: Vec<_> = troops.leaders.iter().map(|leader| &leader.name).collect();
@@ -55,9 +51,17 @@ fn describe_dealings(view: &View, id: LordId, seen: &mut Value) {
         terms["lapses"] = json!(world.timers.due(war::Timer::OfferLapses { by, to }));
         terms
     };
-    let dealings = &lord.captivity;
-    seen["prisoners"] = world.prisoners(id).map(|(of, _)| (name(of), prison(id, of))).collect();
-    seen["in_captivity"] = world.captors(id).map(|by| (name(by), prison(by, id))).collect();
-    seen["offers_made"] = dealings.offers.keys().map(|to| (name(*to), offer(id, *to))).collect();
-    seen["offers"] = dealings.offered_by.iter().map(|by| (name(*by), offer(*by, id))).collect();
+    let dealings = || &world.lords[id].captivity;
+    seen.put("prisoners", || {
+        Value::from_iter(world.prisoners(id).map(|(of, _)| (name(of), prison(id, of))))
+    });
+    seen.put("in_captivity", || {
+        Value::from_iter(world.captors(id).map(|by| (name(by), prison(by, id))))
+    });
+    seen.put("offers_made", || {
+        Value::from_iter(dealings().offers.keys().map(|to| (name(*to), offer(id, *to))))
+    });
+    seen.put("offers", || {
+        Value::from_iter(dealings().offered_by.iter().map(|by| (name(*by), offer(*by, id))))
+    });
 }

@@ -1,23 +1,25 @@
 //! What is seen of a match.
 
-use crate::model::matches::{self, Match};
+use crate::model::matches;
 use crate::prelude::*;
 use crate::view::View;
+use crate::view::seen::Seen;
 
-pub(crate) fn view(view: &View, id: MatchId) -> Value {
-    let Match { terms, game } = &view.world.matches[id];
-    let position = game.as_ref().map(|game| &game.position);
-    let mover = position.map(|position| terms.lords[position.side.index()]);
-    let to_move = position.filter(|_| mover.is_some_and(|lord| view.is_own(lord)));
-    json!({
-        "attacker": view.name(terms.lords[0]),
-        "defender": view.name(terms.lords[1]),
-        "stakes": terms.stakes,
-        "mine": view.name_or_null(terms.mine),
-        "status": if game.is_some() { "playing" } else { "offered" },
-        "turn": view.name_or_null(mover),
-        "deadline": view.world.timers.due(matches::Timer::Deadline(id)),
-        "game": position,
-        "legal_moves": to_move.map_or(vec![], |p| p.legal_moves(&view.world.rules.skirmish)),
-    })
+pub(crate) fn describe(view: &View, id: MatchId, seen: &mut Seen) {
+    let world = view.world;
+    let terms = || &world.matches[id].terms;
+    let position = || world.matches[id].game.as_ref().map(|game| &game.position);
+    let mover = || position().map(|position| terms().lords[position.side.index()]);
+    seen.put("attacker", || view.name(terms().lords[0]));
+    seen.put("defender", || view.name(terms().lords[1]));
+    seen.put("stakes", || &terms().stakes);
+    seen.put("mine", || view.name_or_null(terms().mine));
+    seen.put("status", || if position().is_some() { "playing" } else { "offered" });
+    seen.put("turn", || view.name_or_null(mover()));
+    seen.put("deadline", || world.timers.due(matches::Timer::Deadline(id)));
+    seen.put("game", position);
+    seen.put("legal_moves", || {
+        let to_move = position().filter(|_| mover().is_some_and(|lord| view.is_own(lord)));
+        to_move.map_or(vec![], |position| position.legal_moves(&world.rules.skirmish))
+    });
 }

@@ -1,11 +1,14 @@
 //! What is seen of the tournament and the season.
 
+use crate::base::trace::{self, Access};
 use crate::model::realm::Tournament;
 use crate::prelude::*;
 use crate::view::View;
+use crate::view::watching::tournament_row;
 
 /// The proclaimed tournament, or null.
 pub(crate) fn tournament(view: &View) -> Value {
+    trace::note(Access::Read, tournament_row);
     view.world.tournament.as_ref().map_or(Value::Null, |Tournament { begins, entrants }| {
         let places = view.world.rules.realm.tournament.places;
         let entrants = view.names(entrants.iter().map(|(lord, _)| lord));
@@ -15,5 +18,6 @@ pub(crate) fn tournament(view: &View) -> Value {
 
 /// The season's name, or null in a world without weather.
 pub(crate) fn season(view: &View) -> Value {
+    view.turns_with_the_sky();
     json!(view.world.sky().map(|sky| &sky.season(view.now).name))
 }
