@@ -249,3 +249,28 @@ async function pixelOfHex({ clientWidth, clientHeight }, { board, hex }) {
     y: clientHeight / 2 + (y - (top + bottom) / 2) * zoom,
   };
 }
+
+test("a lord's map and feed keep up with others' news from the changes alone", async (t) => {
+  const shard = await startShard(t);
+  const page = await asAlice(t, shard);
+  await openTab(page, "Feed");
+  const feed = page.locator(".feed");
+  await shows(feed, /pause/i);
+  const asked = [];
+  page.on("request", (request) => request.url().includes("/v1/realm") && asked.push(new URL(request.url()).search));
+  const finds = async (name) => {
+    await page.getByLabel("Find on the map").fill(name);
+    return page.locator(".found button").count();
+  };
+  assert.equal(await finds("Den"), 1);
+
+  const troops = { swordsman: 200, captain: 1 };
+  await shard.send({ command: "grant", lord: MARKUP, troops });
+  await shard.send({ by: MARKUP, command: "raid", from: "Markup", target: "Den", troops });
+  await shard.wait("3h");
+  await becomes(() => finds("Den"), 0);
+  await becomes(() => feed.locator("[title*='Den is cleared']").count(), 1);
+  await shows(feed, /pause/i);
+  assert.equal(await finds("Ashford"), 1);
+  assert.ok(asked.length > 0 && asked.every((query) => /since=\d+&within=/.test(query)), `${asked}`);
+});
