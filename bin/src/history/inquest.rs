@@ -99,7 +99,11 @@ impl History {
         let odds = Odds::of(&setup, &rules, 1, runs).map_err(refused)?;
         let [low, high] = odds.win_rate_95;
         let win_rate = share(winner, odds.win_rate);
+        let [won, lost] = [winner, winner.other()].map(|side| &summary.sides[side.index()].troops);
         let factors = match battle.outcome() {
+            _ if lost.is_empty() && !won.is_empty() => {
+                vec![Factor::untried("numbers", format!("The {} had no men.", winner.other()))]
+            }
             Outcome::Skirmish(outcome) => of_skirmish(&outcome),
             _ => {
                 Trial { rules: &rules, winner, runs: runs / TRIAL_SHARE }.factors(&setup, win_rate)
@@ -126,6 +130,12 @@ fn percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
+impl Factor {
+    fn untried(kind: &str, text: String) -> Factor {
+        Factor { kind: kind.into(), text, win_rate: None }
+    }
+}
+
 struct Trial<'a> {
     rules: &'a Ruleset,
     winner: Side,
@@ -137,7 +147,7 @@ impl Trial<'_> {
         if win_rate < 0.5 {
             let text =
                 format!("The dice did: the {} was the likelier to win.", self.winner.other());
-            return vec![Factor { kind: "dice".into(), text, win_rate: None }];
+            return vec![Factor::untried("dice", text)];
         }
         // Each change is held against the same few seeds.
         let usual = self.win_rate(setup).unwrap_or(win_rate);
@@ -183,13 +193,13 @@ fn of_skirmish(outcome: &skirmish::Outcome) -> Vec<Factor> {
     let (winner, both) = (outcome.winner, [&outcome.attacker, &outcome.defender]);
     let (won, lost) = (both[winner.index()], both[winner.other().index()]);
     let leads = [
-        ("kills", "killed", "units", lost.lost, won.lost),
-        ("income", "earned", "gold", won.earned, lost.earned),
-        ("recruits", "recruited", "units", won.recruited, lost.recruited),
+        ("kills", "killed more", lost.lost, won.lost),
+        ("income", "earned more gold", won.earned, lost.earned),
+        ("recruits", "recruited more", won.recruited, lost.recruited),
     ];
-    let factor = |(kind, did, what, own, theirs): (&str, &str, &str, u32, u32)| {
-        let text = format!("The {winner} {did} {own} {what}, against {theirs}.");
-        (own > theirs).then(|| Factor { kind: kind.into(), text, win_rate: None })
+    let factor = |(kind, did, own, theirs): (&str, &str, u32, u32)| {
+        let text = format!("The {winner} {did}: {own} against {theirs}.");
+        (own > theirs).then(|| Factor::untried(kind, text))
     };
     leads.into_iter().filter_map(factor).collect()
 }
@@ -198,7 +208,15 @@ impl fmt::Display for Inquest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Inquest { winner, runs, .. } = self;
         let (rate, [low, high]) = (percent(self.win_rate), self.win_rate_95.map(percent));
-        let ending = self.ending.replace('_', " ");
+        let ending = match self.ending.replace('_', " ") {
+            did if matches!(&*did, "surrendered" | "resigned") => {
+                format!("the {} {did}", winner.other())
+            }
+            was if matches!(&*was, "routed" | "broken" | "wiped out") => {
+                format!("the {} was {was}", winner.other())
+            }
+            ending => ending,
+        };
         writeln!(
             f,
             "The {winner} won ({ending}), and wins {rate} of {runs} battles with other dice (95% sure: {low} to {high})."

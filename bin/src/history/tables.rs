@@ -172,7 +172,9 @@ fn record_row(record: &Record, calendar: &Calendar) -> Vec<Value> {
 
 fn order_row(record: &Record, calendar: &Calendar) -> Option<Vec<Value>> {
     let (command, mut row) = (record.command()?, stamp(record, calendar));
-    let mut fields = record.order()?.map(|order| order.to_json()).unwrap_or_default();
+    // An order that this build would not take is still told as it was logged.
+    let logged = |_| record.describe(None).unwrap_or_default()["order"].take();
+    let mut fields = record.order()?.map_or_else(logged, |order| order.to_json());
     let [lord, _] = ["by", "command"].map(|key| take(&mut fields, key));
     let code = record.refusal().map(|refusal| refusal.code());
     row.extend(table::row![lord, command, code.is_none(), code, fields, record.reply()]);

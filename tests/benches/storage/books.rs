@@ -12,6 +12,11 @@ pub fn measure(folder: &Path, rebuild: f64, target: &str) {
     let history = History::open(folder).unwrap();
     let scene = history.seek(history.end().unwrap()).unwrap();
     let events = scene.world().event_count() as f64 / 1e6;
+    let files = folder.join("index").read_dir().unwrap().map(|file| file.unwrap().path());
+    let books = files.filter(|file| file.extension().is_some_and(|kind| kind == "books"));
+    let bytes = books.map(|file| file.metadata().unwrap().len()).sum::<u64>() as f64 / events / 1e6;
+    let (measured, share) = (format!("{bytes:.1} bytes"), "Their share: 6".into());
+    row("Movements and battles, for each event", measured, share, bytes / 6.0, "At most 1x");
     let lord = scene.keys(&"lords".parse().unwrap()).unwrap().remove(0);
     let [gold, troops] = ["gold", "troops"].map(|key| format!("lords/{lord}/{key}"));
     let questions: [(&str, &[&str], &str); 4] = [

@@ -46,7 +46,6 @@ fn go_back(folder: &Path, events: u64) {
     let (measured, baseline) = (format!("{rebuild:.2} s"), format!("Only decoding: {reading:.2}"));
     let work = format!("Full rebuild of {:.1} million events", events as f64 / 1e6);
     row(&work, measured, baseline, rebuild / reading, "At most 3x");
-    crate::books::measure(folder, rebuild, "20x");
 
     let last = open().last_seq();
     let slowest_seek = |first: u64| {

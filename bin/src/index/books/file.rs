@@ -23,14 +23,14 @@ pub(super) struct BookFile {
 
 impl BookFile {
     /// The file of the book that begins with record `first`, unless it is missing or damaged.
-    pub fn open(log: &impl Log, first: u64) -> Option<BookFile> {
+    fn open(log: &impl Log, first: u64) -> Option<BookFile> {
         let file = IndexFile::open(path(log, first)?, &seal(first), Section::all().count() + 1)?;
         let (last, chain) = bincode::options().deserialize(&file.bucket(0)?).ok()?;
         Some(BookFile { file, last, chain })
     }
 
     /// Whether it was made from this history.
-    pub fn is_of(&self, log: &impl Log) -> bool {
+    fn is_of(&self, log: &impl Log) -> bool {
         self.last <= log.last_seq() && log.chain_at(self.last) == Some(self.chain[1])
     }
 

@@ -14,6 +14,7 @@ use std::ops::RangeInclusive;
 
 use holdfast_world::books::{Entering, Holding};
 use holdfast_world::{Record, World};
+use rayon::prelude::*;
 
 use self::battles::{Battles, Musters};
 pub(crate) use self::battles::{Particulars, Score};
@@ -44,14 +45,21 @@ pub(crate) struct Book {
 }
 
 /// Brings a world forward to a later record.
-pub(crate) trait Advance<E>: Fn(World, u64) -> Result<World, E> {}
-impl<E, F: Fn(World, u64) -> Result<World, E>> Advance<E> for F {}
+pub(crate) trait Advance<E>: Fn(World, u64) -> Result<World, E> + Sync {}
+impl<E, F: Fn(World, u64) -> Result<World, E> + Sync> Advance<E> for F {}
 
 /// A book that is yet to be read, as far as record `last`.
 pub(crate) struct Shelved {
     first: u64,
     last: u64,
     file: Option<BookFile>,
+}
+
+impl Shelved {
+    /// How many of its records its file lacks.
+    fn unfiled(&self) -> u64 {
+        self.last.saturating_sub(self.file.as_ref().map_or(self.first - 1, |file| file.last))
+    }
 }
 
 /// The first record of each book that holds any of `records`.
@@ -108,22 +116,26 @@ impl Book {
         advance: &impl Advance<L::Error>,
         job: &Job,
     ) -> io::Result<()> {
-        let mut world = World::default();
-        for first in firsts(&(1..=log.last_seq())) {
-            let (end, file) = (first + RECORDS - 1, BookFile::open(log, first));
-            // Whether a full book is of this history is left to whoever reads it.
-            if job.is_called_off() || file.as_ref().is_some_and(|file| file.last == end) {
-                continue;
+        let mut shelf = Book::covering(log, &(1..=log.last_seq()));
+        shelf.retain(|book| book.unfiled() > 0);
+        job.expect(shelf.iter().map(Shelved::unfiled).sum());
+        let write = |world: &mut World, shelved: Shelved| {
+            if job.is_called_off() {
+                return Ok(());
             }
-            let mut book = Book::resumed(first, file.filter(|file| file.is_of(log)));
+            let (unfiled, Shelved { first, last, file }) = (shelved.unfiled(), shelved);
+            let mut book = Book::resumed(first, file);
             let filed = book.last;
-            let extended = book.extend(log, end.min(log.last_seq()), &mut world, advance, job);
+            let extended = book.extend(log, last, world, advance, job);
             extended.map_err(|error| io::Error::other(error.to_string()))?;
-            if book.last > filed {
-                BookFile::write(log, first, &book)?;
-            }
+            job.did(unfiled);
+            if book.last > filed { BookFile::write(log, first, &book) } else { Ok(()) }
+        };
+        if job.is_final {
+            return shelf.into_par_iter().try_for_each_init(World::default, write);
         }
-        Ok(())
+        let mut world = World::default();
+        shelf.into_iter().try_for_each(|shelved| write(&mut world, shelved))
     }
 
     pub fn postings(&self, holding: Holding) -> &Postings {

@@ -71,6 +71,29 @@ fn why_a_battle_gives_its_odds_and_what_decided_it() {
 }
 
 #[test]
+fn a_starved_garrison_lost_by_hunger_and_an_empty_one_by_numbers() {
+    for (case, kind) in [("forts/starve", "hunger"), ("raid/a-lord-raids-a-village", "numbers")] {
+        let why = ask(&played(&format!("tests/cases/{case}.toml")), "why battles/1");
+        assert_eq!(why["inquest"]["factors"][0]["kind"], kind);
+    }
+}
+
+#[test]
+fn a_lord_learns_nothing_of_traps_that_never_sprang() {
+    let [few, many] = [21, 24].map(|last| {
+        let traps = format!("{{ kind = 'killing_pit', at = [16, 10], to = [{last}, 10] }}");
+        let castle = format!(
+            "pieces = [{{ kind = 'keep', at = [14, 14] }}, {traps}], stores = {{ wood = 1000 }}"
+        );
+        ask(&farming_with(&[("stores = { wood = 1000 }", &castle)]), "why battles/1 --as alice")
+                ["inquest"]
+                .take()
+    });
+    assert!(few["caveat"].is_string(), "{few}");
+    assert_eq!(few, many);
+}
+
+#[test]
 fn a_battle_of_any_engine_is_explained() {
     for (case, engine) in
         [("war/meeting", "field"), ("forts/storm", "fort"), ("realm/match-for-a-stake", "skirmish")]

@@ -1,6 +1,7 @@
 //! `ledger`, `battles`, `why battles/N` and the tables of `export`.
 
 mod battles;
+mod bots;
 mod ledgers;
 mod replay;
 mod tables;
