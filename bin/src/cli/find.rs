@@ -42,7 +42,7 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let (viewpoint, (from, to)) = (args.viewer.of(&history)?, args.range.points(&history)?);
     let direction = if args.last { Direction::Backward } else { Direction::Forward };
     let has_held = if args.all {
-        let found = viewpoint.find_all(&args.condition, from, to)?;
+        let found = past::indexed(&history, || viewpoint.find_all(&args.condition, from, to))?;
         if is_csv {
             let header = ["path", "from_seq", "from_time", "to_seq", "to_time", "holds_at_end"];
             out.csv(&header, found.periods.iter().map(row))?;
@@ -53,7 +53,8 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     } else if is_csv {
         return Err(Failure::unusable("only --all gives a table for --csv"));
     } else {
-        let found = viewpoint.find(&args.condition, direction, from, to)?;
+        let found =
+            past::indexed(&history, || viewpoint.find(&args.condition, direction, from, to))?;
         match &found {
             Some(found) => past::answer(out, found)?,
             None if global.json => out.json(&Value::Null)?,

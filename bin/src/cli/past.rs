@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{Failure, Global, Output, Result};
+use super::{Failure, Global, Output, Result, note};
 use crate::folder::Archive;
 use crate::history::{History, Moment, Point, Scene, Viewpoint};
 
@@ -89,6 +90,18 @@ fn backwards(from: Point, to: Point) -> Failure {
 /// Prints an answer as JSON or as its own text.
 pub(super) fn answer(out: &mut Output, answer: &(impl Serialize + Display)) -> Result {
     out.result(answer, || answer.to_string())
+}
+
+/// Asks a question that the index can speed up, and says so if it was slow for the want of that.
+pub(super) fn indexed<T>(history: &History, question: impl FnOnce() -> T) -> T {
+    const SLOW: Duration = Duration::from_secs(2);
+    let (began, answer) = (Instant::now(), question());
+    if began.elapsed() > SLOW && history.lacks_index().unwrap_or(false) {
+        note(
+            "Part of this world is not fully indexed; `holdfast index` makes most questions quick.",
+        );
+    }
+    answer
 }
 
 /// Runs `work` with a bar on stderr, which it moves by saying which record it has reached.

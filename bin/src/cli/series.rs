@@ -43,7 +43,8 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let (from, to) = args.range.points(&history)?;
     let mut sampling = Sampling::new(from, to, args.every);
     sampling.sum = args.sum;
-    let series = args.viewer.of(&history)?.series(&args.path, &sampling)?;
+    let viewpoint = args.viewer.of(&history)?;
+    let series = past::indexed(&history, || viewpoint.series(&args.path, &sampling))?;
     if let Some(file) = &args.svg {
         saving::replace(file, &series.svg()?)?;
     }

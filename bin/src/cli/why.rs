@@ -25,5 +25,6 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let history = args.world.open(global)?;
-    past::answer(out, &args.viewer.of(&history)?.why(&args.path, history.locate(&args.moment.at)?)?)
+    let (viewpoint, point) = (args.viewer.of(&history)?, history.locate(&args.moment.at)?);
+    past::answer(out, &past::indexed(&history, || viewpoint.why(&args.path, point))?)
 }

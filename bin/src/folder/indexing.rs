@@ -14,8 +14,7 @@ impl Archive {
     /// Writes what the index lacks, unless `job` is called off first.
     pub(crate) fn write_index(&self, job: &Job) -> io::Result<()> {
         self.remove_old_index();
-        let written = Mentions::write(self, job).and_then(|()| self.write_books(job));
-        let written = written.and_then(|()| values::write(self, job));
+        let written = self.write_topics_and_books(job).and_then(|()| values::write(self, job));
         written.map_err(|cause| {
             let folder = self.folder().display();
             io::Error::other(format!("the index of {folder} could not be written: {cause}"))
@@ -27,7 +26,8 @@ impl Archive {
         self.write_index(job).unwrap_or_else(|error| tracing::warn!("{error}"));
     }
 
-    fn write_books(&self, job: &Job) -> io::Result<()> {
+    pub(super) fn write_topics_and_books(&self, job: &Job) -> io::Result<()> {
+        Mentions::write(self, job)?;
         let advance =
             |near: World, seq| if near.seq() == seq { Ok(near) } else { self.world_at(seq) };
         Book::write_all(self, &advance, job)

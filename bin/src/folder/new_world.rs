@@ -7,7 +7,7 @@ use holdfast_persistence::{Commit, Draft, Entry, Options};
 use holdfast_world::{Record, WorldTime};
 
 use super::{Archive, Error, Mark, Result, Spacing};
-use crate::index::{Job, Mentions};
+use crate::index::Job;
 
 /// Records are committed in groups of about this size.
 const COMMIT_BYTES: usize = 1 << 20;
@@ -96,8 +96,8 @@ impl NewWorld {
         let archive = Archive::open(&self.folder)?;
         if archive.log().end().bytes >= Spacing::LEAST {
             Spacing::at_least(Spacing::LEAST).rebuild(&archive, &self.options)?;
-            // The rest of the index can wait for a shard, and this part spares its first readers.
-            let written = Mentions::write(&archive, &Job::default());
+            // The values take far longer, and can wait for a shard.
+            let written = archive.write_topics_and_books(&Job::default());
             written.unwrap_or_else(|error| tracing::warn!("the new world has no index: {error}"));
         }
         Ok(archive)

@@ -99,6 +99,13 @@ impl History {
         Ok(values::stretches(indexed, &self.snapshots()?, (after.min(to.seq), to.seq), to.time))
     }
 
+    /// Whether `holdfast index` would add to the index, other than after the last snapshot.
+    pub(crate) fn lacks_index(&self) -> Result<bool> {
+        let mut stretches = self.stretches(1, self.end()?)?;
+        stretches.pop();
+        Ok(stretches.iter().any(|it| !it.summary.as_ref().is_some_and(|it| it.is_full())))
+    }
+
     /// The point just after record `seq`, which is at one end of `stretch`.
     pub(super) fn end_of(&self, stretch: &Stretch, seq: u64) -> Result<Point> {
         let known = stretch.summary.as_ref().and_then(|summary| summary.time_of(seq));

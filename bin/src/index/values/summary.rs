@@ -71,6 +71,11 @@ impl Summary {
         Some(self.stored.head.times[end])
     }
 
+    /// Whether it has every key, and not only the main ones.
+    pub fn is_full(&self) -> bool {
+        self.stored.head.is_full
+    }
+
     pub(super) fn until(&self) -> WorldTime {
         self.stored.head.until
     }

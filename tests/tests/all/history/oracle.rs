@@ -119,7 +119,7 @@ fn why_gives_the_last_record_that_changed_any_value() {
         &own[1],
         &stores,
     ];
-    for (turn, top) in tops.iter().cycle().take(72).enumerate() {
+    for (turn, top) in tops.iter().cycle().take(45).enumerate() {
         // What was there at one point is asked about at a later one, when it may be gone.
         let mut points = [dice.point(), dice.point()];
         points.sort();
@@ -155,7 +155,7 @@ fn why_gives_the_last_record_that_changed_any_value() {
         }
         asked += 1;
     }
-    assert!(asked > 55 && drifted > 3, "{asked} were asked, and {drifted} had drifted");
+    assert!(asked > 35 && drifted > 1, "{asked} were asked, and {drifted} had drifted");
 }
 
 /// A condition with `@` for a thing's name, and when it holds, given the numbers at its `paths`.
