@@ -24,6 +24,9 @@ pub(super) struct Args {
     span: Span,
     #[command(flatten)]
     bots: Bots,
+    /// End with the playing, and leave the index to `holdfast index` or the next shard
+    #[arg(long)]
+    no_index: bool,
 }
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
@@ -32,16 +35,17 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let played = play(&mut shard, args.span, || stops.is_empty());
     let (world, now) = (shard.world().clone(), shard.now());
     played.and(shard.close())?;
-    if stops.is_empty() {
-        let indexed = super::index::write(&args.dir, false, &stops);
-        indexed.map(drop).unwrap_or_else(|error| tracing::warn!("{error}"));
-    }
 
     let (summary, span) = (Summary::of(&world, now), now.since(from));
     let seconds = began.elapsed().as_secs_f64();
     out.result(&summary.json, || format!("Played {span} in {seconds:.1} s: {}", summary.text))?;
+    out.flush()?;
     if span < args.span {
         return Err(Failure::check(format!("interrupted with {} left", args.span - span)));
+    }
+    if !args.no_index {
+        let indexed = super::index::write(&args.dir, false, &stops);
+        indexed.map(drop).unwrap_or_else(|error| tracing::warn!("{error}"));
     }
     Ok(())
 }

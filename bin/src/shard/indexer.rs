@@ -13,6 +13,10 @@ const SETTLING: Duration = Duration::from_secs(2);
 /// How long a shard goes without a snapshot before it counts as calm.
 const CALM: Duration = Duration::from_secs(20);
 
+/// The thread gets a tenth of a core that another wants: little, but enough to stop promptly.
+#[cfg(target_os = "linux")]
+const NICENESS: i32 = 10;
+
 /// The indexing thread, which is called off when this is dropped.
 #[derive(Debug)]
 pub(super) struct Indexer {
@@ -44,6 +48,9 @@ impl Indexer {
 /// The main keys are indexed after each snapshot, and the others once snapshots have stopped coming
 /// thick and fast, so that they take nothing from a shard that is playing as fast as it can.
 fn keep_up(mut archive: Archive, job: &Job, woken: &Receiver<()>, stops: &Receiver<()>) {
+    // Elsewhere this would lower the whole process.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(NICENESS);
     let mut next =
         (stops.recv_timeout(SETTLING) == Err(RecvTimeoutError::Timeout)).then(|| job.clone());
     while let Some(this) = next {
