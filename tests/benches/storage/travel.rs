@@ -7,7 +7,7 @@ use holdfast::history::{History, Moment};
 use holdfast_world::{Span, WorldTime};
 use serde_json::{Value, json};
 
-use crate::{best_in_turns, found, on_two_cores, play, row, seconds};
+use crate::{best_in_turns, found, holdfast, on_two_cores, play, row, seconds};
 
 const LORDS: u32 = 100;
 const YOUNG: Span = Span::DAY.times(30);
@@ -38,6 +38,7 @@ pub fn measure(folder: &Path) {
         let mut shard = found(&folder, LORDS);
         play(&mut shard, age);
         shard.close().unwrap();
+        assert!(holdfast(&folder, &["index", ".", "--main"]).output().unwrap().status.success());
         folder
     });
     for (work, collection, question) in QUESTIONS {
