@@ -45,7 +45,8 @@ impl fmt::Display for Why {
                 writeln!(f, "changed it from {before} to {after}:")?;
             }
         }
-        write_chain(f, &self.chain)?;
+        let told = &mut Vec::new();
+        write_chain(f, &self.chain, told)?;
         if let Some(cause) = self.chain_goes_on {
             writeln!(f, "The chain goes on at record {cause}.")?;
         }
@@ -54,18 +55,28 @@ impl fmt::Display for Why {
             let by = if self.course.is_empty() { "." } else { ", on a course last set by:" };
             writeln!(f, "\nSince then time alone has taken it from {from} to {to}{by}")?;
         }
-        write_chain(f, &self.course)?;
+        write_chain(f, &self.course, told)?;
         if let Some(reached) = self.reached.filter(|_| self.flow.is_none()) {
             writeln!(f, "It last moved at {reached}.")?;
         }
-        self.flow.iter().try_for_each(|flow| write!(f, "\n{flow}"))?;
+        if let Some(flow) = &self.flow {
+            writeln!(f)?;
+            flow.write(f, told)?;
+        }
         self.inquest.iter().try_for_each(|inquest| write!(f, "\n{inquest}"))
     }
 }
 
-/// Writes a chain, folding the runs of uneventful links in a long one, such as a march's legs.
-fn write_chain(f: &mut fmt::Formatter<'_>, chain: &[Told]) -> fmt::Result {
+/// Writes a chain, folding the runs of uneventful links in a long one, such as a march's legs. One
+/// that starts at a record which has been `told` is only pointed to.
+fn write_chain(f: &mut fmt::Formatter<'_>, chain: &[Told], told: &mut Vec<u64>) -> fmt::Result {
     const NEAREST_SHOWN: usize = 3;
+    match chain.first() {
+        Some(first) if told.contains(&first.seq) => {
+            return writeln!(f, "{:>7}  (as above)", first.seq);
+        }
+        first => told.extend(first.map(|first| first.seq)),
+    }
     let is_shown = |place: usize| {
         place < NEAREST_SHOWN || place + 1 == chain.len() || !chain[place].battles.is_empty()
     };
@@ -82,8 +93,8 @@ fn write_chain(f: &mut fmt::Formatter<'_>, chain: &[Told]) -> fmt::Result {
     Ok(())
 }
 
-impl fmt::Display for Flow {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Flow {
+    fn write(&self, f: &mut fmt::Formatter<'_>, told: &mut Vec<u64>) -> fmt::Result {
         let room = self.room.map(|room| format!(", with room for {room}")).unwrap_or_default();
         let since = self.since.map(|since| format!(" since {since}")).unwrap_or_default();
         let until =
@@ -114,7 +125,7 @@ impl fmt::Display for Flow {
                 }
                 None => writeln!(f, "{village} lost its last {building}{by}")?,
             }
-            write_chain(f, chain)?;
+            write_chain(f, chain, told)?;
         }
         Ok(())
     }
