@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Error, History, Result};
 use crate::files;
-use crate::index::{Aspects, Topic};
+use crate::index::{ChangeKinds, Topic};
 
 /// A battle with the rules that it was fought under, fought again by this build.
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ impl History {
     }
 
     fn battle_with_record(&self, number: u64) -> Result<Option<(Record, Battle)>> {
-        for seq in self.mentions(Topic::battle(number), Aspects::ANY, 1..=u64::MAX).rev() {
+        for seq in self.mentions(Topic::battle(number), ChangeKinds::ANY, 1..=u64::MAX).rev() {
             let record = self.record(seq?)?;
             let battle = record.battles().find(|battle| battle.number() == number).cloned();
             if let Some(battle) = battle {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{Point, Result, Viewpoint};
 use crate::index::values::Stretch;
-use crate::index::{Aspects, Topic};
+use crate::index::{ChangeKinds, Topic};
 
 /// A record that changed a value there and then.
 #[derive(Clone, Debug)]
@@ -90,7 +90,8 @@ impl Viewpoint {
         let is_under = |top: &str| path.parts().first().is_some_and(|own| Name::same(own, top));
         if self.lord.is_none() && (is_under("rules") || is_under("time") || is_under("season")) {
             let records = stretch.after + 1..=stretch.last;
-            let mut setting_rules = self.history.mentions(Topic::rules(), Aspects::ANY, records);
+            let mut setting_rules =
+                self.history.mentions(Topic::rules(), ChangeKinds::ANY, records);
             return [setting_rules.next().is_some(), !is_under("rules")];
         }
         self.may_change(path, stretch.summary.as_deref())

@@ -15,7 +15,7 @@ use super::diff::differences;
 use super::telling::{count, list};
 use super::{History, Result};
 use crate::files::RuleFiles;
-use crate::index::{Aspects, Topic};
+use crate::index::{ChangeKinds, Topic};
 
 /// How many records a thread takes at once.
 const BATCH: u64 = 512;
@@ -123,7 +123,7 @@ impl History {
 
     /// The eras of the records from `first` to `last`, in order.
     fn eras(&self, changes: &RuleFiles, first: u64, last: u64) -> Result<Vec<Era>> {
-        let later = self.mentions(Topic::rules(), Aspects::ANY, first.saturating_add(1)..=last);
+        let later = self.mentions(Topic::rules(), ChangeKinds::ANY, first.saturating_add(1)..=last);
         let (mut world, mut eras) = (World::default(), Vec::new());
         for first in [Ok(first.min(self.last_seq()))].into_iter().chain(later) {
             world = self.advance(world, first?)?;

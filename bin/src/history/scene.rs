@@ -7,7 +7,7 @@ use holdfast_world::{LordId, Path, PathError, View, World, WorldTime};
 use serde_json::Value;
 
 use super::{Error, History, Point, Result};
-use crate::index::{Aspects, Topic};
+use crate::index::{ChangeKinds, Topic};
 
 /// The part of a path that matches any name.
 pub(super) const ANY: &str = "*";
@@ -123,9 +123,11 @@ impl Scene {
             return self.history.viewing(&self.world, self.time, read);
         }
         let mut battles = BTreeMap::new();
-        for seq in
-            self.history.mentions(Topic::battles(self.viewer), Aspects::ANY, 1..=self.world.seq())
-        {
+        for seq in self.history.mentions(
+            Topic::battles(self.viewer),
+            ChangeKinds::ANY,
+            1..=self.world.seq(),
+        ) {
             battles
                 .extend(self.history.record(seq?)?.battles().map(|it| (it.number(), it.clone())));
         }

@@ -9,7 +9,7 @@ use holdfast_world::{Record, World, WorldTime};
 use super::{Error, History, Point, Result};
 use crate::folder::Archive;
 use crate::index::values::{self, Stretch};
-use crate::index::{self, Aspects, Topic};
+use crate::index::{self, ChangeKinds, Topic};
 
 #[derive(Clone, Debug)]
 pub(super) enum Source {
@@ -61,14 +61,14 @@ impl History {
         Ok(records)
     }
 
-    /// The records in `range` that may be about `topic` and have one of `aspects`, from either end.
+    /// The records in `range` that may be about `topic` and have one of `kinds`, from either end.
     pub(crate) fn mentions(
         &self,
         topic: Topic,
-        aspects: Aspects,
+        kinds: ChangeKinds,
         range: RangeInclusive<u64>,
     ) -> impl DoubleEndedIterator<Item = Result<u64>> {
-        self.mentions.of(self, topic, aspects, range)
+        self.mentions.of(self, topic, kinds, range)
     }
 
     /// The last record at or before `time`; 0 if there is none.

@@ -8,7 +8,7 @@ use holdfast_world::text::{Name, quoted};
 use holdfast_world::{Path, PathError, Record, Subject, WorldTime};
 
 use super::{Error, History, Result};
-use crate::index::{Aspects, Topic};
+use crate::index::{ChangeKinds, Topic};
 
 /// Which records tell of one subject. An army's story takes in the armies that its men came from
 /// and went to, and the orders that named it to no effect.
@@ -117,7 +117,7 @@ impl History {
         seqs.retain(|seq| range.contains(seq));
         for Thread { name, records, .. } in &story.threads {
             let both = *records.start().max(range.start())..=*records.end().min(range.end());
-            for seq in self.mentions(Topic::named(name), Aspects::ANY, both) {
+            for seq in self.mentions(Topic::named(name), ChangeKinds::ANY, both) {
                 seqs.insert(seq?);
             }
         }
@@ -134,7 +134,7 @@ impl History {
     ) -> impl Iterator<Item = Result<(u64, Subject)>> {
         let holder =
             move |seq| Ok(holder_in(&self.record(seq)?, collection, name).map(|s| (seq, s)));
-        let mentions = self.mentions(Topic::named(name), Aspects::ANY, 1..=seq).rev();
+        let mentions = self.mentions(Topic::named(name), ChangeKinds::ANY, 1..=seq).rev();
         mentions.filter_map(move |seq| seq.and_then(holder).transpose())
     }
 
@@ -143,7 +143,7 @@ impl History {
         let (mut kin, mut pending) = (Vec::new(), vec![own.clone()]);
         while let Some(thread) = pending.pop() {
             let topic = Topic::named(&thread.name);
-            for seq in self.mentions(topic, Aspects::LINEAGE, thread.records.clone()) {
+            for seq in self.mentions(topic, ChangeKinds::LINEAGE, thread.records.clone()) {
                 let record = self.record(seq?)?;
                 for (from, heir) in record.successions() {
                     let (near, far, records) = match onwards {

@@ -20,7 +20,7 @@ use indicatif::ProgressBar;
 pub(crate) use self::books::{Book, Particulars, Place, Score, Section};
 pub(crate) use self::file::IndexFile;
 pub(crate) use self::follower::{Follower, Side};
-pub(crate) use self::mentions::{Aspects, Heard, Mentions, Topic};
+pub(crate) use self::mentions::{ChangeKinds, Heard, Mentions, Topic};
 
 /// What an index is made from.
 pub(crate) trait Log: Sync {

@@ -10,7 +10,7 @@ use super::{Condition, Formula};
 use crate::history::scene::{ANY, is_pattern};
 use crate::history::telling::brief;
 use crate::history::{Error, History, Result, Scene, Viewpoint};
-use crate::index::{Aspects, Topic};
+use crate::index::{ChangeKinds, Topic};
 
 /// The latest battles stand for all, when the keys of a report are checked.
 const BATTLES_TRIED: u64 = 200;
@@ -47,7 +47,7 @@ impl History {
         name: &str,
     ) -> Result<bool> {
         let fits = |it: Subject| collections.is_none_or(|own| own.contains(&it.collection()));
-        for seq in self.mentions(Topic::named(name), Aspects::ANY, 1..=u64::MAX).rev() {
+        for seq in self.mentions(Topic::named(name), ChangeKinds::ANY, 1..=u64::MAX).rev() {
             if self.record(seq?)?.subjects().any(|(it, own)| fits(it) && Name::same(own, name)) {
                 return Ok(true);
             }
@@ -183,7 +183,7 @@ impl Viewpoint {
             None => return Ok(()),
             Some(Vocabulary::Words(words)) if has_word(&words) => return Ok(()),
             Some(Vocabulary::Words(words)) => {
-                for seq in history.mentions(Topic::rules(), Aspects::ANY, 1..=u64::MAX) {
+                for seq in history.mentions(Topic::rules(), ChangeKinds::ANY, 1..=u64::MAX) {
                     let world = history.world_at(seq?)?;
                     let then = world.view(world.time()).vocabulary(&test.path);
                     if matches!(then, Some(Vocabulary::Words(words)) if has_word(&words)) {

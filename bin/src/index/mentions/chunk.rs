@@ -5,22 +5,22 @@ use holdfast_world::{LordId, Record, Subject};
 
 use super::run::RECORDS;
 
-/// An entry is a topic, then a place, then aspects, from the top bit down.
+/// An entry is a topic, then a place, then kinds, from the top bit down.
 pub(super) const ENTRY_BITS: u32 = 48;
 const PLACE_SHIFT: u32 = 8;
 const TOPIC_SHIFT: u32 = PLACE_SHIFT + RECORDS.ilog2();
 
 /// Some ways of being about a topic, as bits. Each kind of topic has its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Aspects(pub u8);
+pub(crate) struct ChangeKinds(pub u8);
 
-impl Aspects {
+impl ChangeKinds {
     /// Every record about a name, a battle or the rules has this one.
-    pub const ANY: Aspects = Aspects(1);
+    pub const ANY: ChangeKinds = ChangeKinds(1);
     /// Men pass from one army to another.
-    pub const LINEAGE: Aspects = Aspects(1 << 1);
+    pub const LINEAGE: ChangeKinds = ChangeKinds(1 << 1);
 
-    fn meets(self, other: Aspects) -> bool {
+    fn meets(self, other: ChangeKinds) -> bool {
         self.0 & other.0 != 0
     }
 }
@@ -77,32 +77,32 @@ impl Chunk {
     pub fn add(&mut self, record: &Record) {
         let place = (self.last % RECORDS) << PLACE_SHIFT;
         let mut enter =
-            |topic: Topic, of: Aspects| self.entries.push(topic.0 | place | u64::from(of.0));
-        let lineage = if record.successions().is_empty() { 0 } else { Aspects::LINEAGE.0 };
+            |topic: Topic, of: ChangeKinds| self.entries.push(topic.0 | place | u64::from(of.0));
+        let lineage = if record.successions().is_empty() { 0 } else { ChangeKinds::LINEAGE.0 };
         let has_battles = record.battles().next().is_some();
         for (subject, name) in record.subjects() {
-            enter(Topic::named(name), Aspects(Aspects::ANY.0 | lineage));
+            enter(Topic::named(name), ChangeKinds(ChangeKinds::ANY.0 | lineage));
             if let (Subject::Lord(lord), true) = (subject, has_battles) {
-                enter(Topic::battles(Some(lord)), Aspects::ANY);
+                enter(Topic::battles(Some(lord)), ChangeKinds::ANY);
             }
         }
         if has_battles {
-            enter(Topic::battles(None), Aspects::ANY);
+            enter(Topic::battles(None), ChangeKinds::ANY);
         }
         record
             .names_given_in_vain()
             .iter()
-            .for_each(|name| enter(Topic::named(name), Aspects::ANY));
-        record.battles().for_each(|battle| enter(Topic::battle(battle.number()), Aspects::ANY));
+            .for_each(|name| enter(Topic::named(name), ChangeKinds::ANY));
+        record.battles().for_each(|battle| enter(Topic::battle(battle.number()), ChangeKinds::ANY));
         super::heard::topics(record, &mut enter);
         if record.sets_rules() {
-            enter(Topic::rules(), Aspects::ANY);
+            enter(Topic::rules(), ChangeKinds::ANY);
         }
         self.last += 1;
     }
 }
 
-/// The entries of a summary: each topic of each part, with all the aspects that it has there.
+/// The entries of a summary: each topic of each part, with all the kinds that it has there.
 pub(super) fn summary(parts: Vec<Vec<u64>>) -> Vec<u64> {
     let placed = |(part, place): (Vec<u64>, u64)| {
         part.into_iter().map(move |entry| entry & (Topic::BITS | 0xff) | place << PLACE_SHIFT)
@@ -113,10 +113,10 @@ pub(super) fn summary(parts: Vec<Vec<u64>>) -> Vec<u64> {
     alike.map(|run| run.iter().fold(0, |all, entry| all | entry)).collect()
 }
 
-/// The places of the records or parts that `entries` list under `topic` with one of `aspects`.
-pub(super) fn select(entries: &[u64], topic: Topic, aspects: Aspects) -> Vec<u64> {
+/// The places of the records or parts that `entries` list under `topic` with one of `kinds`.
+pub(super) fn select(entries: &[u64], topic: Topic, kinds: ChangeKinds) -> Vec<u64> {
     let fits =
-        |entry: &&u64| **entry & Topic::BITS == topic.0 && aspects.meets(Aspects(**entry as u8));
+        |entry: &&u64| **entry & Topic::BITS == topic.0 && kinds.meets(ChangeKinds(**entry as u8));
     let places = entries.iter().filter(fits).map(|entry| (entry & !Topic::BITS) >> PLACE_SHIFT);
     let mut places: Vec<u64> = places.collect();
     // Two subjects of one record may share a name.

@@ -2,7 +2,7 @@
 
 use holdfast_world::{LordId, Record};
 
-use super::{Aspects, Topic};
+use super::{ChangeKinds, Topic};
 
 const NEWS: u8 = 1;
 const HEADLINE: u8 = 2;
@@ -26,7 +26,7 @@ pub(crate) enum Heard {
 
 impl Heard {
     /// What such records are indexed under.
-    pub fn key(self) -> (Topic, Aspects) {
+    pub fn key(self) -> (Topic, ChangeKinds) {
         let (topic, kind) = match self {
             Heard::News(lord) => (of_lord(lord), NEWS),
             Heard::Headline(lord) => (of_lord(lord), HEADLINE),
@@ -36,25 +36,28 @@ impl Heard {
             Heard::AnyNews => (any(), NEWS),
             Heard::AnyHeadline => (any(), HEADLINE),
         };
-        (topic, Aspects(kind))
+        (topic, ChangeKinds(kind))
     }
 }
 
 /// Calls `enter` with each topic of who hears `record`.
-pub(super) fn topics(record: &Record, mut enter: impl FnMut(Topic, Aspects)) {
+pub(super) fn topics(record: &Record, mut enter: impl FnMut(Topic, ChangeKinds)) {
     let hearers = record.hearers();
     let kinds = if record.great_news().is_empty() { NEWS } else { NEWS | HEADLINE };
     for &lord in &hearers.lords {
-        enter(of_lord(lord), Aspects(kinds | if hearers.sender == Some(lord) { ORDER } else { 0 }));
+        enter(
+            of_lord(lord),
+            ChangeKinds(kinds | if hearers.sender == Some(lord) { ORDER } else { 0 }),
+        );
     }
     if let Some(sender) = hearers.sender.filter(|sender| !hearers.lords.contains(sender)) {
-        enter(of_lord(sender), Aspects(ORDER));
+        enter(of_lord(sender), ChangeKinds(ORDER));
     }
     if hearers.everyone {
-        enter(public(), Aspects(kinds));
+        enter(public(), ChangeKinds(kinds));
     }
     if hearers.everyone || !hearers.lords.is_empty() {
-        enter(any(), Aspects(kinds));
+        enter(any(), ChangeKinds(kinds));
     }
 }
 

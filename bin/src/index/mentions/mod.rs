@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use self::chunk::Chunk;
-pub(crate) use self::chunk::{Aspects, Topic};
+pub(crate) use self::chunk::{ChangeKinds, Topic};
 use self::filed::Filed;
 pub(crate) use self::heard::Heard;
 use self::run::{Run, TOP_LEVEL};
@@ -35,18 +35,18 @@ enum Kept {
 type Found<'a, E> = Box<dyn DoubleEndedIterator<Item = Result<u64, E>> + 'a>;
 
 impl Mentions {
-    /// The records in `range` that may be about `topic` and have one of `aspects`, in order.
+    /// The records in `range` that may be about `topic` and have one of `kinds`, in order.
     /// The index is read only as far as it is taken, from either end.
     pub fn of<'a, L: Log>(
         &'a self,
         log: &'a L,
         topic: Topic,
-        aspects: Aspects,
+        kinds: ChangeKinds,
         range: RangeInclusive<u64>,
     ) -> impl DoubleEndedIterator<Item = Result<u64, L::Error>> {
         let range = *range.start().max(&1)..=log.last_seq().min(*range.end());
         Run::covering(TOP_LEVEL, &range)
-            .flat_map(move |top| self.within(log, top, topic, aspects, range.clone()))
+            .flat_map(move |top| self.within(log, top, topic, kinds, range.clone()))
     }
 
     fn within<'a, L: Log>(
@@ -54,22 +54,22 @@ impl Mentions {
         log: &'a L,
         run: Run,
         topic: Topic,
-        aspects: Aspects,
+        kinds: ChangeKinds,
         range: RangeInclusive<u64>,
     ) -> Found<'a, L::Error> {
         if !run.meets(&range) {
             return Box::new(std::iter::empty());
         }
         if run.level > 0 {
-            let places = self.summarised(log, run, topic, aspects).unwrap_or_else(Run::places);
+            let places = self.summarised(log, run, topic, kinds).unwrap_or_else(Run::places);
             let parts = places.into_iter().map(move |place| run.part(place));
             return Box::new(
-                parts.flat_map(move |part| self.within(log, part, topic, aspects, range.clone())),
+                parts.flat_map(move |part| self.within(log, part, topic, kinds, range.clone())),
             );
         }
         let found = self.with_chunk(log, run, |kept| match kept {
-            Kept::Held(chunk) => Some(chunk::select(&chunk.entries, topic, aspects)),
-            Kept::Filed(file) => Some(chunk::select(&file.bucket(topic)?, topic, aspects)),
+            Kept::Held(chunk) => Some(chunk::select(&chunk.entries, topic, kinds)),
+            Kept::Filed(file) => Some(chunk::select(&file.bucket(topic)?, topic, kinds)),
         });
         match found {
             Ok(places) => {
@@ -91,7 +91,7 @@ impl Mentions {
         log: &impl Log,
         run: Run,
         topic: Topic,
-        aspects: Aspects,
+        kinds: ChangeKinds,
     ) -> Option<Vec<u64>> {
         let path = Filed::path(log, run).filter(|_| run.last() <= log.last_seq())?;
         let slot = self.slot(run);
@@ -104,7 +104,7 @@ impl Mentions {
             *slot = None;
             let _ = std::fs::remove_file(path);
         }
-        Some(chunk::select(&entries?, topic, aspects))
+        Some(chunk::select(&entries?, topic, kinds))
     }
 
     /// Reads a chunk. `read` gives nothing if it finds a file damaged, and is then called again
