@@ -38,7 +38,6 @@ impl LordOrder for Cancel {
 }
 
 /// Gives up the jobs of one queue that `is_meant` picks, and returns the refund that found room.
-
 pub(super) fn cancel(
     d: &mut Decision,
     village: VillageId,

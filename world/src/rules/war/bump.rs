@@ -13,7 +13,6 @@ use crate::rules::march::{Marcher, Way};
 ///
 /// Those who are stopped are turned round, to be back in their province just behind the first of
 /// the other side. So that one finds them there, and attacks as any arrival does.
-
 pub(crate) fn bump(d: &mut Decision, id: ArmyId) -> bool {
     let (world, army) = (d.world, &d.world.armies[id]);
     let (here, there) = (army.province, army.next_stop());
