@@ -32,7 +32,7 @@ enum About {
     Anything,
     Thing(Story),
     /// With the world as far as the log has been followed.
-    Value(Option<World>),
+    Value(Option<Box<World>>),
 }
 
 impl History {
@@ -137,9 +137,9 @@ impl Selection {
             About::Anything => added()?,
             About::Thing(story) => added()?.into_iter().filter(|it| story.follow(it)).collect(),
             About::Value(world) => {
-                let start = history.advance(world.take().unwrap_or_default(), seen)?;
+                let start = history.advance(*world.take().unwrap_or_default(), seen)?;
                 let course = self.viewpoint.follow(&self.filter.about, start, (last, None))?;
-                *world = Some(course.end);
+                *world = Some(Box::new(course.end));
                 course.changes.into_iter().map(|change| change.record).collect()
             }
         };

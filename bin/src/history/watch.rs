@@ -15,7 +15,7 @@ pub(super) enum Watch {
     /// Stops at each record that changes the value.
     Path(Path),
     /// Stops wherever it comes to hold.
-    Condition(Condition, Formula),
+    Condition(Condition, Box<Formula>),
 }
 
 impl Watch {
@@ -25,7 +25,7 @@ impl Watch {
             Ok(condition) => {
                 let formula = viewpoint.history.formula(&condition)?;
                 viewpoint.refuse_misfit(&formula, scene)?;
-                Ok(Watch::Condition(condition, formula))
+                Ok(Watch::Condition(condition, Box::new(formula)))
             }
             Err(error) if text.contains(['<', '>', '=']) => Err(error),
             Err(_) => {

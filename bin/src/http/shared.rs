@@ -9,13 +9,15 @@ use super::encoding::Piece;
 use super::fault::Result;
 use crate::shard::{Handle, Live};
 
+type Versioned = (u64, Arc<Piece>);
+
 #[derive(Default)]
 pub(super) struct Shared {
     index: Mutex<Option<Arc<RealmIndex>>>,
     map: OnceLock<Arc<Piece>>,
     rules: Mutex<Option<(Ruleset, Arc<Piece>)>>,
     /// The realm's public lists, each with its version.
-    lists: Mutex<[Option<(u64, Arc<Piece>)>; RealmList::ALL.len()]>,
+    lists: Mutex<[Option<Versioned>; RealmList::ALL.len()]>,
 }
 
 impl Shared {

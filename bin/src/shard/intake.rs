@@ -53,9 +53,9 @@ pub(super) struct Intake {
 
 /// What ends a wait.
 enum Woken {
-    ToWork(Option<Request>),
-    ToLookAgain,
-    ToEnd,
+    Work(Option<Request>),
+    LookAgain,
+    End,
 }
 
 impl Intake {
@@ -105,9 +105,9 @@ impl Intake {
                 thread::sleep(GATHERING);
             }
             match self.wait(decider, downstream, owed.as_ref()) {
-                Woken::ToWork(first) => self.turn(decider, first, owed.get_or_insert_default())?,
-                Woken::ToLookAgain => {}
-                Woken::ToEnd => return Ok(None),
+                Woken::Work(first) => self.turn(decider, first, owed.get_or_insert_default())?,
+                Woken::LookAgain => {}
+                Woken::End => return Ok(None),
             }
         }
     }
@@ -120,7 +120,7 @@ impl Intake {
     ) -> Woken {
         let is_full = owed.is_some_and(|owed| owed.orders >= BATCH_ORDERS || decider.is_full());
         if self.is_stopping && !is_full {
-            return Woken::ToWork(None);
+            return Woken::Work(None);
         }
         let sleep = decider.wait().filter(|_| !is_full);
         let sleep =
@@ -132,19 +132,19 @@ impl Intake {
             .map(|queue| if takes_requests { queue } else { &no_request });
         let commits = if owed.is_some() { &downstream.commits } else { &no_signal };
         select_biased! {
-            recv(downstream.ended) -> _ => Woken::ToEnd,
+            recv(downstream.ended) -> _ => Woken::End,
             recv(stops) -> _ => {
                 self.gate.set(Some(Unavailable::Stopped));
                 self.is_stopping = true;
-                Woken::ToLookAgain
+                Woken::LookAgain
             }
-            recv(requests) -> request => Woken::ToWork(request.ok()),
-            recv(lords_requests) -> request => Woken::ToWork(request.ok()),
+            recv(requests) -> request => Woken::Work(request.ok()),
+            recv(lords_requests) -> request => Woken::Work(request.ok()),
             recv(commits) -> _ => {
                 downstream.unfinished -= 1;
-                Woken::ToLookAgain
+                Woken::LookAgain
             }
-            default(sleep.unwrap_or(Duration::MAX)) => Woken::ToWork(None),
+            default(sleep.unwrap_or(Duration::MAX)) => Woken::Work(None),
         }
     }
 

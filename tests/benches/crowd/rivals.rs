@@ -52,7 +52,7 @@ fn place(lord: &Lord) -> Value {
     json!({ "command": "place", "village": lord.village, "pieces": pieces })
 }
 
-fn farthest<'a>(map: &'a Value, [x, y]: [i64; 2]) -> &'a Value {
+fn farthest(map: &Value, [x, y]: [i64; 2]) -> &Value {
     let far = |n: &usize| {
         (map["x"][*n].as_i64().unwrap() - x).pow(2) + (map["y"][*n].as_i64().unwrap() - y).pow(2)
     };
@@ -87,7 +87,8 @@ pub async fn measure(shard: &Served, lasts: Duration) {
         json!({ "command": "found_house", "house": "Noise" }),
         json!({ "command": "leave_house" }),
     ];
-    let plans: [(&str, &dyn Fn(&Lord) -> Plan); 11] = [
+    type Planner<'a> = &'a dyn Fn(&Lord) -> Plan;
+    let plans: [(&str, Planner); 11] = [
         ("marches scouts to the far corner", &|lord| {
             Plan::Repeat(vec![order(march(lord, farthest(&map, lord.home)))])
         }),

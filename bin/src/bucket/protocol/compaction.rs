@@ -97,7 +97,7 @@ impl Compaction {
         }
         let name = self.upload(bucket, &frame::encode(&to, entries.bytes()), "segment").await?;
         let mut snapshot = None;
-        if to == end || (self.next.segments.len() + 1) % SEGMENTS_PER_SNAPSHOT == 0 {
+        if to == end || (self.next.segments.len() + 1).is_multiple_of(SEGMENTS_PER_SNAPSHOT) {
             snapshot = self.snapshot(bucket, source, to.seq).await?;
         }
         if from.seq == 0 {

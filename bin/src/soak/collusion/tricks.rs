@@ -37,7 +37,7 @@ impl<'a> Tricks<'a> {
             4..=8 => vec![self.redirect()?],
             9..=10 => self.split_and_strike()?,
             11..=12 => self.merge_and_strike()?,
-            13..=16 => vec![self.to_an_army()?],
+            13..=16 => vec![self.order_an_army()?],
             17..=18 => self.change_sides(),
             19 => self.sham_match(),
             _ => self.at_home()?,
@@ -175,7 +175,7 @@ impl<'a> Tricks<'a> {
         Some(vec![stop, regroup, strike])
     }
 
-    fn to_an_army(&mut self) -> Option<Value> {
+    fn order_an_army(&mut self) -> Option<Value> {
         let order = match self.dice.below(8) {
             0..=2 => json!({ "command": "forced_march" }),
             3 => json!({ "command": "dig_in", "hasty": self.dice.below(3) }),

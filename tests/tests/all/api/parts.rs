@@ -139,7 +139,7 @@ fn renown_is_sampled_once_and_a_damaged_sample_is_taken_again() {
     assert_eq!(first["lords"][0]["renown"], json!([0, 0, 7, 7]));
     shard.stop();
     let [kept, damaged] =
-        ["60000", "120000"].map(|at| sandbox.path(&format!("world/index/{at}.renown")));
+        ["60000", "120000"].map(|at| sandbox.path(format!("world/index/{at}.renown")));
     let written = kept.metadata().unwrap().modified().unwrap();
     std::fs::copy(&kept, damaged).unwrap();
     assert_eq!(chart(&Served::start(&sandbox, &[])), first);

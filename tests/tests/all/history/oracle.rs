@@ -16,8 +16,9 @@ use crate::binary::Sandbox;
 
 /// The world with only its snapshots, with the index that `simulate` leaves, and with all of it.
 fn histories() -> (Sandbox, [History; 3]) {
+    type Files = Vec<(String, Vec<u8>)>;
     /// Each file of either index, made once.
-    static INDEXES: LazyLock<[Vec<(String, Vec<u8>)>; 2]> = LazyLock::new(|| {
+    static INDEXES: LazyLock<[Files; 2]> = LazyLock::new(|| {
         let sandbox = Sandbox::new();
         store(&sandbox.path("w"));
         [&["index", "w", "--main"][..], &["index", "w"]].map(|args| {
@@ -162,8 +163,10 @@ fn why_gives_the_last_record_that_changed_any_value() {
 struct Case {
     text: String,
     paths: Vec<String>,
-    holds: Box<dyn Fn(&[Option<u64>]) -> bool>,
+    holds: Holds,
 }
+
+type Holds = Box<dyn Fn(&[Option<u64>]) -> bool>;
 
 fn case(text: String, paths: &[&str], holds: impl Fn(&[Option<u64>]) -> bool + 'static) -> Case {
     Case { text, paths: paths.iter().map(|path| (*path).into()).collect(), holds: Box::new(holds) }

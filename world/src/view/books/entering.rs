@@ -46,7 +46,7 @@ impl<'a> Clerk<'a> {
 
     /// What `find` makes of the last event before `place` that it knows.
     pub fn before<T>(&self, place: usize, find: impl Fn(&'a AnyEvent) -> Option<T>) -> Option<T> {
-        self.record.events[..place].iter().rev().find_map(|logged| find(&*logged.event))
+        self.record.events[..place].iter().rev().find_map(|logged| find(&logged.event))
     }
 
     /// What `find` makes of the first event from `place` on that it knows.
