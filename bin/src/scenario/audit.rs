@@ -2,6 +2,7 @@
 
 use holdfast_world::{Record, World};
 
+use crate::folder::hold_the_same;
 use crate::history::Divergence;
 
 /// A world rebuilt from the log. An error says what did not hold, and at which record.
@@ -41,7 +42,7 @@ impl Audit {
         let seq = live.seq();
         let restored = World::from_snapshot(&live.snapshot())
             .map_err(|error| format!("the snapshot at record {seq} is unreadable: {error}"))?;
-        if restored.snapshot() != self.world.snapshot() {
+        if !hold_the_same(&restored, &self.world) {
             return Err(format!("the snapshot at record {seq} is not what the log leads to"));
         }
         self.world = restored;

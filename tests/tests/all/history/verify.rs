@@ -1,8 +1,9 @@
 //! `verify`, on logs and snapshots that have been tampered with.
 
 use holdfast::folder::Archive;
+use holdfast::shard::{Options, Shard};
 use holdfast_persistence::Snapshots;
-use holdfast_world::RULES_REVISION;
+use holdfast_world::{Order, RULES_REVISION};
 use serde_json::json;
 
 use super::*;
@@ -113,4 +114,42 @@ fn within_one_revision_a_refusal_keeps_its_wording() {
     let sandbox = tuesday();
     tamper(&sandbox, "there is no army", "nobody knows the army");
     assert_eq!(divergence(&sandbox, "t")["field"], "input/order/1/refused/message");
+}
+
+#[test]
+fn a_snapshot_that_leaves_a_long_reply_to_the_log_is_sound() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "w.toml",
+        r#"
+        lords = { alice = {} }
+        villages.Home = { lord = "alice", province = "A", troops = { captain = 1 } }
+        [provinces]
+        A = { terrain = "plains", links = ["B"] }
+        B = { terrain = "plains", links = ["C"] }
+        C = { terrain = "plains", links = ["D"] }
+        D = { terrain = "plains", links = ["E"] }
+        E = { terrain = "plains", links = ["F"] }
+        F = { terrain = "plains" }
+        "#,
+    );
+    sandbox.run(&["init", "w", "--from", "w.toml"]).ok();
+    let mut options = Options::default();
+    options.snapshot_spacing = 1;
+    let mut shard = Shard::open(sandbox.path("w"), options).unwrap();
+    let march = json!({
+        "by": "alice", "id": "far", "command": "march",
+        "from": "Home", "to": "F", "troops": { "captain": 1 },
+    });
+    let turn = shard.turn(&[Order::from_json(march).unwrap()]).unwrap();
+    assert_eq!(json!(turn.outcomes[0].reply)["route"], json!(["B", "C", "D", "E", "F"]));
+    // Enough records for another snapshot.
+    let grant =
+        Order::from_json(json!({ "command": "grant", "lord": "alice", "gold": 1 })).unwrap();
+    shard.turn(&vec![grant; 2000]).unwrap();
+    shard.close().unwrap();
+
+    let found = ask(&sandbox, &["verify", "w"]);
+    assert_eq!(found["verdict"], "passed");
+    assert_eq!(found["snapshots"].as_array().unwrap().last(), Some(&found["records"]));
 }
