@@ -5,6 +5,7 @@ import { fill, h } from "./page/dom.js";
 import { icon } from "./page/icons.js";
 import { announce, messageOf } from "./page/sheet.js";
 import { header } from "./panels/header.js";
+import { outageWarning } from "./panels/outage.js";
 import { sidebar } from "./panels/sidebar.js";
 import { timeline } from "./panels/timeline.js";
 import { Api, Refused } from "./shard/api.js";
@@ -29,7 +30,7 @@ async function signIn(token) {
   try {
     const session = await Session.open(new Api(token, signOut));
     sessionStorage.setItem(KEPT_AS, token);
-    const main = h("main", {}, mapView(session), sidebar(session));
+    const main = h("main", {}, mapView(session), sidebar(session), outageWarning(session));
     fill(document.body, header(session, signOut), main, session.isOperator && timeline(session));
   } catch (error) {
     const isUnknown = error instanceof Refused && error.status === 401;

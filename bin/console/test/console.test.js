@@ -1,33 +1,14 @@
 // The console, used as an operator and as a lord would use it.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { PHONE, becomes, launch, picture, press, scrub, shows, startShard, visit } from "./rig.js";
-
-const MARKUP = "<img src=x onerror=alert(1)>";
-
-const browser = await launch();
-after(() => browser.close());
-
-const openTab = (page, name) => page.getByRole("tab", { name }).click();
-
-/** Finds something on the map, and gives its card. */
-async function select(page, name) {
-  await page.getByLabel("Find on the map").fill(name);
-  await page.keyboard.press("Enter");
-  const card = page.getByRole("region", { name: "Selected" });
-  await card.getByRole("heading", { name, exact: true }).waitFor();
-  return card;
-}
+import { test } from "node:test";
+import { MARKUP, PHONE, asAlice, becomes, browser, openTab, picture, press, scrub, select, shows } from "./rig.js";
+import { startShard, visit } from "./rig.js";
 
 async function inspect(page, path) {
   await openTab(page, "Inspect");
   await page.getByLabel("Path").fill(path);
   await page.keyboard.press("Enter");
-}
-
-async function asAlice(t, shard, device) {
-  return visit(t, browser, `${shard.url}#token=${await shard.tokenOf("alice")}`, device);
 }
 
 test("a lord signs in, sends a raid and watches its replay", async (t) => {

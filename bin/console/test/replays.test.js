@@ -2,12 +2,9 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { DESKTOP, beside, holdfast, launch, picture, scratch, scrub, visit } from "./rig.js";
-
-const browser = await launch();
-after(() => browser.close());
+import { DESKTOP, beside, browser, holdfast, picture, scratch, scrub, visit } from "./rig.js";
 
 /** Opens a set-up's page, paused, and gives it with the engine's own replay. */
 async function watch(t, setup) {

@@ -7,13 +7,17 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { after } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const { HOLDFAST_BINARY, HOLDFAST_BROWSER } = process.env;
+const { HOLDFAST_BINARY, HOLDFAST_BROWSER, HOLDFAST_UNBUILT } = process.env;
 /** Nothing waits this long unless it has failed, even on a busy machine. */
 const PATIENCE = 120_000;
+
+/** The other lord of `world.toml`. */
+export const MARKUP = "<img src=x onerror=alert(1)>";
 
 export const DESKTOP = { viewport: { width: 1100, height: 700 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
@@ -23,10 +27,13 @@ export const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 export const holdfast = (...args) => execFileSync(HOLDFAST_BINARY, args, { encoding: "utf8", stdio: "pipe" });
 
-export function launch() {
-  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-  return chromium.launch({ executablePath: HOLDFAST_BROWSER, args, timeout: PATIENCE });
-}
+/** The one browser that all the tests share. */
+export const browser = await chromium.launch({
+  executablePath: HOLDFAST_BROWSER,
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+  timeout: PATIENCE,
+});
+after(() => browser.close());
 
 /** A folder that goes when the tests end. */
 export function scratch() {
@@ -43,14 +50,14 @@ function closePages(test) {
   return Promise.all((pagesOf.get(test) ?? []).map((page) => page.removeAllListeners().close()));
 }
 
-/** Runs `world.toml`, paused, until the test ends. */
-export async function startShard(test) {
+/** Runs a world of this folder, paused, until the test ends. */
+export async function startShard(test, world = "world.toml") {
   const folder = join(scratch(), "world");
-  holdfast("init", folder, "--from", beside("world.toml"));
+  holdfast("init", folder, "--from", beside(world));
   const shard = spawn(HOLDFAST_BINARY, ["run", folder, "--listen", "0"], { stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(shard, "exit");
   // Pages go first, or one that is still reading would find its shard gone.
-  test.after(() => closePages(test).then(() => shard.kill() && exited));
+  test.after(() => closePages(test).then(() => shard.kill("SIGKILL") && exited));
   const link = await new Promise((resolve, reject) => {
     exited.then(() => reject(new Error("the shard stopped before it printed a sign-in link")));
     createInterface(shard.stdout).on("line", (line) => line.includes("#token=") && resolve(line.match(/http:\S+/)[0]));
@@ -73,6 +80,8 @@ export async function startShard(test) {
     url,
     link,
     send,
+    call,
+    signal: (name) => shard.kill(name),
     state: (path) => call(`state/${path}`),
     wait: (span) => call("step", { for: span }),
     tokenOf: async (lord) => (await send({ command: "new_token", lord })).token,
@@ -81,10 +90,10 @@ export async function startShard(test) {
 
 /**
  * Opens a page. The test fails if it throws, opens an alert, breaks its content security policy or
- * asks anything of another host.
+ * asks anything of another host. Pages that are opened in one context are tabs of one window.
  */
-export async function visit(test, browser, url, device = DESKTOP) {
-  const page = await browser.newPage(device);
+export async function visit(test, within, url, device = DESKTOP) {
+  const page = await within.newPage(device);
   const faults = [];
   const isOwn = (asked) => asked.startsWith("data:") || new URL(asked).host === new URL(url).host;
   page.setDefaultTimeout(PATIENCE);
@@ -97,8 +106,32 @@ export async function visit(test, browser, url, device = DESKTOP) {
     await closePages(test);
     assert.deepEqual(faults, []);
   });
+  if (HOLDFAST_UNBUILT) await page.route(/:\d+\/($|[?#]|console\/)/, fromSource);
   await page.goto(url);
   return page;
+}
+
+/** Serves a file of the console as it is now, and not as it was built. */
+function fromSource(route) {
+  const file = new URL(route.request().url()).pathname.replace(/^\/(console\/)?/, "") || "index.html";
+  return route.fulfill({ path: beside(`../src/${file}`) });
+}
+
+/** Opens the console as a lord. */
+export const asLord = async (test, shard, lord, device) =>
+  visit(test, browser, `${shard.url}#token=${await shard.tokenOf(lord)}`, device);
+
+export const asAlice = (test, shard, device) => asLord(test, shard, "alice", device);
+
+export const openTab = (page, name) => page.getByRole("tab", { name }).click();
+
+/** Finds something on the map, and gives its card. */
+export async function select(page, name) {
+  await page.getByLabel("Find on the map").fill(name);
+  await page.keyboard.press("Enter");
+  const card = page.getByRole("region", { name: "Selected" });
+  await card.getByRole("heading", { name, exact: true }).waitFor();
+  return card;
 }
 
 /** Presses the first button of exactly that name. */

@@ -42,15 +42,14 @@ fn the_console_works_in_a_browser() {
             return writeln!(io::stderr(), "\nSKIPPED the browser test: {missing}").unwrap();
         }
     };
-    for file in ["test/console.test.js", "test/replays.test.js"] {
-        let ran = Command::new(&node)
-            .args(["--test-reporter=tap", file])
-            .current_dir(&console)
-            .env("HOLDFAST_BINARY", env!("CARGO_BIN_EXE_holdfast-under-test"))
-            .env("HOLDFAST_BROWSER", &browser)
-            .output()
-            .unwrap();
-        let said = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
-        assert!(ran.status.success() && said.contains("\nok 1 "), "{file}:\n{said}");
-    }
+    let ran = Command::new(&node)
+        .args(["--test-reporter=tap", "test/all.js"])
+        .current_dir(&console)
+        .env("HOLDFAST_BINARY", env!("CARGO_BIN_EXE_holdfast-under-test"))
+        .env("HOLDFAST_BROWSER", &browser)
+        .env_remove("HOLDFAST_UNBUILT")
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
+    assert!(ran.status.success() && said.contains("\nok 1 "), "{said}");
 }

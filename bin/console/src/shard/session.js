@@ -4,6 +4,7 @@ import { Atlas } from "../map/atlas.js";
 import { lordDye } from "../map/heraldry.js";
 import { messageOf } from "../page/sheet.js";
 import { Refused, pathOf } from "./api.js";
+import { Connection } from "./connection.js";
 import { paced, sleep } from "./pace.js";
 import { Picture } from "./picture.js";
 
@@ -16,7 +17,7 @@ import { Picture } from "./picture.js";
  * @typedef {Place & { errand: string, target: string | null, leg: Leg | null, route: number[], arrives: number | null,
  *   camped: boolean, men: number | null }} Army
  */
-/** @typedef {{ seq: number, time: number, speed: number, paused: boolean, catching_up: boolean }} Clock */
+/** @typedef {{ seq: number, time: number, speed: number, paused: boolean, catching_up: boolean, real: string }} Clock */
 /**
  * @typedef {{ seq: number, time: number, events: { kind: string, text: string | null, battle?: number }[], about?:
  *   string[] }} Brief
@@ -42,6 +43,7 @@ import { Picture } from "./picture.js";
  * @typedef {object} Notices What listeners are told, by the name of the notice.
  * @property {void} realm The world was read again.
  * @property {void} clock
+ * @property {void} connection An outage began or ended.
  * @property {void} lens The moment or the lord being viewed changed.
  * @property {Brief[]} records
  * @property {Subject | null} select
@@ -78,7 +80,6 @@ export class Session {
   #panelsRead = performance.now();
   #rulesAsOf;
   #notices = new EventTarget();
-  #stream = new AbortController();
   #clockRead = performance.now();
   #realmRead = performance.now();
   /** @type {Map<string, number>} */
@@ -115,7 +116,7 @@ export class Session {
     this.#picture = new Picture(atlas, realm);
     this.#rulesAsOf = realm.seq;
     this.#index();
-    this.#follow(realm.seq);
+    this.connection = new Connection(this, realm.seq, (records) => this.#hear(records));
     this.#beat();
   }
 
@@ -147,7 +148,9 @@ export class Session {
   /** The shard's own time, run on from the last reading. */
   present() {
     const { time, speed, paused } = this.clock;
-    return time + (paused ? 0 : Math.min(performance.now() - this.#clockRead, 2 * STALE) * speed);
+    return (
+      time + (paused || this.connection.outage ? 0 : Math.min(performance.now() - this.#clockRead, 2 * STALE) * speed)
+    );
   }
 
   /** The time being viewed. */
@@ -209,7 +212,7 @@ export class Session {
   /** @param {string | null} lord */
   viewAs(lord) {
     this.as = lord;
-    this.#follow(this.clock.seq);
+    this.connection.follow(this.clock.seq);
     this.travel(this.at);
   }
 
@@ -307,23 +310,13 @@ export class Session {
     }
   }
 
-  /** Follows the event stream, resuming where it broke off. @param {number} after */
-  async #follow(after) {
-    this.#stream.abort();
-    const { signal } = (this.#stream = new AbortController());
-    const take = (/** @type {Brief[]} */ records) => {
-      after = records.at(-1)?.seq ?? after;
-      if (!records.length || this.at !== null) return;
-      const mayHaveLost = records.some(({ events }) => events.some(({ kind }) => LOSSES.includes(kind)));
-      if (mayHaveLost && !this.isOperator) this.#wholeRead = -Infinity;
-      this.tell("records", records);
-      if (document.hidden) this.#hasNews = true;
-      else this.refresh();
-    };
-    while (!signal.aborted) {
-      // The heartbeat reports a shard that is down.
-      await this.api.follow({ after, brief: true, own: !this.isOperator, as: this.as }, signal, take).catch(() => {});
-      await sleep(HEARTBEAT);
-    }
+  /** @param {Brief[]} records */
+  #hear(records) {
+    if (this.at !== null) return;
+    const mayHaveLost = records.some(({ events }) => events.some(({ kind }) => LOSSES.includes(kind)));
+    if (mayHaveLost && !this.isOperator) this.#wholeRead = -Infinity;
+    this.tell("records", records);
+    if (document.hidden) this.#hasNews = true;
+    else this.refresh();
   }
 }
