@@ -48,7 +48,10 @@ export class Api {
   /** Gives up the reads that are under way, which frees their connections. */
   #reads = new AbortController();
 
-  /** @param {string} token @param {() => void} onRevoked Called if a token that worked stops working. */
+  /**
+   * @param {string | null} token With none, only what is open to all can be asked.
+   * @param {(refusal: Refused) => void} onRevoked Called if a token that worked stops working.
+   */
   constructor(token, onRevoked) {
     this.#token = token;
     this.#onRevoked = onRevoked;
@@ -121,16 +124,16 @@ export class Api {
     const given = Object.entries(query).filter(([, value]) => value != null);
     const search = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
     const token = this.#token;
-    const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+    const headers = { "Content-Type": "application/json", ...(token !== null && { Authorization: `Bearer ${token}` }) };
     const response = await fetch(`v1/${route}${given.length ? `?${search}` : ""}`, { ...request, headers }).catch(
       // A stream is often broken off on purpose.
       (cause) => (route === "events" ? Promise.reject(cause) : this.#miss(cause)),
     );
-    const refusal = response.ok ? null : await response.json().catch(() => ({}));
-    if (GATEWAY.includes(response.status) && !refusal.code) this.#miss();
+    const refusal = response.ok ? null : new Refused(response.status, await response.json().catch(() => ({})));
+    if (refusal && GATEWAY.includes(refusal.status) && !refusal.code) this.#miss();
     this.#note(true);
-    if (response.status === 401 && this.#hasWorked && token === this.#token) this.#onRevoked();
-    if (refusal) throw new Refused(response.status, refusal);
+    if (refusal?.status === 401 && this.#hasWorked && token === this.#token) this.#onRevoked(refusal);
+    if (refusal) throw refusal;
     this.#hasWorked = true;
     return response;
   }
