@@ -2,7 +2,7 @@
 
 import { fill, h } from "../page/dom.js";
 import { announce, messageOf, sheet } from "../page/sheet.js";
-import { title, words } from "../page/words.js";
+import { title } from "../page/words.js";
 import { chips, facts, until } from "../panels/parts.js";
 import { Refused } from "../shard/api.js";
 import { paced } from "../shard/pace.js";
@@ -25,7 +25,9 @@ const TIMES = ["arrives", "done", "until"];
 
 /** What a reply says, beyond that it is one. @param {Session} session @param {Record<string, any>} reply */
 function particulars(session, reply) {
-  const told = Object.entries(reply).filter(([key]) => !["ok", "seq", "time", "job"].includes(key));
+  const told = Object.entries(reply).filter(
+    ([key]) => !["ok", "seq", "time", "job", "offer", "warnings"].includes(key),
+  );
   /** @param {string} key @param {any} value */
   const shown = (key, value) => {
     if (TIMES.includes(key)) return until(session, value);
@@ -51,19 +53,36 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
   const signed = (/** @type {Record<string, unknown>} */ order) => (isOperators ? order : session.signed(order));
   const complain = (/** @type {unknown} */ error) => fill(preview, h("p", { class: "bad" }, messageOf(error)));
 
+  /** The order that the preview is of, its warnings, and its forecast, which is dear to work out. */
+  let shown = { order: "", warnings: "", forecast: h("div") };
+  let isSending = false;
+
   const rehearse = async () => {
     const order = read();
     if (typeof order === "string") {
       send.disabled = true;
       return fill(preview, h("p", { class: "quiet" }, order));
     }
+    const asked = JSON.stringify(order);
     const reply = await session.api.post("preview", signed(order));
+    if (asked !== JSON.stringify(read())) return;
+    /** @type {string[]} */
+    const warnings = reply.warnings ?? [];
+    const isNew = asked !== shown.order;
+    shown = { order: asked, warnings: warnings.join(), forecast: isNew ? h("div") : shown.forecast };
     // A refusal may not hold for long, and sending tries again.
-    send.disabled = false;
+    send.disabled = isSending;
     if (!reply.ok) return complain(reply.message);
     const told = particulars(session, reply);
-    fill(preview, told.childElementCount ? told : h("p", { class: "good" }, "This order would be accepted."));
-    if (forecast) preview.append(h("div", {}, await forecast(order)));
+    const isPlain = !told.childElementCount && !warnings.length;
+    fill(
+      preview,
+      isPlain ? h("p", { class: "good" }, "This order would be accepted.") : told,
+      shown.forecast,
+      warnings.map((warning) => h("p", { class: "warning" }, warning)),
+    );
+    const place = shown.forecast;
+    if (forecast && !place.hasChildNodes()) forecast(order).then((more) => fill(place, more), complain);
   };
   const ask = paced(() => rehearse().catch(complain), 250);
   const changed = () => {
@@ -71,30 +90,37 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
     ask();
   };
 
+  /** @param {Record<string, any>} order */
+  const give = async (order) => {
+    const { order: previewed, warnings } = shown;
+    if (previewed !== JSON.stringify(order)) await rehearse();
+    // A warning that has only just come up has not been read.
+    if (shown.warnings && shown.warnings !== warnings) return;
+    const reply = await session.send({ ...signed(order), id });
+    if (reply.disobeyed)
+      announce(`${reply.disobeyed} will not obey, and may think again ${until(session, reply.until)}.`, "bad");
+    else announce("The order is given.");
+    id = freshId();
+    onAccepted(reply);
+  };
   const onsubmit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const order = read();
     if (typeof order === "string" || send.disabled) return;
-    send.disabled = true;
-    try {
-      const reply = await session.send({ ...signed(order), id });
-      if (reply.disobeyed)
-        announce(`${reply.disobeyed} will not obey, and may think again ${until(session, reply.until)}.`, "bad");
-      else announce(`The order to ${words(order.command)} is given.`);
-      id = freshId();
-      onAccepted(reply);
-    } catch (error) {
+    send.disabled = isSending = true;
+    await give(order).catch((error) => {
       if (error instanceof Refused && error.status < 500) id = freshId();
-      send.disabled = false;
       complain(error);
-    }
+    });
+    send.disabled = isSending = false;
   };
-  ask();
   const body = h("div", { class: "fields" }, ...fields);
-  return {
-    element: h("form", { class: "order", oninput: changed, onsubmit }, body, h("footer", {}, preview, send)),
-    changed,
-  };
+  const element = h("form", { class: "order", oninput: changed, onsubmit }, body, h("footer", {}, preview, send));
+  // Refunds, arrivals and refusals all change with time.
+  const gone = new AbortController();
+  session.on("realm", () => (element.isConnected ? isSending || ask() : gone.abort()), gone.signal);
+  ask();
+  return { element, changed };
 }
 
 /**
@@ -117,9 +143,10 @@ export function orderSheet(session, heading, form) {
  * @param {Session} session
  * @param {string} heading
  * @param {Record<string, any>} order
+ * @param {string} verb
  */
-export function confirm(session, heading, order) {
-  orderSheet(session, heading, { fields: [], read: () => order, verb: title(order.command) });
+export function confirm(session, heading, order, verb = title(order.command)) {
+  orderSheet(session, heading, { fields: [], read: () => order, verb });
 }
 
 /** @param {Record<string, any>} reply */

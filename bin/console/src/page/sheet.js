@@ -1,6 +1,8 @@
-// What is shown over the page: sheets and passing notices.
+// What is shown over the page: sheets, questions and passing notices.
+//
+// While any sheet is open the history has one more entry, with the same address, so that Back closes a sheet.
 
-import { h } from "./dom.js";
+import { button, h } from "./dom.js";
 import { iconButton } from "./icons.js";
 
 /** @import { Child } from "./dom.js" */
@@ -8,24 +10,90 @@ import { iconButton } from "./icons.js";
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
+/** The open sheets, the top one last. `dismiss` asks first if there is a draft. */
+const open = /** @type {{ close: () => void, dismiss: () => unknown }[]} */ ([]);
+/** Those who wait for `uncovered`. @type {(() => void)[]} */
+const waiting = [];
+/** Whether the history has the sheets' entry, and whether it is being taken off. */
+let [hasEntry, isLeaving] = [false, false];
+
+/** Gives the history the sheets' entry if any is open, and takes it off if none is. */
+function keepHistory() {
+  if (isLeaving) return;
+  if (open.length && !hasEntry) history.pushState({ sheet: true }, "");
+  isLeaving = !open.length && hasEntry;
+  hasEntry = open.length > 0;
+  if (isLeaving) history.back();
+  else if (!hasEntry) for (const resolve of waiting.splice(0)) resolve();
+}
+
+addEventListener("popstate", () => {
+  const isBack = hasEntry && !isLeaving;
+  hasEntry = isLeaving = false;
+  if (isBack) open.at(-1)?.dismiss();
+  keepHistory();
+});
+
+/** Resolves once no sheet is open or in the history, when the address may be written. @returns {Promise<void>} */
+export const uncovered = () =>
+  hasEntry || isLeaving ? new Promise((resolve) => waiting.push(resolve)) : Promise.resolve();
+
+export const closeSheets = () => open.toReversed().forEach(({ close }) => close());
+
 /**
  * Opens a modal sheet.
  * @param {string} heading @param {"narrow" | "wide"} size @param {Child[]} content
- * @returns {{ close: () => void, signal: AbortSignal }} The signal is raised when it closes.
+ * @returns {{ close: () => void, signal: AbortSignal, guard: (loss: () => string | false) => void }} The signal is
+ *   raised when it closes. While a guard says what would be lost, the user is asked before they close it.
  */
 export function sheet(heading, size, ...content) {
   const closed = new AbortController();
-  const close = () => dialog.close();
-  const onclose = () => {
-    dialog.remove();
+  /** @type {() => string | false} */
+  let loss = () => false;
+  const close = () => {
+    if (closed.signal.aborted) return;
+    open.splice(open.indexOf(entry), 1);
     closed.abort();
+    dialog.close();
+    dialog.remove();
+    // Another sheet often takes this one's place at once.
+    queueMicrotask(keepHistory);
   };
-  const top = h("header", {}, h("h2", {}, heading), iconButton("close", "Close", close));
+  const dismiss = async () => {
+    const lost = loss();
+    if (!lost || (await ask("Discard the draft?", lost, "Discard"))) close();
+  };
+  const oncancel = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    if (event.cancelable) dismiss();
+  };
+  const entry = { close, dismiss };
+  const top = h("header", {}, h("h2", {}, heading), iconButton("close", "Close", dismiss));
   /** @type {HTMLDialogElement} */
-  const dialog = h("dialog", { class: size, "aria-label": heading, onclose }, top, ...content);
+  const dialog = h("dialog", { class: size, "aria-label": heading, oncancel, onclose: close }, top, ...content);
   document.body.append(dialog);
   dialog.showModal();
-  return { close, signal: closed.signal };
+  open.push(entry);
+  keepHistory();
+  return { close, signal: closed.signal, guard: (given) => (loss = given) };
+}
+
+/**
+ * Asks before something that cannot be undone.
+ * @param {string} heading @param {string} cost What it will cost. @param {string} verb
+ * @returns {Promise<boolean>}
+ */
+export function ask(heading, cost, verb) {
+  return new Promise((resolve) => {
+    const answer = (/** @type {boolean} */ isYes) => () => {
+      resolve(isYes);
+      close();
+    };
+    const answers = [button("Go back", answer(false)), button(verb, answer(true), { class: "main" })];
+    const body = h("div", { class: "fields" }, h("p", {}, cost), h("div", { class: "actions answers" }, answers));
+    const { close, signal } = sheet(heading, "narrow", body);
+    signal.addEventListener("abort", () => resolve(false));
+  });
 }
 
 /** Shows a line for a few seconds, above any sheet. @param {string} text @param {"good" | "bad"} tone */

@@ -62,9 +62,13 @@ function jobs(session, village, under) {
     const what = `${title(task)} ${kind ? words(kind) : ""}${count > 1 ? ` (${figure(done)} of ${figure(count)})` : ""}`;
     const cancel =
       session.canCommand &&
-      button("Cancel", () => confirm(session, `Cancel: ${what}`, { command: "cancel", village, job }), {
-        class: "link quiet",
-      });
+      button(
+        "Cancel",
+        () => confirm(session, `Cancel: ${what}`, { command: "cancel", village, job }, "Cancel the work"),
+        {
+          class: "link quiet",
+        },
+      );
     return h(
       "p",
       { class: "job" },
