@@ -65,5 +65,6 @@ pub use self::{
         Area, Atlas, Hearers, Makeup, Realm, RealmIndex, RealmList, RealmPart, Standing, Term,
         Tidings, Vocabulary,
     },
+    view::{Bout, Contender},
     view::{Muster, OCCASIONS, Summary, WhatIf, books},
 };

@@ -58,7 +58,8 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     out.result(&summary.json, || format!("Founded {dir} from seed {seed}: {}", summary.text))
 }
 
-fn rules_of(file: Option<&Path>, changes: &RuleFiles) -> Result<Ruleset> {
+/// The rules of a `--rules` option that stands alone, with a word if they name no edition.
+pub(super) fn rules_of(file: Option<&Path>, changes: &RuleFiles) -> Result<Ruleset> {
     let Some(file) = file else { return Ok(Ruleset::latest()) };
     let rules = changes.over(&Ruleset::default())?;
     if !changes.names_an_edition() {

@@ -22,6 +22,7 @@ mod init;
 mod input;
 mod ledger;
 mod log;
+mod matchups;
 mod news;
 mod opening;
 mod output;
@@ -120,6 +121,7 @@ enum Command {
     Import(import::Args),
     Recover(recover::Args),
     Fight(fight::Args),
+    Matchups(matchups::Args),
     Test(test::Args),
     Rules(rules::Args),
     Soak(soak::Args),
@@ -156,6 +158,7 @@ impl Command {
             Command::Import(args) => import::run(args, global, out),
             Command::Recover(args) => recover::run(args, global, out),
             Command::Fight(args) => fight::run(args, global, out),
+            Command::Matchups(args) => matchups::run(args, global, out),
             Command::Test(args) => test::run(args, global, out),
             Command::Rules(args) => rules::run(args, global, out),
             Command::Soak(args) => soak::run(args, global, out),

@@ -1,5 +1,6 @@
 //! Battles from set-up files: one at a time, or the odds over many.
 
+mod matchups;
 mod odds;
 mod sums;
 mod table;
@@ -15,6 +16,7 @@ use serde_json::Value;
 use crate::expect::Expectation;
 use crate::files::{self, RuleFiles, suggest, take_as};
 
+pub(crate) use matchups::{Matchups, Method};
 pub use odds::{MAX_RUNS, Odds};
 pub(crate) use table::table;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use holdfast_battle::castle::Bonuses;
 
-use super::Ruleset;
 use super::catalogue::{Catalogue, Entry};
 use super::price::Price;
+use super::{GOLD, Ruleset};
 use crate::base::MOST;
 use crate::prelude::*;
 
@@ -89,6 +89,19 @@ impl CartRules {
     pub fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
         within("load", self.load, 0..=MOST).and(within("most", self.most, 0..=1000))?;
         within("map_move", self.map_move, 0..=1_000_000)
+    }
+}
+
+impl Ruleset {
+    /// What `goods` are worth at the market's prices. The error is a good that has none.
+    pub(crate) fn in_gold(&self, goods: &Counts) -> Result<Fixed, Key> {
+        let worth = goods.iter().try_fold(0_i64, |sum, (good, amount)| {
+            let price =
+                if *good == GOLD { Some(&Fixed::ONE) } else { self.market.prices.get(good) };
+            let each = price.ok_or_else(|| good.clone())?.millionths();
+            Ok(sum.saturating_add(each.saturating_mul(amount.try_into().unwrap_or(i64::MAX))))
+        });
+        worth.map(Fixed::from_millionths)
     }
 }
 
