@@ -151,6 +151,9 @@ pub struct Piece {
     /// How many soldiers can stand on it.
     #[serde(default)]
     pub slots: u32,
+    /// Whether only siege engines can hurt it.
+    #[serde(default)]
+    pub engines_only: bool,
     /// What it shoots by itself, if anything.
     #[serde(default)]
     pub attack: Option<PieceAttack>,
@@ -200,6 +203,9 @@ impl Piece {
                 let message = "a moat, ditch or trap has size 1, and no hp, slots or attack";
                 return Err(Invalid::new(key, message));
             }
+        }
+        if self.engines_only && !self.kind.blocks() {
+            return Err(Invalid::new("engines_only", "nobody strikes a moat, ditch or trap"));
         }
         within("damage", self.damage, DAMAGE)?;
         if self.kind != PieceKind::Trap && (self.burns || self.damage > Fixed::ZERO) {

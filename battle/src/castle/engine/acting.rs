@@ -166,7 +166,8 @@ impl<R: Recorder<(u32, Event)>> Battle<'_, R> {
 
     fn batter(&mut self, id: Id, piece: usize) -> Option<u32> {
         let &Kind { unit, attack_on_pieces, recovery, .. } = self.kind(id);
-        if unit.range > Fixed::ZERO || unit.vs_structures == Fixed::ZERO {
+        let is_proof = self.terrain.pieces[piece].stats.engines_only && unit.role != Role::Siege;
+        if is_proof || unit.range > Fixed::ZERO || unit.vs_structures == Fixed::ZERO {
             return None;
         }
         self.record(|| Event::WallHit { soldier: id, piece: piece as u32 });
