@@ -7,7 +7,7 @@ use holdfast_world::text::Document;
 
 use super::past::Dir;
 use super::{Global, Output, Result, note, saving};
-use crate::extract::Extract;
+use crate::extract::{Extract, Strictness};
 use crate::history::Moment;
 
 /// Turn what became of one path into a small scenario that passes under `test`
@@ -25,12 +25,15 @@ pub(super) struct Args {
     /// The same as PATH
     #[arg(long, value_name = "PATH", conflicts_with = "path")]
     about: Option<Path>,
-    /// Where it begins [default: a day before its end, or when its subject began]
+    /// Where it begins [default: when its subject began, at most a day back; or, if that is long, at its last battle]
     #[arg(long, value_name = "MOMENT", allow_hyphen_values = true)]
     from: Option<Moment>,
     /// Where it ends [default: now, or when its subject ended]
     #[arg(long, value_name = "MOMENT", allow_hyphen_values = true)]
     to: Option<Moment>,
+    /// Expect only what holds over many seeds, with ranges for the numbers that vary
+    #[arg(long)]
+    loose: bool,
     /// Write it to this new file, and not to stdout: TOML, or JSON by extension
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -42,8 +45,13 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
         return Err(saving::unwritable(file, "it exists; give --out another name"));
     }
     let history = args.world.open(global)?;
-    let extract =
-        history.extract(&args.path.or(args.about).unwrap_or_default(), args.from, args.to)?;
+    let strictness = if args.loose { Strictness::Loose } else { Strictness::Exact };
+    let extract = history.extract(
+        &args.path.or(args.about).unwrap_or_default(),
+        args.from,
+        args.to,
+        strictness,
+    )?;
     let Extract { scenario, orders, lords } = &extract;
     let kept = format!(
         "It keeps {} of {} lords and {} of {} orders.",

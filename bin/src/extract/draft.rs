@@ -65,6 +65,14 @@ impl Draft {
         self.orders.extend(orders.iter().map(|order| (self.end, order.clone())));
     }
 
+    /// Its world at the start, with its own seed unless another is given.
+    pub fn found(&self, seed: Option<u64>) -> Result<Stage, String> {
+        let mut world = self.keys.clone();
+        let own = text::take(&mut world, "seed").and_then(|seed| seed.as_u64());
+        let founding = Founding::stated(seed.or(own).unwrap_or(1), self.rules.clone(), &world);
+        panics::catch(|| Stage::found(&founding))?.map_err(|invalid| invalid.to_string())
+    }
+
     pub fn play(&self) -> Result<Played, String> {
         self.play_watched(|_| Ok(()))
     }
@@ -74,11 +82,7 @@ impl Draft {
         &self,
         mut watch: impl FnMut(&Stage) -> Result<(), String>,
     ) -> Result<Played, String> {
-        let mut world = self.keys.clone();
-        let seed = text::take(&mut world, "seed").and_then(|seed| seed.as_u64()).unwrap_or(1);
-        let founding = Founding::stated(seed, self.rules.clone(), &world);
-        let founded = panics::catch(|| Stage::found(&founding))?;
-        let mut stage = founded.map_err(|invalid| invalid.to_string())?;
+        let mut stage = self.found(None)?;
         watch(&stage)?;
         let mut wait_until = |stage: &mut Stage, time| {
             while let Some(due) = stage.game.next_due().filter(|due| *due < time) {

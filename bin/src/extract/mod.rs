@@ -3,10 +3,13 @@
 //! The first draft is the part of the world that the stretch touches, with its orders. Then orders,
 //! subjects and lines are taken out for as long as playing the draft still tells the same story.
 
+mod castles;
 mod draft;
+mod loose;
 mod past;
 mod reach;
 mod shrink;
+mod steps;
 mod story;
 mod writing;
 
@@ -20,6 +23,15 @@ use crate::scenario::{Scenario, Stage};
 
 /// A check that a played draft has kept the invariants.
 type Soundness = fn(&Stage) -> Result<(), String>;
+
+/// What a scenario expects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Strictness {
+    /// What happened.
+    Exact,
+    /// What would have happened whatever the dice.
+    Loose,
+}
 
 /// A stretch of a world's history.
 #[derive(Clone, Debug)]
@@ -79,17 +91,28 @@ impl Stretch {
     /// A small scenario in which `path` takes the same values at the same times, for the same
     /// reasons. It has been run as a test, and passed.
     pub fn extract(&self, path: &Path) -> Result<Extract, Error> {
-        let story = Story::of(self, path)?;
-        // Checking a draft after every record takes as long as playing it, and is seldom needed.
-        let at_the_end: Soundness = |stage| stage.game.world().check_invariants();
-        self.retell(&story, at_the_end).or_else(|_| self.retell(&story, Stage::keeps_invariants))
+        self.tell(&Story::of(self, path)?, Strictness::Exact)
     }
 
-    fn retell(&self, story: &Story, is_sound: Soundness) -> Result<Extract, Error> {
+    fn tell(&self, story: &Story, strictness: Strictness) -> Result<Extract, Error> {
+        // Checking a draft after every record takes as long as playing it, and is seldom needed.
+        let at_the_end: Soundness = |stage| stage.game.world().check_invariants();
+        match self.retell(story, strictness, at_the_end) {
+            Err(Error::NotRepeatable(_)) => self.retell(story, strictness, Stage::keeps_invariants),
+            told => told,
+        }
+    }
+
+    fn retell(
+        &self,
+        story: &Story,
+        strictness: Strictness,
+        is_sound: Soundness,
+    ) -> Result<Extract, Error> {
         let holds = |draft: &Draft| panics::catch(|| is_sound(&story.retold_by(draft)?))?;
         let drafts = reach::widening(self, story.records().collect(), story.subject(self));
         let draft = Shrinker::new(self, &holds).first_of(drafts).map_err(Error::NotRepeatable)?;
-        let scenario = writing::with_story(&draft, story).map_err(Error::NotRepeatable)?;
+        let scenario = writing::with_story(&draft, story, strictness)?;
         let tested = Scenario::parse(&scenario).and_then(|scenario| scenario.test(scenario.seed()));
         match tested.map_err(|error| Error::NotRepeatable(error.to_string()))?.first() {
             Some(problem) => Err(Error::NotRepeatable(problem.to_string())),

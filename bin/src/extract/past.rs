@@ -3,7 +3,7 @@
 use holdfast_world::text::Name;
 use holdfast_world::{Path, Record, Span, WorldTime};
 
-use super::{Error, Extract, Stretch};
+use super::{Error, Extract, Story, Stretch, Strictness};
 use crate::history::{History, Moment, Point};
 
 /// The most records in one stretch. All are kept in memory.
@@ -12,16 +12,21 @@ const MAX_STRETCH: u64 = 500_000;
 /// How far back a stretch goes unless it is told.
 const USUAL_LENGTH: Span = Span::DAY;
 
+/// With no start given, a scenario of this many lines is begun later if that makes it shorter.
+const TOO_LONG: usize = 60;
+
 impl History {
     /// A small scenario of what became of `path` between two moments.
     ///
     /// Without `to`, it ends now, or when the path's subject did. Without `from`, it goes back a
-    /// day, or to when that subject began. A battle's stretch is its own instant.
+    /// day, or to when that subject began; but if that makes a long scenario, only to its last
+    /// battle or change. A battle's stretch is its own instant.
     pub(crate) fn extract(
         &self,
         path: &Path,
         from: Option<Moment>,
         to: Option<Moment>,
+        strictness: Strictness,
     ) -> Result<Extract, Error> {
         let mut end = self.locate(&to.unwrap_or_default())?;
         let latest = self.why(path, end)?;
@@ -29,6 +34,7 @@ impl History {
         if to.is_none() && (is_battle || latest.value.is_none()) {
             end = Point { seq: latest.seq, time: latest.time };
         }
+        let may_begin_later = from.is_none() && !is_battle;
         let first = match from {
             Some(from) if self.locate(&from).is_ok_and(|start| start > end) => {
                 return Err(Error::Asked(format!(
@@ -39,7 +45,17 @@ impl History {
             None if is_battle => latest.seq,
             None => self.usual_start(path, end)?,
         };
-        self.stretch(first, end)?.extract(path)
+        let stretch = self.stretch(first, end)?;
+        let story = Story::of(&stretch, path)?;
+        let whole = stretch.tell(&story, strictness)?;
+        let lines = |extract: &Extract| extract.scenario.lines().count();
+        let Some(climax) = story.climax().filter(|_| may_begin_later && lines(&whole) >= TOO_LONG)
+        else {
+            return Ok(whole);
+        };
+        let later = self.stretch(climax, end)?;
+        let incident = later.tell(&Story::of(&later, path)?, strictness)?;
+        Ok(std::cmp::min_by_key(whole, incident, lines))
     }
 
     fn usual_start(&self, path: &Path, end: Point) -> Result<u64, Error> {

@@ -3,7 +3,7 @@
 use holdfast_world::Subject;
 use serde_json::Value;
 
-use super::{Draft, Stretch, reach};
+use super::{Draft, Stretch, castles, reach};
 
 /// The search stops, with the smallest draft so far, once the drafts tried add up to this many
 /// subjects and orders. A bound on work and not on time gives the same scenario on any machine.
@@ -17,6 +17,16 @@ const ALWAYS_LISTED: [&str; 6] = ["terrain", "owner", "links", "roads", "rivers"
 
 /// The same for an army: whose it is, and where it is going.
 const ALWAYS_STATED: [&str; 7] = ["name", "lord", "home", "province", "errand", "leg", "route"];
+
+/// What troops carry that seldom decides a battle.
+const DETAILS: [(&str, &str); 6] = [
+    ("companies", "morale_lost"),
+    ("companies", "shaken_at"),
+    ("companies", "xp"),
+    ("leaders", "xp"),
+    ("leaders", "attributes"),
+    ("leaders", "titles"),
+];
 
 pub(super) struct Shrinker<'a> {
     stretch: &'a Stretch,
@@ -66,6 +76,16 @@ impl<'a> Shrinker<'a> {
         let all_at_once =
             |draft: &Draft, _: &[()]| without_places(draft, &coordinates(&draft.keys));
         self.drop_any(&mut draft, &[()], all_at_once);
+        let (villages, details) = (castles::stated(&draft), details_of_troops(&draft.keys));
+        self.drop_any(&mut draft, &villages, castles::listed);
+        self.drop_any(&mut draft, &details, without_places);
+        for depth in [3, 2] {
+            let emptied = places(&draft.keys, depth);
+            let emptied = emptied
+                .into_iter()
+                .filter(|it| it.starts_with(&["state", "castles"].map(String::from)));
+            self.drop_any(&mut draft, &emptied.collect::<Vec<_>>(), without_places);
+        }
         draft
     }
 
@@ -154,12 +174,24 @@ fn coordinates(keys: &Value) -> Vec<Place> {
         .collect()
 }
 
+/// Each of the [`DETAILS`] in each list of companies or leaders.
+fn details_of_troops(keys: &Value) -> Vec<Place> {
+    let posts = keys["state"]["troops"].as_object().into_iter().flat_map(|table| table.keys());
+    let at = |post, (list, key)| ["state", "troops", post, list, key].map(String::from).into();
+    posts.flat_map(|post| DETAILS.map(|detail| at(post.as_str(), detail))).collect()
+}
+
+/// A key of a list goes from each of its rows.
 fn without_places(draft: &Draft, places: &[Place]) -> Option<Draft> {
     let mut keys = draft.keys.clone();
     for (last, above) in places.iter().filter_map(|place| place.split_last()) {
         match above.iter().try_fold(&mut keys, |table, key| table.get_mut(key)) {
             Some(Value::Object(table)) => drop(table.shift_remove(last)),
-            Some(Value::Array(words)) => words.retain(|word| word != last),
+            Some(Value::Array(items)) => {
+                items.retain(|word| word != last);
+                let rows = items.iter_mut().filter_map(Value::as_object_mut);
+                rows.for_each(|row| drop(row.shift_remove(last)));
+            }
             _ => {}
         }
     }

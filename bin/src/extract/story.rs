@@ -14,6 +14,12 @@ use crate::scenario::{Stage, battle_in};
 /// Keys that hold the numbers of battles, which change when other battles are left out.
 const BATTLE_NUMBERS: [&str; 1] = ["reports"];
 
+/// What is followed of a whole army or battle. The rest is how it came to that.
+const GISTS: [(&str, &[&str]); 2] = [
+    ("armies", &["errand", "men", "troops", "loot"]),
+    ("battles", &["winner", "ending", "attacker/lost", "defender/lost"]),
+];
+
 /// A value that does not exist is null.
 #[derive(Clone, Debug)]
 pub(super) struct Story {
@@ -30,6 +36,9 @@ pub(super) struct Turn {
     pub time: WorldTime,
     /// The record's headline and news.
     pub told: Vec<String>,
+    /// Those of its sentences that tell of battles.
+    pub battles: Vec<String>,
+    pub is_order: bool,
     /// Its order and the code, if it is a refusal, whose wording another revision may change.
     refused: Option<(Value, String)>,
     pub value: Value,
@@ -67,6 +76,12 @@ impl Story {
     /// The numbers of the records that it turns on.
     pub fn records(&self) -> impl Iterator<Item = u64> {
         self.turns.iter().map(|turn| turn.seq)
+    }
+
+    /// The record of its last battle, or else of its last turn.
+    pub fn climax(&self) -> Option<u64> {
+        let battle = self.turns.iter().rfind(|turn| !turn.battles.is_empty());
+        battle.or(self.turns.last()).map(|turn| turn.seq)
     }
 
     /// Whose story it is, if that exists at the start.
@@ -138,7 +153,7 @@ impl Follower<'_> {
         let battles = |number| battle_in(log, number);
         match self.world.view(time).with_battles(&battles).get(self.path) {
             Err(PathError::Absent(_)) => Ok(Value::Null),
-            found => found.map(without_battle_numbers),
+            found => found.map(|value| gist(self.path, value)),
         }
     }
 
@@ -152,7 +167,11 @@ impl Follower<'_> {
         let is_refusal =
             self.path.parts().len() == 2 && record.reply().is_some_and(|reply| !reply.is_ok());
         let is_turn = value != before || is_refusal;
-        Ok(is_turn.then(|| Turn { seq, time, told: tell(record), refused: refused(record), value }))
+        Ok(is_turn.then(|| {
+            let (told, refused) = (tell(record), refused(record));
+            let battles = told.iter().filter(|it| it.starts_with("Battle ")).cloned().collect();
+            Turn { seq, time, told, battles, is_order: record.reply().is_some(), refused, value }
+        }))
     }
 }
 
@@ -184,7 +203,14 @@ fn refused(record: &Record) -> Option<(Value, String)> {
     Some((order, code.to_owned()))
 }
 
-fn without_battle_numbers(mut value: Value) -> Value {
+/// As much of the `value` at `path` as a story follows.
+fn gist(path: &Path, mut value: Value) -> Value {
+    if let [collection, _] = path.parts()
+        && let Some((_, keys)) = GISTS.iter().find(|(of, _)| Name::same(of, collection))
+    {
+        let part = |key: &&str| Some((key.to_string(), value.pointer(&format!("/{key}"))?.clone()));
+        return keys.iter().filter_map(part).collect();
+    }
     BATTLE_NUMBERS.iter().for_each(|key| drop(text::take(&mut value, key)));
     value
 }

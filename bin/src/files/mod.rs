@@ -16,6 +16,7 @@ pub use holdfast_world::text::{Document, FileError};
 pub(crate) use commented::commented;
 pub(crate) use keys::{suggest, take_as};
 pub use rules::RuleFiles;
+pub(crate) use writing::inline;
 pub use writing::to_toml;
 
 /// Reads and parses the TOML or JSON file at `path`.

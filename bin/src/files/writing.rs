@@ -31,9 +31,7 @@ fn write_table(text: &mut String, place: &str, table: &Map<String, Value>) {
                 sections.push((key, value));
             }
             Value::Array(items) if is_long && items.iter().any(is_compound) => {
-                let rows: String =
-                    items.iter().map(|item| format!("  {},\n", inline(item))).collect();
-                text.push_str(&format!("{key} = [\n{rows}]\n"));
+                text.push_str(&format!("{key} = [\n{}\n]\n", filled(items).join("\n")));
             }
             _ => text.push_str(&line),
         }
@@ -54,6 +52,18 @@ fn write_table(text: &mut String, place: &str, table: &Map<String, Value>) {
             text.push_str(&body);
         }
     }
+}
+
+/// The lines of a long list, each with as many `items` as fit.
+fn filled(items: &[Value]) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items.iter().map(inline) {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() + 2 <= WIDTH => *line += &format!(" {item},"),
+            _ => lines.push(format!("  {item},")),
+        }
+    }
+    lines
 }
 
 /// Whether `items` are a scenario's steps, or other tables of which some hold tables.
@@ -79,7 +89,8 @@ fn quote(text: &str) -> String {
     Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
-pub(super) fn inline(value: &Value) -> String {
+/// `value` as TOML, on one line.
+pub(crate) fn inline(value: &Value) -> String {
     match value {
         Value::String(text) => quote(text),
         Value::Array(items) => {

@@ -5,7 +5,7 @@ use holdfast::scenario::Scenario;
 use holdfast::world::{Founding, Game, Path, Record, Ruleset, Span, Subject, World, WorldTime};
 use holdfast::{Harness, Value, files, json};
 
-use crate::binary::Sandbox;
+use crate::binary::{Sandbox, in_repository};
 
 /// A world of bots at `start`, and its records from then until `end`.
 fn history(seed: u64, lords: u32, start: WorldTime, end: WorldTime) -> (World, Vec<Record>, World) {
@@ -62,7 +62,7 @@ fn a_battle_of_an_army_under_way_becomes_a_scenario_of_its_own_lords() {
     let path: Path = format!("armies/{army}/troops").parse().unwrap();
     let extract = Stretch::new(world, start, records, fought.time()).extract(&path).unwrap();
     let text = &extract.scenario;
-    assert!(extract.lords.kept <= 2 && text.lines().count() < 120, "{text}");
+    assert!(extract.lords.kept <= 2 && text.lines().count() < 60, "{text}");
     let scenario = Scenario::parse(text).unwrap();
     let ends_as = Harness::seeded(&scenario, scenario.seed()).get(&path.to_string());
     assert_eq!(ends_as, last.view(fought.time()).get(&path).unwrap_or_default());
@@ -114,6 +114,21 @@ fn an_extract_passes_ends_the_same_and_drops_what_does_not_matter() {
     sandbox.write("weak.toml", "units.swordsman.carry = 1");
     sandbox.run(&["test", "s.toml", "--rules", "weak.toml"]).fails(1, &["lords/alice/gold"]);
     sandbox.run(&question).fails(2, &["s.toml", "exists"]);
+}
+
+/// Twenty swordsmen cannot beat twelve knights, but how many fall is up to the dice.
+#[test]
+fn a_loose_extract_passes_with_other_seeds() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["init", "w", "--from", &in_repository("docs/examples/tuesday.toml")]).ok();
+    let exact = sandbox.run(&["extract", "w", "armies/first"]).ok();
+    assert!(exact.lines().count() < 60 && exact.contains("command = \"raid\""), "{exact}");
+    sandbox.run(&["extract", "w", "battles/1", "--out", "exact.toml"]).ok();
+    sandbox.run(&["test", "exact.toml", "--seeds", "10"]).fails(1, &["/lost"]);
+    sandbox.run(&["extract", "w", "battles/1", "--loose", "--out", "loose.toml"]).ok();
+    sandbox.run(&["test", "loose.toml", "--seeds", "10"]).ok();
+    sandbox.write("frail.toml", "units.knight.castle = { hp = 1, armour = 0 }");
+    sandbox.run(&["test", "loose.toml", "--rules", "frail.toml"]).fails(1, &["battles/1/winner"]);
 }
 
 #[test]
