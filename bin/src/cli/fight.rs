@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use holdfast_world::battles::Replay;
-use serde_json::json;
 
 use super::{Global, Output, Result, note, play, saving};
 use crate::console;
@@ -63,12 +62,12 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
         let odds = file.odds(seed, runs)?;
         return out.result(&odds, || odds.to_string());
     }
-    let outcome = file.fight(seed)?;
+    let result = file.result(seed)?;
     if global.json {
-        return out.json(&outcome);
+        return out.json(&result);
     }
     out.line(file.replay(seed)?.report().trim_end())?;
-    out.line(format!("\nResult, with seed {seed}:\n{}", fight::table(&json!(outcome)).trim_end()))
+    out.line(format!("\nResult, with seed {seed}:\n{}", fight::table(&result).trim_end()))
 }
 
 fn write_page(page: &Path, setup: &Path, replay: &Replay) -> Result {

@@ -1,14 +1,12 @@
 //! `holdfast test`
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use serde::Serialize;
 
-use super::{Failure, Global, Output, Result};
+use super::{Failure, Global, Output, Result, saving};
 use crate::files::RuleFiles;
-use crate::suite::{self, MAX_SEEDS, Suite, Verdict};
+use crate::suite::{self, MAX_SEEDS, Suite, Summary, Verdict};
 
 /// Run scenarios, and set-up files that have an [expect] table
 #[derive(clap::Args)]
@@ -16,7 +14,9 @@ use crate::suite::{self, MAX_SEEDS, Suite, Verdict};
 Examples:
   holdfast test tests/cases
   holdfast test tests/cases/world/pillage.toml --seeds 100
-  holdfast test tests/cases --rules heavier-knights.toml")]
+  holdfast test tests/cases --rules heavier-knights.toml
+  holdfast test tests/cases --junit results.xml
+  holdfast test tests/cases --update")]
 pub(super) struct Args {
     /// Files, and folders to search
     #[arg(required = true, value_name = "FILE|FOLDER")]
@@ -33,41 +33,29 @@ pub(super) struct Args {
     /// List only the tests that do not pass
     #[arg(long, short)]
     quiet: bool,
-}
-
-#[derive(Serialize)]
-struct Summary {
-    ok: bool,
-    passed: usize,
-    failed: usize,
-    errors: usize,
-    tests: Vec<Test>,
-}
-
-#[derive(Serialize)]
-struct Test {
-    file: String,
-    #[serde(flatten)]
-    verdict: Verdict,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Rewrite the exact values that have moved, and show what changed
+    #[arg(long, conflicts_with_all = ["seed", "seeds"])]
+    update: bool,
 }
 
 pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     let rules = RuleFiles::given(args.rules.as_deref())?;
-    let suite = Suite { seed: args.seed, seeds: args.seeds, rules };
+    let suite = Suite { seed: args.seed, seeds: args.seeds, rules, updates: args.update };
     let files = suite::find_files(&args.places)?;
-    let ran = files
-        .par_iter()
-        .map(|path| Test { file: path.display().to_string(), verdict: suite.run(path) });
-    let tests: Vec<Test> = ran.filter(|test| !matches!(test.verdict, Verdict::Skipped)).collect();
-
-    let count = |is: fn(&Verdict) -> bool| tests.iter().filter(|test| is(&test.verdict)).count();
-    let passed = count(|verdict| matches!(verdict, Verdict::Passed));
-    let errors = count(|verdict| matches!(verdict, Verdict::Error { .. }));
-    let (total, failed) = (tests.len(), tests.len() - passed - errors);
-    let summary = Summary { ok: total > 0 && passed == total, passed, failed, errors, tests };
-    out.result(&summary, || tell(&summary, &args))?;
+    if let Some(report) = args.junit.as_ref().filter(|file| suite::is_source(file)) {
+        return Err(saving::unwritable(report, "that is a test's kind of name; end it in .xml"));
+    }
+    let summary = Summary::of(files.par_iter().map(|path| suite.run(path)).collect());
+    out.result(&summary, || summary.tell(args.seeds, !args.quiet))?;
     out.flush()?;
+    if let Some(report) = &args.junit {
+        saving::replace(report, &summary.junit())?;
+    }
 
+    let (failed, total) = (summary.failed, summary.tests.len());
     let mut unusable = summary.tests.iter().filter_map(|test| match &test.verdict {
         Verdict::Error { message } => Some(message.as_str()),
         _ => None,
@@ -83,29 +71,4 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     } else {
         Ok(())
     }
-}
-
-fn tell(summary: &Summary, args: &Args) -> String {
-    let mut text = String::new();
-    for Test { file, verdict } in &summary.tests {
-        let _ = match verdict {
-            Verdict::Passed if !args.quiet => writeln!(text, "ok     {file}"),
-            Verdict::Passed | Verdict::Skipped => Ok(()),
-            Verdict::Error { .. } => writeln!(text, "ERROR  {file}"),
-            Verdict::Failed { seed, failed_seeds, problems } => {
-                let seeds = match args.seeds {
-                    Some(seeds) => format!("{failed_seeds} of {seeds} seeds, first seed {seed}"),
-                    None => format!("seed {seed}"),
-                };
-                let told = problems.iter().map(|problem| {
-                    let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
-                    format!("\n{file}{line}: {problem}").replace('\n', "\n  ")
-                });
-                writeln!(text, "FAILED {file} ({seeds}){}\n", told.collect::<String>())
-            }
-        };
-    }
-    let Summary { passed, failed, errors, .. } = summary;
-    let errors = if *errors > 0 { format!(", {errors} could not be run") } else { String::new() };
-    text + &format!("{passed} passed, {failed} failed{errors}")
 }

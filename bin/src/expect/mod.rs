@@ -1,6 +1,7 @@
 //! What a test expects to find at a path.
 
 mod result;
+mod rewriting;
 
 use std::fmt;
 
@@ -8,6 +9,8 @@ use holdfast_battle::Invalid;
 use holdfast_world::Span;
 use holdfast_world::text::{self, Name};
 use serde_json::{Map, Value, json};
+
+pub(crate) use rewriting::rewritten;
 
 /// What may stand in a table of conditions, in place of a value.
 const CONDITIONS: [&str; 7] = ["equals", "min", "max", "exists", "not", "contains", "count"];
@@ -50,10 +53,13 @@ impl Expectation {
         Ok(Expectation { path: path.to_owned(), conditions })
     }
 
-    /// How to write that `value` is expected, even if it looks like conditions.
+    /// How to write that `value` is expected, even if it is nothing or looks like conditions.
     pub fn exactly(value: &Value) -> Value {
-        let is_ambiguous = value.as_object().is_some_and(are_conditions);
-        if is_ambiguous { json!({ "equals": value }) } else { value.clone() }
+        match value {
+            Value::Null => json!({ "exists": false }),
+            Value::Object(table) if are_conditions(table) => json!({ "equals": value }),
+            _ => value.clone(),
+        }
     }
 
     /// Whether `actual` is as expected. It is an error to expect what could never be there.

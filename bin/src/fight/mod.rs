@@ -2,8 +2,10 @@
 
 mod matchups;
 mod odds;
+mod skirmish;
 mod sums;
 mod table;
+mod testing;
 
 use std::path::Path;
 
@@ -11,7 +13,7 @@ use holdfast_battle::Invalid;
 use holdfast_world::Ruleset;
 use holdfast_world::battles::{Outcome, Replay, Setup};
 use holdfast_world::text::{self, Document, FileError};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::expect::Expectation;
 use crate::files::{self, RuleFiles, suggest, take_as};
@@ -32,8 +34,9 @@ pub struct SetupFile {
     pub seed: u64,
     /// The file's `runs`, if it asks for odds.
     pub runs: Option<u64>,
-    pub(crate) expectations: Vec<Expectation>,
-    pub(crate) document: Document,
+    expectations: Vec<Expectation>,
+    forbidden: Vec<skirmish::Forbidden>,
+    document: Document,
 }
 
 impl SetupFile {
@@ -56,12 +59,13 @@ impl SetupFile {
             let runs = take_as(rest, "runs")?.map(odds::check_runs).transpose()?;
             let expect = text::take(rest, "expect").map(|table| Expectation::read_all(&table));
             let expectations = expect.transpose().map_err(|invalid| invalid.under("expect"))?;
+            let forbidden = skirmish::take_forbidden(rest)?;
             let setup = Setup::read(rest).map_err(|invalid| suggest(invalid, &KEYS))?;
-            Ok((seed, runs, expectations.unwrap_or_default(), setup))
+            Ok((seed, runs, expectations.unwrap_or_default(), forbidden, setup))
         };
-        let (seed, runs, expectations, setup) =
+        let (seed, runs, expectations, forbidden, setup) =
             read(&mut rest).map_err(|invalid| document.locate(invalid))?;
-        Ok(SetupFile { rules, setup, seed, runs, expectations, document })
+        Ok(SetupFile { rules, setup, seed, runs, expectations, forbidden, document })
     }
 
     /// Fights the battle once.
@@ -74,13 +78,26 @@ impl SetupFile {
         self.setup.replay(&self.rules, seed).map_err(|invalid| self.locate(invalid))
     }
 
+    /// All that an `[expect]` table can look at in one battle.
+    pub(crate) fn result(&self, seed: u64) -> Result<Value, FileError> {
+        if let Setup::Skirmish(setup) = &self.setup
+            && let Replay::Skirmish(replay) = self.replay(seed)?
+        {
+            return Ok(skirmish::result(&replay, setup.moves.len()));
+        }
+        Ok(json!(self.fight(seed)?))
+    }
+
     /// Fights it with each of `runs` seeds from `first_seed` on.
     pub fn odds(&self, first_seed: u64, runs: u64) -> Result<Odds, FileError> {
         Odds::of(&self.setup, &self.rules, first_seed, runs).map_err(|invalid| self.locate(invalid))
     }
 
     /// Places a fault of the set-up on its line of the file.
-    pub fn locate(&self, invalid: Invalid) -> FileError {
+    pub fn locate(&self, mut invalid: Invalid) -> FileError {
+        if let Some(Ok(made)) = invalid.key.strip_prefix("moves.").map(str::parse) {
+            invalid.key = format!("moves.{}", skirmish::place_of(made, &self.forbidden));
+        }
         self.document.locate(invalid)
     }
 }

@@ -1,6 +1,7 @@
 //! Scenarios: a small world, and steps that send orders, wait and expect.
 
 mod audit;
+mod explaining;
 mod play;
 mod problem;
 mod stage;

@@ -24,6 +24,12 @@ pub struct Problem {
     pub actual: Value,
     /// How it came to be so.
     pub why: Option<String>,
+    /// Whether it is an expectation that was not met, and not an answer or a fault of the log.
+    #[serde(skip)]
+    pub(crate) is_of_a_value: bool,
+    /// The keys that lead to it in its file.
+    #[serde(skip)]
+    pub(crate) place: Vec<String>,
 }
 
 impl Problem {
@@ -33,11 +39,11 @@ impl Problem {
     }
 
     pub(crate) fn unmet(expectation: &Expectation, actual: Option<Value>) -> Problem {
-        Problem::new(&expectation.path, expectation, actual)
+        Problem { is_of_a_value: true, ..Problem::new(&expectation.path, expectation, actual) }
     }
 
     pub(crate) fn at(self, document: &Document, key: &str) -> Problem {
-        Problem { line: document.line_of(key), ..self }
+        Problem { line: document.line_of(key), place: document.place_of(key), ..self }
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Audit, Problem};
 use crate::expect::Expectation;
-use crate::history::{History, brief};
+use crate::history::brief;
 
 /// The most records that one scenario may make. All are kept in memory.
 const MAX_RECORDS: usize = 1_000_000;
@@ -111,7 +111,7 @@ impl Stage {
             self.refuse_slip(path).map_err(|invalid| invalid.under(path))?;
         }
         let hidden = viewer.and_then(|lord| self.kept_from(lord, path, found.as_ref().ok()));
-        let why = hidden.or_else(|| self.why(path)).or(found.clone().err());
+        let why = hidden.or_else(|| self.explain(path, found.clone().err()));
         Ok(Some(Problem { why, ..Problem::unmet(expectation, found.ok()) }))
     }
 
@@ -142,11 +142,6 @@ impl Stage {
             Some(_) => "part of it",
         };
         Some(format!("{part} is hidden from {lord}; the operator sees {}", brief(Some(&whole))))
-    }
-
-    fn why(&self, path: &str) -> Option<String> {
-        let history = History::in_memory(self.records.clone(), self.game.now());
-        Some(history.why(&path.parse().ok()?, history.end().ok()?).ok()?.to_string())
     }
 }
 

@@ -1,15 +1,17 @@
 //! Running files as tests: scenarios, and set-ups with an `[expect]` table.
 
+mod junit;
 mod search;
+mod summary;
+mod update;
 
 use std::path::Path;
+use std::time::Instant;
 
-use holdfast_battle::Invalid;
 use holdfast_world::Ruleset;
 use holdfast_world::text::{self, Document, FileError};
 use rayon::prelude::*;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::fight::SetupFile;
 use crate::files::{self, RuleFiles};
@@ -17,6 +19,9 @@ use crate::panics;
 use crate::scenario::{Problem, Scenario};
 
 pub use search::find_files;
+pub(crate) use search::is_source;
+pub(crate) use summary::{Summary, Test};
+use update::Update;
 
 /// The most seeds that one test may be run over.
 pub(crate) const MAX_SEEDS: u64 = 1_000_000;
@@ -30,6 +35,8 @@ pub(crate) struct Suite {
     pub seeds: Option<u64>,
     /// Changes to make over each file's rules.
     pub rules: RuleFiles,
+    /// Whether to rewrite the expected values that have moved.
+    pub updates: bool,
 }
 
 /// What came of one file.
@@ -56,33 +63,54 @@ pub(crate) enum Verdict {
     Skipped,
 }
 
+/// What a file tests.
+enum Subject {
+    Setup(Box<SetupFile>),
+    Scenario(Box<Scenario>),
+}
+
 impl Suite {
     /// Runs the file at `path`, if it is a test.
-    pub fn run(&self, path: &Path) -> Verdict {
-        let verdict = files::read(path).and_then(|document| self.judge(document, path));
-        verdict.unwrap_or_else(|error| Verdict::Error { message: error.to_string() })
+    pub fn run(&self, path: &Path) -> Test {
+        let (began, mut updated) = (Instant::now(), Vec::new());
+        let mut verdict = self.judge(path);
+        if self.updates && matches!(verdict, Ok(Verdict::Failed { .. })) {
+            // A panic is in the verdict already, and is nothing to expect.
+            let update = panics::catch(|| self.update(path)).unwrap_or(Ok(Vec::new()));
+            verdict = update.map(|made| updated = made).and_then(|()| self.judge(path));
+        }
+        let verdict = verdict.unwrap_or_else(|error| Verdict::Error { message: error.to_string() });
+        Test { file: path.display().to_string(), verdict, updated, took: began.elapsed() }
     }
 
-    fn judge(&self, document: Document, path: &Path) -> Result<Verdict, FileError> {
+    fn read(&self, document: Document, path: &Path) -> Result<Option<Subject>, FileError> {
         let has = |keys: &[&str]| keys.iter().any(|key| text::get(document.value(), key).is_some());
         // A ruleset has some tables of the same names as a scenario's.
         let is_ruleset = || RuleFiles::load(path).and_then(|r| r.over(&Ruleset::default())).is_ok();
         if !has(&["steps"]) && has(&["engine", "attacker", "defender"]) {
             let file = SetupFile::read(document, path, &self.rules)?;
-            if file.expectations.is_empty() {
-                return Ok(Verdict::Skipped);
-            }
-            self.over_seeds(file.seed, file.runs.unwrap_or(1), |seed| test_setup(&file, seed))
+            Ok(file.expects_anything().then(|| Subject::Setup(file.into())))
         } else if has(&["steps", "step", "expect"])
             || has(&["provinces", "lords", "villages"]) && (has(&["rules"]) || !is_ruleset())
         {
-            let scenario = Scenario::read(document, path, &self.rules)?;
-            match self.over_seeds(scenario.seed(), 1, |seed| scenario.test(seed))? {
-                Verdict::Passed if !scenario.has_steps() => Ok(Verdict::Skipped),
-                verdict => Ok(verdict),
-            }
+            Ok(Some(Subject::Scenario(Scenario::read(document, path, &self.rules)?.into())))
         } else {
-            Ok(Verdict::Skipped)
+            Ok(None)
+        }
+    }
+
+    fn judge(&self, path: &Path) -> Result<Verdict, FileError> {
+        match self.read(files::read(path)?, path)? {
+            Some(Subject::Setup(file)) => {
+                self.over_seeds(file.seed, file.runs.unwrap_or(1), |seed| file.test(seed))
+            }
+            Some(Subject::Scenario(scenario)) => {
+                match self.over_seeds(scenario.seed(), 1, |seed| scenario.test(seed))? {
+                    Verdict::Passed if !scenario.has_steps() => Ok(Verdict::Skipped),
+                    verdict => Ok(verdict),
+                }
+            }
+            None => Ok(Verdict::Skipped),
         }
     }
 
@@ -107,23 +135,4 @@ impl Suite {
             None => Verdict::Passed,
         })
     }
-}
-
-fn test_setup(file: &SetupFile, seed: u64) -> Result<Vec<Problem>, FileError> {
-    let result = match file.runs {
-        Some(runs) => json!(file.odds(seed, runs)?),
-        None => json!(file.fight(seed)?),
-    };
-    let bad = |invalid: Invalid| file.locate(invalid.under("expect"));
-    let mut problems = Vec::new();
-    for expectation in &file.expectations {
-        let problem = expectation.check(&result, &file.rules).map_err(bad)?;
-        let key = format!("expect.{}", expectation.path);
-        problems.extend(problem.map(|problem| problem.at(&file.document, &key)));
-    }
-    if let Some(last) = problems.last_mut() {
-        last.why =
-            Some(format!("see holdfast fight {} --seed {seed} --report", file.document.file()));
-    }
-    Ok(problems)
 }

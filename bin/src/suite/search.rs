@@ -43,10 +43,13 @@ fn list(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
 }
 
 fn is_wanted(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_source = match path.is_dir() {
-        true => !path.join("CACHEDIR.TAG").exists(),
-        false => name.ends_with(".toml") || name.ends_with(".json"),
-    };
-    is_source && !name.starts_with('.')
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let may_hold_tests =
+        if path.is_dir() { !path.join("CACHEDIR.TAG").exists() } else { is_source(path) };
+    may_hold_tests && !name.starts_with('.')
+}
+
+/// Whether `path` is named as a test would be.
+pub(crate) fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|it| ["toml", "json"].iter().any(|e| it.eq_ignore_ascii_case(e)))
 }

@@ -20,3 +20,4 @@ mod rulesets;
 mod scenarios;
 mod shard;
 mod soak;
+mod suite;

@@ -86,6 +86,18 @@ impl Document {
         &self.value
     }
 
+    /// The file as it is written.
+    #[doc(hidden)]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it was read as JSON.
+    #[doc(hidden)]
+    pub fn is_json(&self) -> bool {
+        self.is_json
+    }
+
     /// Reads the whole file as a `T`.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         read(&self.value).map_err(|invalid| self.locate(invalid))
@@ -111,7 +123,8 @@ impl Document {
     }
 
     /// The leading parts of `key` that exist, as the file spells them.
-    fn place_of(&self, key: &str) -> Vec<String> {
+    #[doc(hidden)]
+    pub fn place_of(&self, key: &str) -> Vec<String> {
         let (mut place, mut value, mut rest) = (Vec::new(), &self.value, key);
         while let Some((spelling, child, taken)) = step(value, rest) {
             place.push(spelling);
