@@ -66,5 +66,6 @@ pub use self::{
         Tidings, Vocabulary,
     },
     view::{Bout, Contender},
+    view::{Counsel, Rulebook},
     view::{Muster, OCCASIONS, Summary, WhatIf, books},
 };

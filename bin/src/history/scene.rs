@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use holdfast_world::{LordId, Path, PathError, View, World, WorldTime};
+use holdfast_world::{Counsel, LordId, Path, PathError, View, World, WorldTime};
 use serde_json::Value;
 
 use super::{Error, History, Point, Result};
@@ -102,6 +102,11 @@ impl Scene {
                 _ => found.into_iter().collect(),
             }
         })
+    }
+
+    /// What `lord` should look to now, with their battles after the one numbered `battles_after`.
+    pub(crate) fn counsel(&self, lord: LordId, battles_after: u64) -> Result<Counsel> {
+        self.history.viewing(&self.world, self.time, |view| Ok(view.counsel(lord, battles_after)))
     }
 
     /// The keys of the table or list at `path`.

@@ -21,6 +21,7 @@ mod encoding;
 mod events;
 mod fault;
 mod feed;
+mod guide;
 mod health;
 mod hub;
 mod input;

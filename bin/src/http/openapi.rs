@@ -26,6 +26,8 @@ use super::{battles, books, events, feed, metrics, odds, orders, questions, read
         reads::step,
         reads::state,
         reads::rules,
+        super::guide::rulebook,
+        super::guide::counsel,
         realm::map,
         realm::realm,
         realm::standings,
@@ -68,6 +70,8 @@ pub(super) struct OrderReply {
     code: Option<String>,
     /// Why it was refused, for people.
     message: Option<String>,
+    /// In a preview, what the order would cost that cannot be had back.
+    warnings: Option<Vec<String>>,
     /// The token that the order issued. Only the first reply has it.
     token: Option<String>,
     /// Why the token could not be stored. The order stands.

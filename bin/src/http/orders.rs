@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use holdfast_world::text::Name;
 use holdfast_world::{LordId, Order, Refusal, Reply};
 use rayon::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 
 use super::api::Api;
@@ -51,8 +51,8 @@ pub(super) async fn command(
 
 /// Preview an order
 ///
-/// The reply that the order would get now, with its cost, route and times, or its refusal. Nothing
-/// is logged, and no real dice are rolled.
+/// The reply that the order would get now, with its cost, route and times, or its refusal, and
+/// `warnings` of what cannot be undone. Nothing is logged, and no real dice are rolled.
 #[utoipa::path(post, path = "/v1/preview", request_body = AnyOrder, responses(
     (status = 200, description = "What would come of it", body = OrderReply),
 ))]
@@ -64,9 +64,18 @@ pub(super) async fn preview(
     let order = read(&api, &caller, body).await?;
     api.read(&caller, move |api, _| {
         let live = api.shard.live();
-        Ok(live.world.preview(live.now, &order))
+        let (reply, warnings) = live.world.preview_with_warnings(live.now, &order);
+        Ok(Preview { reply, warnings })
     })
     .await
+}
+
+#[derive(Serialize)]
+struct Preview {
+    #[serde(flatten)]
+    reply: Reply,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 #[derive(Deserialize, IntoParams)]

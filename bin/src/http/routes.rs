@@ -13,8 +13,8 @@ use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
 use super::{
-    battles, books, console, events, feed, health, metrics, odds, openapi, orders, questions,
-    reads, realm, renown,
+    battles, books, console, events, feed, guide, health, metrics, odds, openapi, orders,
+    questions, reads, realm, renown,
 };
 
 /// Each route asks for its own token, by taking a [`Caller`] or an `Operator`.
@@ -30,6 +30,8 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/state/", get(reads::state))
         .route("/v1/state/{*path}", get(reads::state))
         .route("/v1/rules", get(reads::rules))
+        .route("/v1/rulebook", get(guide::rulebook))
+        .route("/v1/counsel", get(guide::counsel))
         .route("/v1/map", get(realm::map))
         .route("/v1/realm", get(realm::realm))
         .route("/v1/standings", get(realm::standings))

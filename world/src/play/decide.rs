@@ -2,7 +2,7 @@
 
 use super::commands::Parsed;
 use super::order::Order;
-use super::timers;
+use super::{timers, warnings};
 use crate::model::log::record::Input;
 use crate::model::log::reply::{Answer, Reply};
 use crate::model::names::Space;
@@ -14,11 +14,20 @@ impl World {
     /// What `order` would come to if it were given at `now`: its refusal, or its cost, route and
     /// times. No real dice are rolled, and nothing is logged.
     pub fn preview(&self, now: WorldTime, order: &Order) -> Reply {
+        self.preview_with_warnings(now, order).0
+    }
+
+    /// The preview, and a sentence for each thing that a lord's order would cost them for good.
+    #[doc(hidden)]
+    pub fn preview_with_warnings(&self, now: WorldTime, order: &Order) -> (Reply, Vec<String>) {
         let mut d = Decision::new(self, &self.rules, now.max(self.time));
         d.seed = 0;
-        match self.sender(order).and_then(|by| carry_out(&mut d, by, order)) {
-            Ok(()) => Reply::unlogged(Answer::Accepted(d.details)),
-            Err(refusal) => refusal.into(),
+        match self.sender(order).and_then(|by| carry_out(&mut d, by, order).map(|()| by)) {
+            Ok(by) => {
+                let warnings = by.map(|lord| warnings::of(&d, lord, order.command().name()));
+                (Reply::unlogged(Answer::Accepted(d.details)), warnings.unwrap_or_default())
+            }
+            Err(refusal) => (refusal.into(), Vec::new()),
         }
     }
 

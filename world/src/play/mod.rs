@@ -6,6 +6,7 @@ mod game;
 mod order;
 mod schedule;
 mod timers;
+mod warnings;
 
 pub use self::commands::Command;
 pub use self::game::Game;

@@ -81,6 +81,13 @@ impl LordRules {
         within("resettle_reach", self.resettle_reach, 0..=20)
     }
 
+    /// Each rank with the Renown from which it is held, the lowest first.
+    pub fn ranks(&self) -> Vec<(&Key, u64)> {
+        let mut ranks = Vec::from_iter(self.ranks.iter().map(|(rank, from)| (rank, from.0)));
+        ranks.sort_by_key(|(_, from)| *from);
+        ranks
+    }
+
     pub fn rank(&self, renown: u64) -> Option<&Key> {
         let reached = self.ranks.iter().filter(|(_, from)| from.0 <= renown);
         reached.max_by_key(|(_, from)| from.0).map(|(rank, _)| rank)

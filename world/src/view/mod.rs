@@ -2,6 +2,7 @@
 
 mod atlas;
 pub mod books;
+mod guide;
 mod hearing;
 mod labels;
 mod makeup;
@@ -23,6 +24,8 @@ mod what_if;
 mod wide;
 
 pub use self::atlas::{Atlas, Realm, Standing};
+pub(crate) use self::guide::wording;
+pub use self::guide::{Counsel, Rulebook};
 pub use self::hearing::{Hearers, Tidings};
 pub use self::makeup::{Makeup, Term};
 pub use self::matchups::{Bout, Contender};

@@ -2,6 +2,7 @@
 
 mod bots;
 mod economy;
+mod guide;
 mod layers;
 mod season;
 mod war;

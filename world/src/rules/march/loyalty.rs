@@ -7,6 +7,7 @@
 //! could count a hidden garrison by offering him armies of different sizes.
 
 use crate::model::march::{Errand, Target};
+use crate::model::troops::Leader;
 use crate::model::war::Event;
 use crate::model::{Force, Post};
 use crate::prelude::*;
@@ -55,17 +56,24 @@ impl Decision<'_> {
     }
 }
 
+/// The leader who objects to what an accepted order demands of him, and the trait by which he does.
+pub(crate) fn objection(d: &Decision) -> Option<(Leader, Key)> {
+    let Demand { army, foe } = d.demanded.filter(|_| d.has(Force::Leaders))?;
+    let troops = d.troops(Post::Army(army));
+    let leader = troops.leaders.first()?;
+    let scruple = d.rules.field.scruple(&d.rules.field_leader(leader), troops.men(), foe)?.clone();
+    Some((leader.clone(), scruple))
+}
+
 /// If the leader of whom an accepted order demands something objects to it, and fails his loyalty
 /// check, replaces all that the order did with his disobedience.
 pub(crate) fn test_loyalty(d: &mut Decision, lord: LordId) {
-    let Some(Demand { army, foe }) = d.demanded.filter(|_| d.has(Force::Leaders)) else { return };
-    let troops = d.troops(Post::Army(army));
-    let Some(leader) = troops.leaders.first().cloned() else { return };
-    let fielded = d.rules.field_leader(&leader);
-    let Some(scruple) = d.rules.field.scruple(&fielded, troops.men(), foe).cloned() else { return };
+    let Some((Demand { army, .. }, (leader, scruple))) = d.demanded.zip(objection(d)) else {
+        return;
+    };
     let defiant = leader.defiant_until > d.now;
     let roll = d.dice("loyalty", &[&d.world.lords[lord].name, &leader.name]).d100();
-    if !defiant && roll <= d.rules.field.standing(&fielded).loyalty {
+    if !defiant && roll <= d.rules.standing(&leader).loyalty {
         return;
     }
     // An army that was to be mustered never is, so he is where he was before.

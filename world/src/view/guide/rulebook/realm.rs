@@ -1,0 +1,83 @@
+//! The chapters on the aim of the game, and on other lords.
+
+use super::{Chapter, entry, list};
+use crate::base::MOST;
+use crate::ruleset::Ruleset;
+use crate::view::guide::wording::words;
+
+pub(in crate::view::guide) fn goal(rules: &Ruleset) -> String {
+    let rise = match rules.lords.ranks().last() {
+        Some((highest, _)) => format!("rise to {} and ", words(highest)),
+        None => String::new(),
+    };
+    format!(
+        "You are a lord with a village. Build it up, raise an army and win battles: they earn Renown, \
+        by which you {rise}stand first in the realm."
+    )
+}
+
+pub(super) fn aim(rules: &Ruleset) -> Chapter {
+    let lords = &rules.lords;
+    let scouting =
+        if rules.scouting.forfeits { "attack, challenge or scout" } else { "attack or challenge" };
+    let again = match lords.resettles.0 {
+        0 => "is out of the game".into(),
+        MOST => "may start again".into(),
+        times => format!("may start again, {times} times at most"),
+    };
+    let ranks = lords.ranks().into_iter();
+    Chapter {
+        title: "The aim",
+        text: vec![
+            goal(rules),
+            "Renown comes from enemies killed, dens and camps cleared, sieges, skirmishes and \
+            tournaments. You lose some when a village of yours is beaten."
+                .into(),
+            "The world runs on while you are away: orders take time, and are carried out without you."
+                .into(),
+            format!(
+                "Nobody can attack a newcomer for {}. That ends early if you {scouting} another lord, \
+                but not if you raid a den or a camp.",
+                lords.protection
+            ),
+            format!("A lord who loses their last village {again}."),
+        ],
+        lists: vec![list(
+            "ranks",
+            "Ranks",
+            ranks.map(|(rank, from)| entry(rank, format!("From {from} Renown."))),
+        )],
+    }
+}
+
+pub(super) fn lords(rules: &Ruleset) -> Chapter {
+    let (realm, tournament) = (&rules.realm, &rules.realm.tournament);
+    Chapter {
+        title: "Other lords",
+        text: vec![
+            format!(
+                "Every lord is your enemy, unless you share a house. A house has up to {} members, who \
+                join at its head's invitation. They do not fight each other, and can send each other \
+                carts and break each other's sieges.",
+                rules.houses.members
+            ),
+            format!(
+                "Men who are captured stay prisoners until their captor frees them. Either lord can \
+                offer gold or an exchange for them, and an offer stands for {}.",
+                rules.war.offer_lasts
+            ),
+            format!(
+                "Every {} there is a tournament or a host, by turns. A host of {} storms the capital \
+                of the lord with the most Renown.",
+                realm.every,
+                realm.host.troops.total()
+            ),
+            format!(
+                "A tournament is proclaimed {} ahead, and the first {} lords to enter each send a \
+                commander. Nobody dies. A bout won is worth {} Renown, and the champion gets {} gold.",
+                tournament.notice, tournament.places, tournament.bout_renown.0, tournament.prize.0
+            ),
+        ],
+        lists: Vec::new(),
+    }
+}
