@@ -15,8 +15,8 @@ use crate::index::Job;
 /// Write what the index lacks, so that any question about the past is quick
 #[derive(clap::Args)]
 #[command(after_help = "\
-A running shard does this by itself, and `simulate` does it for the main values. No answer depends on
-the index, which may be deleted.
+A running shard does this by itself; `simulate` does not, unless it is given --index. No answer
+depends on the index, which may be deleted.
 
 Example:
   holdfast index my-world")]

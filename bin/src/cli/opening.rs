@@ -21,7 +21,16 @@ pub(super) struct Bots {
 
 /// Opens a world for writing.
 pub(super) fn open(dir: &Path, global: Global, bots: Bots) -> shard::Result<Shard> {
-    let shard = Shard::open(dir, options(global, bots))?;
+    open_with(dir, options(global, bots))
+}
+
+/// The same for a command that writes as fast as it can, and so leaves the index for later.
+pub(super) fn open_in_haste(dir: &Path, global: Global, bots: Bots) -> shard::Result<Shard> {
+    open_with(dir, Options { keeps_index: false, ..options(global, bots) })
+}
+
+fn open_with(dir: &Path, options: Options) -> shard::Result<Shard> {
+    let shard = Shard::open(dir, options)?;
     if let Ok(Some(Membership { url, .. })) = Membership::of(dir) {
         note(format!(
             "{url} gets none of this until the next `run --replicate`, and if another shard has \

@@ -60,7 +60,7 @@ fn reach(dir: &Path, global: Global) -> Result<Reached> {
         if let Some(remote) = Remote::find(dir) {
             return Ok(Reached::Running(remote));
         }
-        match opening::open(dir, global, Bots::default()) {
+        match opening::open_in_haste(dir, global, Bots::default()) {
             Err(error) if error.is_locked() && Instant::now() < deadline => {
                 thread::sleep(PATIENCE / 40)
             }

@@ -27,6 +27,9 @@ pub struct Options {
     pub snapshot_spacing: u64,
     /// Whether bots give orders.
     pub bots_play: bool,
+    /// Whether the index is kept up with the log, which takes more of a processor than playing.
+    #[doc(hidden)]
+    pub keeps_index: bool,
 }
 
 impl Default for Options {
@@ -37,6 +40,7 @@ impl Default for Options {
             uses_snapshots: true,
             snapshot_spacing: Spacing::LEAST,
             bots_play: true,
+            keeps_index: true,
         }
     }
 }

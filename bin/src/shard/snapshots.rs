@@ -6,13 +6,13 @@ use holdfast_persistence::{ChainHash, Snapshots};
 use holdfast_world::World;
 
 use super::indexer::Indexer;
-use crate::folder::{Archive, Spacing};
+use crate::folder::Spacing;
 
 #[derive(Debug)]
 pub(super) struct Snapshotter {
     store: Snapshots,
     spacing: Spacing,
-    /// With none, nothing is done in the background.
+    in_background: bool,
     indexer: Option<Indexer>,
     /// The snapshot being written, which gives its size.
     writing: Option<JoinHandle<u64>>,
@@ -20,13 +20,12 @@ pub(super) struct Snapshotter {
 
 impl Snapshotter {
     pub fn new(
-        archive: Archive,
         store: Snapshots,
         spacing: Spacing,
         in_background: bool,
+        indexer: Option<Indexer>,
     ) -> Snapshotter {
-        let indexer = in_background.then(|| Indexer::start(archive));
-        Snapshotter { store, spacing, indexer, writing: None }
+        Snapshotter { store, spacing, in_background, indexer, writing: None }
     }
 
     /// Takes a snapshot of `world` if a commit of `bytes` has made one due.
@@ -41,12 +40,15 @@ impl Snapshotter {
         }
         let (store, world) = (self.store.clone(), world.clone());
         let write = move || Spacing::write(&store, &world, hash);
-        let Some(wake_indexer) = self.indexer.as_ref().map(Indexer::waker) else {
+        if !self.in_background {
             return self.spacing.wrote(write());
-        };
+        }
+        let waker = self.indexer.as_ref().map(Indexer::waker);
         let write_and_index = move || {
             let size = write();
-            wake_indexer();
+            if let Some(wake_indexer) = waker {
+                wake_indexer();
+            }
             size
         };
         match thread::Builder::new().name("snapshot".into()).spawn(write_and_index) {

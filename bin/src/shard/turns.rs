@@ -9,6 +9,7 @@ use holdfast_world::{Order, Record, Reply, ShardEffect, World, WorldTime};
 
 use super::committer::Committer;
 use super::decider::{Decider, Slice};
+use super::indexer::Indexer;
 use super::play::Play;
 use super::snapshots::Snapshotter;
 use super::timekeeper::Timekeeper;
@@ -80,7 +81,9 @@ impl Shard {
         let play = Play::resume(world, now, options.bots_play);
         let world = play.settled().clone();
         let decider = Decider::new(play, time);
-        let snapshots = Snapshotter::new(archive, store, spacing, options.log.background);
+        let in_background = options.log.background;
+        let indexer = (in_background && options.keeps_index).then(|| Indexer::start(archive));
+        let snapshots = Snapshotter::new(store, spacing, in_background, indexer);
         let committer = Committer::new(folder, log, world, snapshots, options.clock);
         Ok(Shard { folder: folder.to_owned(), decider, committer })
     }
