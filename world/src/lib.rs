@@ -60,6 +60,7 @@ pub use self::{
     model::operator::ShardEffect,
     model::receipts::ID_WINDOW,
     model::world::{STATE_LAYOUT, Snapshot},
+    play::Steering,
     rules::RULES_REVISION,
     view::{
         Area, Atlas, Hearers, Makeup, Realm, RealmIndex, RealmList, RealmPart, Standing, Term,

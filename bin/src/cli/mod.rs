@@ -9,6 +9,7 @@ mod battles;
 mod completions;
 mod debug;
 mod diff;
+mod experiment;
 mod export;
 mod extract;
 mod failure;
@@ -26,6 +27,7 @@ mod matchups;
 mod news;
 mod opening;
 mod output;
+mod outside;
 mod past;
 mod play;
 mod progress;
@@ -114,6 +116,7 @@ enum Command {
     Battle(battle::Args),
     Fork(fork::Args),
     Rebalance(rebalance::Args),
+    Experiment(experiment::Args),
     Extract(extract::Args),
     Backup(backup::Args),
     Restore(restore::Args),
@@ -151,6 +154,7 @@ impl Command {
             Command::Battle(args) => battle::run(args, global, out),
             Command::Fork(args) => fork::run(args, global, out),
             Command::Rebalance(args) => rebalance::run(args, global, out),
+            Command::Experiment(args) => experiment::run(args, global, out),
             Command::Extract(args) => extract::run(args, global, out),
             Command::Backup(args) => backup::run(args, global, out),
             Command::Restore(args) => restore::run(args, global, out),

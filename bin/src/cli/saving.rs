@@ -17,6 +17,15 @@ pub(super) fn replace(path: &Path, text: &str) -> Result {
     fs::write(path, text).map_err(|error| unwritable(path, error))
 }
 
+/// Sees that `path` can be written, before long work whose result is to go there.
+pub(super) fn check(path: &Path) -> Result {
+    let tried = match path.exists() {
+        true => File::options().append(true).open(path).map(drop),
+        false => File::create_new(path).and_then(|_| fs::remove_file(path)),
+    };
+    tried.map_err(|error| unwritable(path, error))
+}
+
 /// Writes `text` to `path`, unless something is there.
 pub(super) fn create(path: &Path, text: &str) -> Result {
     let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));

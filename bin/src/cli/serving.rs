@@ -121,7 +121,7 @@ fn address(text: &str) -> std::result::Result<SocketAddr, String> {
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that host has no address".into())
 }
 
-fn patience(text: &str) -> std::result::Result<Duration, String> {
+pub(super) fn patience(text: &str) -> std::result::Result<Duration, String> {
     let millis = text.parse::<Span>().map_err(|error| error.to_string())?.millis();
     let is_sensible = (100..=86_400_000).contains(&millis);
     is_sensible.then(|| Duration::from_millis(millis)).ok_or_else(|| "give 100ms to 1d".into())

@@ -7,15 +7,18 @@ use holdfast_world::Span;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::opening::{self, Bots};
+use super::outside::Outside;
 use super::summary::Summary;
 use super::{Failure, Global, Output, Result};
+use crate::outside::{BotFault, OutsideBots};
 use crate::shard::{self, Shard};
 
 /// Advance a stopped world as fast as it can go, with the bots playing
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  holdfast simulate my-world --for 7d")]
+Examples:
+  holdfast simulate my-world --for 7d
+  holdfast simulate my-world --for 7d --bot carol='python3 conqueror.py militia'")]
 pub(super) struct Args {
     /// The world's folder
     dir: PathBuf,
@@ -24,37 +27,60 @@ pub(super) struct Args {
     span: Span,
     #[command(flatten)]
     bots: Bots,
-    /// End with the playing, and leave the index to `holdfast index` or the next shard
+    #[command(flatten)]
+    outside: Outside,
+    /// Then index the main values, as `holdfast index --main` does, so that questions are quick
     #[arg(long)]
-    no_index: bool,
+    index: bool,
 }
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
-    let mut shard = opening::open(&args.dir, global, args.bots)?;
+    let mut shard = opening::open_in_haste(&args.dir, global, args.bots)?;
     let (stops, began, from) = (opening::stops()?, Instant::now(), shard.now());
-    let played = play(&mut shard, args.span, || stops.is_empty());
+    let Outside { castings, patience } = &args.outside;
+    let mut bots = match OutsideBots::start(castings, *patience, shard.world(), from) {
+        Ok(bots) => bots,
+        Err(fault) => {
+            shard.close()?;
+            return Err(Failure::unusable(format!("{fault}. Nothing was played")));
+        }
+    };
+    let played = play(&mut shard, &mut bots, args.span, || stops.is_empty());
     let (world, now) = (shard.world().clone(), shard.now());
-    played.and(shard.close())?;
+    let closed = shard.close();
+    if let Some(fault) = played.and_then(|fault| closed.map(|()| fault))? {
+        let state = format!("The world is sound, and has stopped at {now}");
+        return Err(Failure::unusable(format!("{fault}. {state}")));
+    }
 
-    let (summary, span) = (Summary::of(&world, now), now.since(from));
+    let (mut summary, span) = (Summary::of(&world, now), now.since(from));
+    for (lord, conduct) in bots.dismiss() {
+        summary.text += &format!("\n{lord}'s bot {conduct}.");
+        summary.json["bots"][lord] = serde_json::json!(conduct);
+    }
     let seconds = began.elapsed().as_secs_f64();
     out.result(&summary.json, || format!("Played {span} in {seconds:.1} s: {}", summary.text))?;
     out.flush()?;
     if span < args.span {
         return Err(Failure::check(format!("interrupted with {} left", args.span - span)));
     }
-    if !args.no_index {
+    if args.index {
         let indexed = super::index::write(&args.dir, false, &stops);
         indexed.map(drop).unwrap_or_else(|error| tracing::warn!("{error}"));
     }
     Ok(())
 }
 
-fn play(shard: &mut Shard, span: Span, goes_on: impl Fn() -> bool) -> shard::Result<()> {
+fn play(
+    shard: &mut Shard,
+    bots: &mut OutsideBots,
+    span: Span,
+    goes_on: impl Fn() -> bool,
+) -> shard::Result<Option<BotFault>> {
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}  ({eta} left)");
     let bar = ProgressBar::new(span.millis()).with_style(style.expect("the template is sound"));
     let from = shard.now();
-    shard.play_until(from + span, |world| {
+    shard.play_beside(bots, from + span, |world| {
         let (day, battles) = (world.time().millis() / Span::DAY.millis(), world.battle_count());
         bar.set_message(format!("day {day}, {battles} battles"));
         bar.set_position(world.time().since(from).millis());

@@ -55,7 +55,7 @@ struct Summary {
     failures: Vec<Finding>,
 }
 
-fn read_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
+pub(super) fn read_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     match [first, last.trim_start_matches('=')].map(|seed| seed.trim().parse::<u64>()) {
         [Ok(first), Ok(last)] if first <= last => Ok(first..=last),

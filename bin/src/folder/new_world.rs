@@ -54,6 +54,10 @@ impl NewWorld {
         Ok(())
     }
 
+    pub(crate) fn has_records(&self) -> bool {
+        self.seq > 0
+    }
+
     /// Adds a clock mark after the records so far.
     #[doc(hidden)]
     pub fn mark(&mut self, mark: Mark) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use holdfast_world::{Game, Order, Record, World, WorldTime};
+use holdfast_world::{Game, Order, Record, Ruleset, World, WorldTime};
 use serde::Serialize;
 use serde_json::json;
 
@@ -61,7 +61,7 @@ impl History {
         progress: impl Fn(u64),
     ) -> Result<Forked> {
         let world = self.seek(fork.at)?.world().clone();
-        let new_rules = rules_order(&fork.rules, &world)?;
+        let new_rules = rules_order(&fork.rules.over(world.rules())?, &world)?;
         fork.dropped.iter().try_for_each(|seq| self.check_droppable(*seq, fork))?;
         let mut new = NewWorld::begin(folder)?;
         match self.archive() {
@@ -128,12 +128,12 @@ impl History {
     }
 }
 
-/// The order that makes `changes` to the rules of `world`, unless they change nothing.
-fn rules_order(changes: &RuleFiles, world: &World) -> Result<Option<Order>> {
-    let (old, new) = (world.rules(), changes.over(world.rules())?);
+/// The order that gives `world` the `new` rules, unless it has them.
+pub(crate) fn rules_order(new: &Ruleset, world: &World) -> Result<Option<Order>> {
+    let old = world.rules();
     let rules = new.changes_from(old).map_err(|invalid| Error::Invalid(invalid.to_string()))?;
     let order = || Order::from_json(json!({ "command": "set_rules", "rules": rules }));
-    (*old != new).then(order).transpose().map_err(|refusal| Error::Invalid(refusal.to_string()))
+    (old != new).then(order).transpose().map_err(|refusal| Error::Invalid(refusal.to_string()))
 }
 
 /// A fork being played and written.

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdfast_world::{Order, Span, WorldTime};
+use holdfast_world::{Order, Record, Reply, Span, Steering, World, WorldTime};
 
 use super::batch::Batch;
 use super::pace::Pace;
 use super::play::Play;
 use super::timekeeper::Timekeeper;
 use super::{Clock, Counters, Downtime, Outcome, Result};
+use crate::outside::Stage;
 
 /// A turn plays no further instant once it has made this many bytes, or taken this long.
 #[derive(Clone, Copy, Debug)]
@@ -106,6 +107,10 @@ impl Decider {
         self.skip_to(until.unwrap_or_default());
     }
 
+    pub fn steer_bots(&mut self, steering: Steering) {
+        self.play.steer_bots(steering);
+    }
+
     /// Whether batches hold each record as more than bytes.
     pub fn keep_records(&mut self, keeps: bool) {
         self.play.keeps_records = keeps;
@@ -166,5 +171,24 @@ impl Decider {
         let Counters { accepted, refused, .. } = &mut self.counters;
         *if outcome.reply.is_ok() { accepted } else { refused } += 1;
         outcome
+    }
+}
+
+/// An outside bot is part of the play, as any other bot is, so its replies wait for no commit.
+impl Stage for Decider {
+    fn world(&self) -> &World {
+        self.play.world()
+    }
+
+    fn now(&self) -> WorldTime {
+        self.play.now()
+    }
+
+    fn send(&mut self, order: &Order) -> Reply {
+        self.decide(order).reply
+    }
+
+    fn unheard(&self) -> &[Record] {
+        self.play.records()
     }
 }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::thread;
 
 use crossbeam_channel::{Receiver, TryRecvError, bounded, unbounded};
-use holdfast_world::{Record, World, WorldTime};
+use holdfast_world::{Record, Steering, World, WorldTime};
 
 use super::committer::Committer;
 use super::decider::{Decider, Slice};
 use super::{Result, Shard};
+use crate::outside::{BotFault, OutsideBots, Stage};
 
 /// What the deciding thread knows of the committing one.
 pub(super) struct Downstream {
@@ -39,16 +40,41 @@ impl Shard {
     pub fn play_until(
         &mut self,
         time: WorldTime,
-        mut goes_on: impl FnMut(&World) -> bool,
+        goes_on: impl FnMut(&World) -> bool,
     ) -> Result<()> {
-        self.skip_to(time);
-        let slice = |decider: &mut Decider, _: &mut Downstream| match decider.is_leaping() {
-            true => decider.turn(Slice::LONG, []).map(Some),
-            false => Ok(None),
+        self.play_beside(&mut OutsideBots::default(), time, goes_on).map(drop)
+    }
+
+    /// The same, halting for each turn of the outside `bots`. If one of them fails, the play ends
+    /// at that instant, with all before it committed, and the fault is returned.
+    pub(crate) fn play_beside(
+        &mut self,
+        bots: &mut OutsideBots,
+        time: WorldTime,
+        mut goes_on: impl FnMut(&World) -> bool,
+    ) -> Result<Option<BotFault>> {
+        let next_halt = |bots: &OutsideBots| bots.next_waking().unwrap_or(time).min(time);
+        self.decider.steer_bots(Steering { silenced: bots.lords(), ..Steering::default() });
+        self.skip_to(next_halt(bots));
+        let mut fault = None;
+        let slice = |decider: &mut Decider, _: &mut Downstream| {
+            if !decider.is_leaping() {
+                return Ok(None);
+            }
+            decider.turn(Slice::LONG, [])?;
+            if !decider.is_leaping() && (next_halt(bots)..time).contains(&decider.now()) {
+                match bots.take_turns(decider) {
+                    Ok(()) => decider.skip_to(next_halt(bots)),
+                    Err(failed) => fault = Some(failed),
+                }
+            }
+            bots.hear(decider.unheard());
+            Ok(Some(()))
         };
         self.without_records(|shard| {
-            shard.pipeline(slice, |_, _, committer| Ok(goes_on(committer.world())))
-        })
+            shard.pipeline(slice, |(), _, committer| Ok(goes_on(committer.world())))
+        })?;
+        Ok(fault)
     }
 
     /// Does `work` with batches that hold their records only as bytes, which is quicker.

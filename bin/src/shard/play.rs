@@ -1,6 +1,6 @@
 //! The game between two commits, kept safe from a fault in the rules.
 
-use holdfast_world::{Game, Order, Record, Refusal, World, WorldTime};
+use holdfast_world::{Game, Order, Record, Refusal, Steering, World, WorldTime};
 use serde_json::Value;
 
 use super::batch::Batch;
@@ -19,6 +19,7 @@ pub(super) struct Play {
     /// The records of the call in hand.
     fresh: Vec<Record>,
     bots_play: bool,
+    steering: Steering,
 }
 
 /// A call into the game that panicked, and was undone.
@@ -38,7 +39,23 @@ impl Play {
             batch: Batch::default(),
             fresh: Vec::new(),
             bots_play,
+            steering: Steering::default(),
         }
+    }
+
+    pub fn steer_bots(&mut self, steering: Steering) {
+        self.game.steer_bots(steering.clone());
+        self.steering = steering;
+    }
+
+    /// The world with all that has been decided, which may never be committed.
+    pub fn world(&self) -> &World {
+        self.game.world()
+    }
+
+    /// Those that the batch so far has kept.
+    pub fn records(&self) -> &[Record] {
+        &self.batch.records
     }
 
     /// The world as of the last batch.
@@ -139,6 +156,7 @@ impl Play {
                 world.apply(&Record::decode(bytes).expect("this build encoded it"));
             }
             self.game = game_in(world, now, self.bots_play);
+            self.game.steer_bots(self.steering.clone());
             Mishap { timer, at, cause }
         });
         self.stage();

@@ -14,6 +14,7 @@ mod fight;
 mod format;
 mod fuzz;
 mod history;
+mod laboratory;
 mod mutation;
 mod realm_index;
 mod rulesets;

@@ -98,6 +98,9 @@ pub struct World {
     /// Whether a receipt leaves out the most of a long reply, because a log is at hand that has it.
     #[serde(skip)]
     pub(crate) abridges_replies: bool,
+    /// Whether its records are dropped as soon as they are applied.
+    #[serde(skip)]
+    pub(crate) is_unlogged: bool,
     #[serde(skip)]
     pub(crate) crowds: Crowds,
 }

@@ -1,7 +1,7 @@
 //! The order of play: timers, then bots, then orders, instant by instant.
 
 use super::order::Order;
-use super::schedule::Schedule;
+use super::schedule::{Schedule, Steering};
 use crate::bots::{self, Known};
 use crate::model::founding::Founding;
 use crate::model::log::reply::Reply;
@@ -35,12 +35,25 @@ impl Game {
     /// Carries on a world in which everything up to and including `now` has happened.
     pub fn resume(mut world: World, now: WorldTime) -> Game {
         world.abridges_replies = false;
+        world.is_unlogged = false;
         Game { now: now.max(world.time), world, bots: Some(Schedule::default()), deciding: None }
     }
 
     /// Stops the bots from playing, as when their logged orders are sent again, or starts them.
     pub fn let_bots_play(&mut self, playing: bool) {
         self.bots = playing.then(Schedule::default);
+    }
+
+    /// Changes when the bots wake, if they play.
+    #[doc(hidden)]
+    pub fn steer_bots(&mut self, steering: Steering) {
+        self.bots = self.bots.is_some().then(|| Schedule::steered(steering));
+    }
+
+    /// Leaves out of the records what only a reader of the log needs. They must never be stored.
+    #[doc(hidden)]
+    pub fn keep_no_log(&mut self) {
+        self.world.is_unlogged = true;
     }
 
     /// Remembers only a little of a long reply. An order that is sent again then gets that, with the

@@ -11,3 +11,4 @@ mod warnings;
 pub use self::commands::Command;
 pub use self::game::Game;
 pub use self::order::Order;
+pub use self::schedule::Steering;

@@ -5,8 +5,20 @@ use std::collections::BTreeSet;
 use crate::model::{Force, World};
 use crate::prelude::*;
 
+/// How a simulation or an experiment would have the bots wake otherwise than usual.
+#[derive(Clone, Debug, Default)]
+pub struct Steering {
+    /// Lords who never wake, since another program plays them.
+    pub silenced: Vec<LordId>,
+    /// Whether players wake as if they were bots.
+    pub plays_everyone: bool,
+    /// Each number gives the bots other moments of waking; 0 gives the usual ones.
+    pub stagger: u64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Schedule {
+    steering: Steering,
     period: u64,
     /// Each bot's millisecond in the period.
     phases: BTreeSet<(u64, LordId)>,
@@ -16,6 +28,10 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
+    pub fn steered(steering: Steering) -> Schedule {
+        Schedule { steering, ..Schedule::default() }
+    }
+
     /// The first waking after `now`.
     pub fn next_waking(&mut self, world: &World, now: WorldTime) -> Option<WorldTime> {
         self.catch_up(world);
@@ -37,14 +53,16 @@ impl Schedule {
     fn catch_up(&mut self, world: &World) {
         let period = world.rules.bots.every.millis();
         if period != self.period {
-            *self = Schedule { period, ..Schedule::default() };
+            *self = Schedule { period, ..Schedule::steered(self.steering.clone()) };
         }
         if self.lords_seen == world.lords.len() || !world.forces.contains(&Force::Bots) {
             return;
         }
+        let Steering { silenced, plays_everyone, stagger } = &self.steering;
         for (id, lord) in world.lords.iter_from(self.unseen) {
-            if lord.bot {
-                let phase = Dice::derive_seed(world.seed, "waking", 0, &[&lord.name]) % period;
+            if (lord.bot || *plays_everyone) && !silenced.contains(&id) {
+                let phase =
+                    Dice::derive_seed(world.seed, "waking", *stagger, &[&lord.name]) % period;
                 self.phases.insert((phase, id));
             }
             self.unseen = LordId(id.0 + 1);

@@ -19,9 +19,13 @@ impl Decision<'_> {
     /// Closes the decision as a record that is also about `subjects`.
     pub fn into_record(mut self, input: Input, subjects: Vec<Subject>) -> Record {
         let events = self.close();
+        let (seq, time) = (self.world.seq + 1, self.now);
+        if self.world.is_unlogged {
+            return Record { seq, time, input, cause: None, events, cast: Cast::default() };
+        }
         let name_of = |subject| self.name_of(subject).cloned();
         let cast = Cast::gather(self.world, &(self.firing, &events), subjects, name_of);
         let cause = self.firing.and_then(|timer| self.world.timers.set_by(timer));
-        Record { seq: self.world.seq + 1, time: self.now, input, cause, events, cast }
+        Record { seq, time, input, cause, events, cast }
     }
 }

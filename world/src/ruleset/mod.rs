@@ -100,6 +100,12 @@ impl Ruleset {
         Ok(rules)
     }
 
+    /// How often each bot wakes.
+    #[doc(hidden)]
+    pub fn bots_wake_every(&self) -> Span {
+        self.bots.every
+    }
+
     /// The rules of the hex skirmish, for playing a match move by move.
     #[doc(hidden)]
     pub fn skirmish(&self) -> &skirmish::Rules {

@@ -17,6 +17,7 @@ mod sight;
 mod subjects;
 mod summary;
 mod telling;
+mod totals;
 mod tree;
 mod vocabulary;
 mod watching;

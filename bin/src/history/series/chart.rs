@@ -54,6 +54,10 @@ pub(super) fn in_blocks(times: &[String], values: &[&Value]) -> String {
 impl Series {
     /// A line for each of its paths that holds numbers. It is an error if none does.
     pub fn svg(&self) -> Result<String> {
+        self.svg_under(&format!("{}{}", if self.is_sum { "The sum of " } else { "" }, self.path))
+    }
+
+    pub(crate) fn svg_under(&self, title: &str) -> Result<String> {
         let mut columns = self.columns();
         columns.retain(|(_, values)| values.iter().any(|value| value.is_number()));
         let Some((least, most)) = extent(columns.iter().flat_map(|(_, values)| values)) else {
@@ -70,13 +74,12 @@ impl Series {
         // With more lines than colours, each has its name where the pointer rests on it.
         let named = if (2..=COLOURS.len()).contains(&columns.len()) { columns.len() } else { 0 };
         let height = height + 18.0 * named as f64;
-        let title = format!("{}{}", if self.is_sum { "The sum of " } else { "" }, self.path);
         let mut svg = vec![
             format!(
                 r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12">"#
             ),
             format!(r#"<rect width="{width}" height="{height}" fill="white"/>"#),
-            text(left, top - 20.0, r#"font-size="16""#, &title),
+            text(left, top - 20.0, r#"font-size="16""#, title),
         ];
         let rough = (most - least) / 5.0;
         let power = 10f64.powf(rough.log10().floor());
@@ -122,7 +125,7 @@ impl Series {
 }
 
 /// Text as XML, which has no way to write a control character.
-fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     text.replace(char::is_control, "\u{fffd}")
 }

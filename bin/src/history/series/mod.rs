@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+pub(crate) use self::chart::escaped;
 use super::scene::{ANY, is_pattern};
 use super::telling::{brief, inline};
 use super::{Error, History, Point, Result, Viewpoint};

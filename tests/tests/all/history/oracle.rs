@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::bots::{PLAYED, store};
 use crate::binary::Sandbox;
 
-/// The world with only its snapshots, with the index that `simulate` leaves, and with all of it.
+/// The world with only its snapshots, with the main values indexed, and with all of it.
 fn histories() -> (Sandbox, [History; 3]) {
     type Files = Vec<(String, Vec<u8>)>;
     /// Each file of either index, made once.
@@ -411,7 +411,7 @@ fn a_damaged_or_foreign_file_changes_no_answer_and_is_written_again() {
     sandbox.run(&["fork", "w", "f", "--at", "1m"]).ok();
     let grant = serde_json::json!({ "command": "grant", "lord": lords()[0].1, "gold": 7_000_000 });
     sandbox.feed(&["send", "f"], grant.to_string()).ok();
-    sandbox.run(&["simulate", "f", "--for", "2d"]).ok();
+    sandbox.run(&["simulate", "f", "--for", "2d", "--index"]).ok();
     std::fs::create_dir_all(sandbox.path("f/index")).unwrap();
     let own = &files("w")[0];
     std::fs::copy(own, sandbox.path("f/index").join(own.file_name().unwrap())).unwrap();
