@@ -45,6 +45,12 @@ impl Key {
         &self.text
     }
 
+    /// As a player reads it: `stone_wall` is "stone wall".
+    #[doc(hidden)]
+    pub fn words(&self) -> String {
+        self.as_str().replace('_', " ")
+    }
+
     /// The order of two keys with one head.
     #[inline]
     fn cmp_tails(&self, other: &Key) -> Ordering {

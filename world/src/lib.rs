@@ -54,6 +54,8 @@ pub use self::text::FileError;
 pub use self::view::{Path, PathError, View};
 
 #[doc(hidden)]
+pub use self::view::{Positions, Reported};
+#[doc(hidden)]
 pub use self::{
     base::trace::{Mixer, Row, Trace},
     map::MAX_LORDS,
@@ -62,6 +64,7 @@ pub use self::{
     model::world::{STATE_LAYOUT, Snapshot},
     play::Steering,
     rules::RULES_REVISION,
+    rules::castles::Parade,
     view::{
         Area, Atlas, Hearers, Makeup, Realm, RealmIndex, RealmList, RealmPart, Standing, Term,
         Tidings, Vocabulary,

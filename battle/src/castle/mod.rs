@@ -20,6 +20,8 @@ mod tuning;
 
 pub use bonuses::{Bonus, Bonuses};
 pub use engine::post_inside;
+#[doc(hidden)]
+pub use engine::{Start, starts};
 pub use layout::{Layout, Post, Zone, check_deployment, check_layout, deployment_zone, lay_out};
 pub use limits::{MAX_COUNT, MAX_GROUPS, MAX_SIZE};
 pub use outcome::{Ending, Losses, Outcome, PieceDamage};

@@ -83,13 +83,14 @@ impl<'a> Plan<'a> {
 
     fn lay(&mut self, laid: Laid<'a>) -> Result<(), Invalid> {
         let Laid { placement: Placement { kind, .. }, stats: Piece { size, .. }, at } = laid;
-        let refuse = |fault| Err(Invalid::new("at", format!("the {kind} at {at} {fault}")));
+        let refuse =
+            |fault| Err(Invalid::new("at", format!("the {} at {at} {fault}", kind.words())));
         if u32::from(at.x.max(at.y)) + size > self.size {
             return refuse(format!("is {size} tiles wide and runs off the grid: move it inwards"));
         }
         for tile in laid.tiles() {
             if let Some(other) = self.piece_on(tile).map(|n| &self.pieces[n]) {
-                let name = &other.placement.kind;
+                let name = other.placement.kind.words();
                 return refuse(format!("overlaps the {name} at {}: move one of them", other.at));
             }
             let index = self.index(tile);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use holdfast_world::battles::{Battle, Engine, Replay};
 use holdfast_world::text::quoted;
-use holdfast_world::{LordId, PathError, RULES_REVISION, Record, Ruleset};
+use holdfast_world::{LordId, PathError, RULES_REVISION, Record, Reported, Ruleset};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -18,6 +18,8 @@ use crate::index::{ChangeKinds, Topic};
 pub struct PastBattle {
     /// The battle as it was logged.
     pub battle: Battle,
+    /// What else came of it, the weightiest first.
+    pub aftermath: Vec<String>,
     /// Its record.
     pub seq: u64,
     /// The rules in force then.
@@ -34,13 +36,26 @@ impl History {
         Ok(self.battle_with_record(number)?.map(|(_, battle)| battle))
     }
 
+    /// The same with what came of it.
+    pub(super) fn reported(&self, number: u64) -> Result<Option<Reported>> {
+        Ok(self.battle_with_record(number)?.and_then(|(record, _)| record.reported(number)))
+    }
+
     /// Battle `number`, fought again.
     pub fn refight(&self, number: u64) -> Result<PastBattle> {
         let (record, battle) = self.battle_numbered(&number.to_string())?;
         let world = self.world_at(record.seq())?;
         let rules = world.rules().clone();
         let refought = battle.setup().replay(&rules, battle.seed()).map_err(|e| e.to_string());
-        Ok(PastBattle { battle, seq: record.seq(), rules, revision: world.revision(), refought })
+        let aftermath = record.reported(number).map(|it| it.aftermath(None)).unwrap_or_default();
+        Ok(PastBattle {
+            battle,
+            aftermath,
+            seq: record.seq(),
+            rules,
+            revision: world.revision(),
+            refought,
+        })
     }
 
     /// The replay of battle `number` as JSON, from [`PastBattle::replay_json`].
@@ -128,6 +143,7 @@ impl PastBattle {
 impl Serialize for PastBattle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut whole = self.battle.report();
+        whole["aftermath"] = json!(self.aftermath);
         whole["seq"] = self.seq.into();
         whole["seed"] = self.battle.seed().into();
         whole["setup"] = json!(self.battle.setup());
@@ -161,6 +177,7 @@ impl fmt::Display for PastBattle {
                 ["troops", "lost_by_unit"].map(|key| super::telling::inline(&report[side][key]));
             writeln!(f, "  {side}: had {troops}, lost {lost}, Renown {}", report[side]["renown"])?;
         }
+        self.aftermath.iter().try_for_each(|sentence| writeln!(f, "  {sentence}."))?;
         let alike = || "Fought again from the log, with the same outcome.".into();
         writeln!(f, "{}", self.label().unwrap_or_else(alike))?;
         write!(

@@ -42,7 +42,7 @@ impl History {
         read: impl FnOnce(View) -> Result<T, PathError>,
     ) -> Result<T> {
         let failure = Cell::new(None);
-        let battles = |number| self.battle(number).map_err(|e| failure.set(Some(e))).ok()?;
+        let battles = |number| self.reported(number).map_err(|e| failure.set(Some(e))).ok()?;
         let read = read(world.view(time).with_battles(&battles));
         failure.take().map_or(read.map_err(Error::from), Err)
     }
@@ -133,8 +133,9 @@ impl Scene {
             ChangeKinds::ANY,
             1..=self.world.seq(),
         ) {
-            battles
-                .extend(self.history.record(seq?)?.battles().map(|it| (it.number(), it.clone())));
+            let record = self.history.record(seq?)?;
+            let reported = record.battles().filter_map(|it| record.reported(it.number()));
+            battles.extend(reported.map(|it| (it.battle.number(), it)));
         }
         Ok(read(self.world.view(self.time).with_battles(&|number| battles.get(&number).cloned()))?)
     }

@@ -35,6 +35,7 @@ mod orders;
 mod overseeing;
 mod past;
 mod places;
+mod positions;
 mod questions;
 mod reading;
 mod reads;

@@ -21,6 +21,7 @@ use super::{battles, books, events, feed, metrics, odds, orders, questions, read
         orders::batch,
         orders::preview,
         odds::odds,
+        super::positions::positions,
         reads::me,
         reads::time,
         reads::step,
@@ -72,6 +73,8 @@ pub(super) struct OrderReply {
     message: Option<String>,
     /// In a preview, what the order would cost that cannot be had back.
     warnings: Option<Vec<String>>,
+    /// The same without the path of the field at fault, if `message` begins with one.
+    text: Option<String>,
     /// The token that the order issued. Only the first reply has it.
     token: Option<String>,
     /// Why the token could not be stored. The order stands.
@@ -106,6 +109,10 @@ struct ToldEvent {
     text: Option<String>,
     /// The number of the battle that it tells of.
     battle: Option<u64>,
+    /// The match whose move or end it tells of.
+    r#match: Option<String>,
+    /// How much it matters: 0 routine, 1 ordinary, 2 serious or 3 grave.
+    weight: Option<u8>,
     /// Whether any lord hears of it (operator).
     news: Option<bool>,
     /// Its fields (operator).

@@ -24,6 +24,7 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/batch", post(orders::batch))
         .route("/v1/preview", post(orders::preview))
         .route("/v1/odds", post(odds::odds))
+        .route("/v1/positions", post(super::positions::positions))
         .route("/v1/me", get(reads::me))
         .route("/v1/time", get(reads::time))
         .route("/v1/state", get(reads::state))

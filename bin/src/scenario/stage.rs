@@ -1,7 +1,6 @@
 //! A world in memory, with a virtual clock and its whole log.
 
 use holdfast_battle::{Invalid, nearest};
-use holdfast_world::battles::Battle;
 use holdfast_world::text::Name;
 use holdfast_world::{Founding, Game, Order, PathError, Record, Reply, Span, World, WorldTime};
 use serde_json::Value;
@@ -146,6 +145,6 @@ impl Stage {
 }
 
 /// The battle of that number, if it was fought in one of `records`.
-pub(crate) fn battle_in(records: &[Record], number: u64) -> Option<Battle> {
-    records.iter().rev().flat_map(Record::battles).find(|battle| battle.number() == number).cloned()
+pub(crate) fn battle_in(records: &[Record], number: u64) -> Option<holdfast_world::Reported> {
+    records.iter().rev().find_map(|record| record.reported(number))
 }

@@ -16,6 +16,7 @@ mod fuzz;
 mod history;
 mod laboratory;
 mod mutation;
+mod news;
 mod realm_index;
 mod rulesets;
 mod scenarios;

@@ -105,7 +105,7 @@ impl fmt::Display for Counts {
             return f.write_str("nothing");
         }
         for (place, (key, amount)) in self.iter().enumerate() {
-            write!(f, "{}{amount} {key}", if place == 0 { "" } else { ", " })?;
+            write!(f, "{}{amount} {}", if place == 0 { "" } else { ", " }, key.words())?;
         }
         Ok(())
     }

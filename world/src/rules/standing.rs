@@ -31,7 +31,8 @@ impl World {
             return Err(Refusal::invalid("you cannot attack what is your own or a friend's"));
         }
         let victim = &self.lords[victim];
-        let message = format!("{} is protected until {}", victim.name, victim.protected_until);
+        let message =
+            format!("{} is protected until {}", victim.name, victim.protected_until.spoken());
         Err(Refusal::new("protected", message))
     }
 }

@@ -63,8 +63,10 @@ impl Decision<'_> {
             return Ok(());
         }
         let (name, until) = (&self.world.villages[village].name, self.wait(village, Wait::Beaten));
-        let message =
-            format!("the men of {name} have just been beaten, and can attack again at {until}");
+        let message = format!(
+            "the men of {name} have just been beaten, and can attack again at {}",
+            until.spoken()
+        );
         Err(Refusal::new("too_soon", message))
     }
 

@@ -1,7 +1,9 @@
 //! Who hears of a record, and what those hear who have no part in it.
 
-use crate::model::log::record::Input;
-use crate::model::{Audience, Record};
+use std::borrow::Cow;
+
+use crate::model::log::record::{Input, Logged};
+use crate::model::{AnyEvent, Audience, Record, march};
 use crate::prelude::*;
 
 /// Who may hear of a record. Some of its events may have nothing to say.
@@ -47,15 +49,43 @@ impl Record {
     #[doc(hidden)]
     pub fn public_bulletin(&self) -> Option<Value> {
         let public = self.events.iter().filter(|logged| logged.audience == Audience::Everyone);
-        bulletin(self.seq, self.time, public.filter_map(|logged| self.in_brief(logged)).collect())
+        bulletin(self.seq, self.time, public.filter_map(|it| self.in_brief(&it.event)).collect())
     }
 
     /// All that any lord hears of it, other than an order and its reply.
     #[doc(hidden)]
     pub fn tidings(&self) -> Tidings {
-        let news = self.events.iter().filter(|logged| logged.audience != Audience::Operator);
-        let events = news.filter_map(|it| Some((it.audience.clone(), self.in_brief(it)?)));
+        let events =
+            self.heard().filter_map(|(to, it)| Some((to.into_owned(), self.in_brief(it)?)));
         Tidings { seq: self.seq, time: self.time, events: events.collect() }
+    }
+
+    /// The events that are more than bookkeeping, with who hears of each.
+    pub(super) fn heard(&self) -> impl Iterator<Item = (Cow<'_, Audience>, &AnyEvent)> {
+        let all = self.events.iter().map(|logged| (self.audience(logged), &*logged.event));
+        all.filter(|(audience, _)| **audience != Audience::Operator)
+    }
+
+    /// Who hears of one of its events. Lost loot is stored as bookkeeping, and its army's lord hears
+    /// of it too. They hear of the battle or the army's end beside it, so it adds no hearer.
+    pub(super) fn audience<'a>(&self, logged: &'a Logged) -> Cow<'a, Audience> {
+        if let AnyEvent::Goods(moved) = &*logged.event
+            && let Some(audience) = moved.spill().and_then(|(army, _)| self.audience_of_army(army))
+        {
+            return Cow::Owned(audience);
+        }
+        Cow::Borrowed(&logged.audience)
+    }
+
+    fn audience_of_army(&self, id: ArmyId) -> Option<Audience> {
+        let mut parties = self.battles().flat_map(|battle| [&battle.attacker, &battle.defender]);
+        let fighter = parties.find(|party| party.body.0 == Subject::Army(id));
+        fighter.map(|party| party.lord().into()).or_else(|| {
+            let is_its_end = |logged: &&Logged| {
+                matches!(*logged.event, AnyEvent::March(march::Event::Disbanded { army, .. }) if army == id)
+            };
+            Some(self.events.iter().find(is_its_end)?.audience.clone())
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod labels;
 mod makeup;
 mod matchups;
 mod path;
+mod positions;
 mod realm;
 mod redaction;
 mod report;
@@ -21,6 +22,7 @@ mod totals;
 mod tree;
 mod vocabulary;
 mod watching;
+mod weight;
 mod what_if;
 mod wide;
 
@@ -31,12 +33,13 @@ pub use self::hearing::{Hearers, Tidings};
 pub use self::makeup::{Makeup, Term};
 pub use self::matchups::{Bout, Contender};
 pub use self::path::{Path, PathError};
+pub use self::positions::Positions;
 pub use self::realm::{Area, RealmIndex, RealmList, RealmPart};
+pub use self::report::Reported;
 pub use self::summary::{Muster, OCCASIONS, Summary};
 pub use self::vocabulary::Vocabulary;
 pub use self::what_if::WhatIf;
 use crate::model::World;
-use crate::model::battles::Battle;
 use crate::prelude::*;
 
 /// A world at one instant, seen by the operator or by one lord.
@@ -46,7 +49,7 @@ pub struct View<'a> {
     pub(crate) now: WorldTime,
     /// With none, the operator, who sees everything.
     pub(crate) viewer: Option<LordId>,
-    battles: &'a dyn Fn(u64) -> Option<Battle>,
+    battles: &'a dyn Fn(u64) -> Option<Reported>,
 }
 
 impl World {
@@ -67,7 +70,7 @@ impl<'a> View<'a> {
     /// this there is nothing under `battles`.
     #[must_use]
     #[doc(hidden)]
-    pub fn with_battles(self, battles: &'a dyn Fn(u64) -> Option<Battle>) -> View<'a> {
+    pub fn with_battles(self, battles: &'a dyn Fn(u64) -> Option<Reported>) -> View<'a> {
         View { battles, ..self }
     }
 

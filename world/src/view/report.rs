@@ -1,9 +1,57 @@
 //! A battle as its two sides are told of it.
 
+use std::cmp::Reverse;
 use std::fmt;
 
-use crate::model::battles::{Battle, Fight, Party};
+use super::weight::Weight;
+use crate::model::battles::{Battle, Event, Fight, Party};
+use crate::model::{AnyEvent, Audience, Record};
 use crate::prelude::*;
+
+/// A battle, with what else its record says came of it.
+#[derive(Clone, Debug)]
+pub struct Reported {
+    /// As it was logged.
+    pub battle: Battle,
+    /// The weightiest first, each with who hears of it.
+    aftermath: Vec<(Audience, String)>,
+}
+
+impl Record {
+    /// Battle `number`, if it was fought in this record. Where there were several, news goes with
+    /// the battle before it, or else with the first.
+    #[doc(hidden)]
+    pub fn reported(&self, number: u64) -> Option<Reported> {
+        let battle = self.battles().find(|battle| battle.number == number)?.clone();
+        let (mut latest, mut news) = (self.battles().next()?.number, Vec::new());
+        for (audience, event) in self.heard() {
+            match event {
+                AnyEvent::Battles(Event::Fought(battle)) => latest = battle.number,
+                _ if latest != number || event.weight() == Weight::Routine => {}
+                _ => news.push((audience, event)),
+            }
+        }
+        news.sort_by_key(|(_, event)| Reverse(event.weight()));
+        let told = news
+            .into_iter()
+            .filter_map(|(audience, event)| Some((audience.into_owned(), event.tell(&self.cast)?)));
+        Some(Reported { battle, aftermath: told.collect() })
+    }
+}
+
+impl Reported {
+    /// What came of the battle, as far as `viewer` may know.
+    pub fn aftermath(&self, viewer: Option<LordId>) -> Vec<String> {
+        let heard = self.aftermath.iter().filter(|(to, _)| viewer.is_none_or(|it| to.includes(it)));
+        heard.map(|(_, sentence)| sentence.clone()).collect()
+    }
+
+    pub(super) fn report(&self, viewer: Option<LordId>) -> Value {
+        let mut report = self.battle.report();
+        report["aftermath"] = self.aftermath(viewer).into();
+        report
+    }
+}
 
 impl Battle {
     /// The report that both sides get: the engine's result, with who fought, their Renown and the
@@ -54,7 +102,7 @@ impl fmt::Display for Battle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Battle { number, attacker, defender, place, .. } = self;
         let verb = if self.winner() == Side::Attacker { "beats" } else { "is beaten by" };
-        let occasion = self.occasion.replace('_', " ");
+        let occasion = self.occasion.words();
         write!(f, "Battle {number} ({occasion}): {attacker} {verb} {defender}")?;
         if place.0 != defender.body.0 {
             write!(f, " at {}", place.1)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::log::record::{Input, Logged};
 use crate::model::log::reply::Answer;
-use crate::model::{AnyEvent, Audience, Record, battles};
+use crate::model::{AnyEvent, Audience, Record, battles, matches};
 use crate::prelude::*;
 
 impl Record {
@@ -24,13 +24,12 @@ impl Record {
     /// What happened, as far as `viewer` may know. With no viewer, the operator is reading, and
     /// gets the movements of goods and men as well.
     pub fn sentences(&self, viewer: Option<LordId>) -> Vec<String> {
-        self.seen_by(viewer).filter_map(|logged| logged.event.tell(&self.cast)).collect()
+        self.seen_by(viewer).filter_map(|event| event.tell(&self.cast)).collect()
     }
 
     /// The news in this record: its sentences without the bookkeeping.
     pub fn news(&self) -> Vec<String> {
-        let told = self.events.iter().filter(|logged| logged.audience != Audience::Operator);
-        told.filter_map(|logged| logged.event.tell(&self.cast)).collect()
+        self.heard().filter_map(|(_, event)| event.tell(&self.cast)).collect()
     }
 
     /// The news that the whole realm would talk of: battles, and what everyone is told, other than
@@ -56,7 +55,7 @@ impl Record {
         };
         let events: Vec<Value> = match viewer {
             None => self.events_in_full(),
-            Some(_) => self.seen_by(viewer).filter_map(|logged| self.in_brief(logged)).collect(),
+            Some(_) => self.seen_by(viewer).filter_map(|event| self.in_brief(event)).collect(),
         };
         if viewer.is_some() && order.is_none() && events.is_empty() {
             return None;
@@ -81,8 +80,8 @@ impl Record {
     /// it has none for `viewer`. The operator is also told what the record is about.
     #[doc(hidden)]
     pub fn bulletin(&self, viewer: Option<LordId>) -> Option<Value> {
-        let news = self.seen_by(viewer).filter(|logged| logged.audience != Audience::Operator);
-        let events: Vec<Value> = news.filter_map(|logged| self.in_brief(logged)).collect();
+        let news = self.heard().filter(|(to, _)| viewer.is_none_or(|lord| to.includes(lord)));
+        let events: Vec<Value> = news.filter_map(|(_, event)| self.in_brief(event)).collect();
         if events.is_empty() {
             return None;
         }
@@ -103,22 +102,33 @@ impl Record {
     /// The kinds of those of its events that `viewer` is told of.
     #[doc(hidden)]
     pub fn kinds(&self, viewer: Option<LordId>) -> impl Iterator<Item = String> {
-        self.seen_by(viewer).map(|logged| logged.event.kind_and_data().0)
+        self.seen_by(viewer).map(|event| event.kind_and_data().0)
     }
 
     fn paths(&self) -> Value {
         self.subjects().map(|(subject, name)| format!("{}/{name}", subject.collection())).collect()
     }
 
-    fn seen_by(&self, viewer: Option<LordId>) -> impl Iterator<Item = &Logged> {
-        self.events.iter().filter(move |e| viewer.is_none_or(|lord| e.audience.includes(lord)))
+    fn seen_by(&self, viewer: Option<LordId>) -> impl Iterator<Item = &AnyEvent> {
+        let is_seen =
+            move |it: &&Logged| viewer.is_none_or(|lord| self.audience(it).includes(lord));
+        self.events.iter().filter(is_seen).map(|logged| &*logged.event)
     }
 
-    pub(super) fn in_brief(&self, logged: &Logged) -> Option<Value> {
-        let text = logged.event.tell(&self.cast)?;
-        let mut brief = json!({ "kind": logged.event.kind(), "text": text });
-        if let AnyEvent::Battles(battles::Event::Fought(battle)) = &*logged.event {
-            brief["battle"] = battle.number().into();
+    pub(super) fn in_brief(&self, event: &AnyEvent) -> Option<Value> {
+        let text = event.tell(&self.cast)?;
+        let mut brief =
+            json!({ "kind": event.kind(), "text": text, "weight": event.weight() as u8 });
+        match event {
+            AnyEvent::Battles(battles::Event::Fought(battle)) => {
+                brief["battle"] = battle.number().into();
+            }
+            AnyEvent::Matches(
+                matches::Event::Moved { id, .. } | matches::Event::Closed { id, .. },
+            ) => {
+                brief["match"] = self.cast.name(id).into();
+            }
+            _ => {}
         }
         Some(brief)
     }
@@ -128,7 +138,7 @@ impl Record {
         let in_full = |logged: &Logged| {
             let (kind, mut data) = logged.event.kind_and_data();
             put_names_for_ids(&mut data, &names);
-            let news = logged.audience != Audience::Operator;
+            let news = *self.audience(logged) != Audience::Operator;
             json!({ "kind": kind, "text": logged.event.tell(&self.cast), "news": news, "data": data })
         };
         self.events.iter().map(in_full).collect()

@@ -168,8 +168,8 @@ impl View<'_> {
         };
         let fought = (1..=self.world.battle_count()).contains(&number);
         let battle = fought.then(|| (self.battles)(number)).flatten();
-        let seen = battle.filter(|battle| self.viewer.is_none_or(|lord| battle.involves(lord)));
-        seen.map(|battle| battle.report()).ok_or_else(|| {
+        let seen = battle.filter(|it| self.viewer.is_none_or(|lord| it.battle.involves(lord)));
+        seen.map(|it| it.report(self.viewer)).ok_or_else(|| {
             PathError::Absent(match self.viewer {
                 None => {
                     format!("there is no battle {number}: {} so far", self.world.battle_count())

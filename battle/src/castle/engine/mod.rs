@@ -20,10 +20,12 @@ mod measure;
 mod muster;
 mod results;
 mod shots;
+mod start;
 mod terrain;
 mod turns;
 
 pub use bailey::post_inside;
+pub use start::{Start, starts};
 
 use super::plan::Plan;
 use super::{Bonus, Ending, Event, Role, Rules, Setup, Tuning};

@@ -266,11 +266,11 @@ fn battles_of<'a>(
     viewpoint: &'a Viewpoint,
     record: Option<&'a Record>,
     failure: &'a Cell<Option<Error>>,
-) -> impl Fn(u64) -> Option<holdfast_world::battles::Battle> {
+) -> impl Fn(u64) -> Option<holdfast_world::Reported> {
     move |number| {
-        let near = record.and_then(|it| it.battles().find(|battle| battle.number() == number));
-        let far = || viewpoint.history.battle(number).map_err(|e| failure.set(Some(e))).ok()?;
-        near.cloned().or_else(far)
+        let near = record.and_then(|it| it.reported(number));
+        let far = || viewpoint.history.reported(number).map_err(|e| failure.set(Some(e))).ok()?;
+        near.or_else(far)
     }
 }
 

@@ -8,6 +8,7 @@ mod events;
 mod limits;
 mod orders;
 mod parts;
+mod positions;
 mod questions;
 mod reads;
 mod secrets;

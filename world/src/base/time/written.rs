@@ -43,6 +43,14 @@ impl fmt::Display for WorldTime {
     }
 }
 
+impl WorldTime {
+    /// As a player reads it, and as the console's clock shows it: `3d 04:05`.
+    pub(crate) fn spoken(self) -> String {
+        let minutes = self.0 / Span::MINUTE.0;
+        format!("{}d {:02}:{:02}", minutes / (24 * 60), minutes / 60 % 24, minutes % 60)
+    }
+}
+
 impl FromStr for Span {
     type Err = Invalid;
     fn from_str(text: &str) -> Result<Span, Invalid> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use holdfast_battle::castle::Tile;
+use holdfast_battle::castle::{Placement, Tile};
 
 use super::{Castle, Piece, Status};
 use crate::model::World;
@@ -76,11 +76,25 @@ impl Area {
         Area(Tile::new(at.x.min(to.x), at.y.min(to.y)), Tile::new(at.x.max(to.x), at.y.max(to.y)))
     }
 
+    /// The ground that an entry's pieces take, each being `size` wide.
+    pub fn under(&Placement { at, to, .. }: &Placement, size: u32) -> Area {
+        let Area(from, to) = Area::new(at, to);
+        let end = |from: u8, to: u8| {
+            let pieces = u32::from(to - from) / size + 1;
+            u8::try_from(u32::from(from) + pieces * size - 1).unwrap_or(u8::MAX)
+        };
+        Area(from, Tile::new(end(from.x, to.x), end(from.y, to.y)))
+    }
+
     /// Whether any tile of `piece` is in it.
     pub fn touches(self, rules: &Ruleset, piece: &Piece) -> bool {
-        let size = rules.castle.piece(&piece.kind).map_or(1, |stats| stats.size);
+        self.overlaps(piece.at, rules.castle.piece(&piece.kind).map_or(1, |stats| stats.size))
+    }
+
+    /// The same for a square `size` wide, whose north-west tile is `at`.
+    pub fn overlaps(self, at: Tile, size: u32) -> bool {
         let spans =
             |start: u8, low: u8, high: u8| start <= high && u32::from(start) + size > low.into();
-        spans(piece.at.x, self.0.x, self.1.x) && spans(piece.at.y, self.0.y, self.1.y)
+        spans(at.x, self.0.x, self.1.x) && spans(at.y, self.0.y, self.1.y)
     }
 }

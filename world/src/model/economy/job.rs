@@ -133,7 +133,7 @@ impl Job {
 
 impl fmt::Display for Job {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Job { kind, count, .. } = self;
+        let (kind, count) = (self.kind.words(), self.count);
         match self.task {
             Task::Recruit => write!(f, "train {count} {kind}"),
             Task::Build | Task::Place => write!(f, "build {count} {kind}"),

@@ -36,7 +36,7 @@ pub(crate) enum Stat {
 impl fmt::Display for Work {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Work::Build(what) | Work::Arm(what) => write!(f, "{what}"),
+            Work::Build(what) | Work::Arm(what) => f.write_str(&what.words()),
             Work::Repair(_) => write!(f, "repairs"),
             Work::Drill(stat) => write!(f, "drill in {stat:?}"),
         }

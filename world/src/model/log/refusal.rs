@@ -56,6 +56,24 @@ impl Refusal {
     pub fn message(&self) -> &str {
         &self.message
     }
+
+    /// The message for one who filled in a form and never saw the order's fields, if that differs:
+    /// without the path that it begins with. Rules are written by hand, so their paths stay.
+    pub(crate) fn text(&self) -> Option<String> {
+        let (key, fault) = self.message.split_once(": ")?;
+        let path = key.split_once(" (").map_or(key, |(path, _)| path);
+        let is_of_path = |c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '.');
+        if !path.chars().all(is_of_path) || path.split('.').next() == Some("rules") {
+            return None;
+        }
+        // A fault that begins with its value needs to say of what.
+        let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+        let text = match path.rsplit('.').find(|part| !is_number(part)) {
+            Some(field) if is_number(fault) => format!("{}: {fault}", field.replace('_', " ")),
+            _ => fault.into(),
+        };
+        (text != self.message).then_some(text)
+    }
 }
 
 impl From<Invalid> for Refusal {

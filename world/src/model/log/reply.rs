@@ -103,6 +103,9 @@ impl Serialize for Reply {
             Answer::Refused(refusal) => {
                 reply.serialize_entry("code", refusal.code())?;
                 reply.serialize_entry("message", refusal.message())?;
+                if let Some(text) = refusal.text() {
+                    reply.serialize_entry("text", &text)?;
+                }
             }
             Answer::Accepted(details) => {
                 for (key, detail) in details {

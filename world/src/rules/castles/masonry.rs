@@ -21,6 +21,9 @@ pub(crate) struct Place {
     /// Each entry is one job.
     #[schema(value_type = Vec<Object>)]
     pieces: Vec<Placement>,
+    /// First pull down any wall that stands where a gate or tower is to go. Nothing is refunded.
+    #[serde(default)]
+    replace: bool,
 }
 
 impl LordOrder for Place {
@@ -29,6 +32,9 @@ impl LordOrder for Place {
         within("pieces (entries)", self.pieces.len(), 1..=1024)?;
         let (mut castle, mut jobs) = (d.world.castles[village].clone(), Vec::new());
         let was_open = castle.room_to_deploy(d.rules)?.open;
+        if self.replace {
+            make_way(d, village, &mut castle, &self.pieces)?;
+        }
         let mut laid = lay_out_together(d.rules, &castle, &self.pieces).into_iter();
         for (n, placement) in self.pieces.iter().enumerate() {
             let (kind, key) = (&placement.kind, format!("pieces.{n}"));
@@ -54,6 +60,32 @@ impl LordOrder for Place {
         d.pay(Purse::Village(village), &Job::cost_of(&jobs), "castle")?;
         works::enqueue(d, village, jobs)
     }
+}
+
+/// Clears the walls of `castle` from under the gates and towers among `new`.
+fn make_way(
+    d: &mut Decision,
+    village: VillageId,
+    castle: &mut Castle,
+    new: &[Placement],
+) -> Result<(), Refusal> {
+    let rules = d.rules;
+    let ground = |new: &Placement| {
+        let stats = rules.castle.piece(&new.kind)?;
+        let is_set_in_walls = matches!(stats.kind, PieceKind::Gate | PieceKind::Tower);
+        is_set_in_walls.then(|| Area::under(new, stats.size))
+    };
+    let wanted: Vec<Area> = new.iter().filter_map(ground).collect();
+    let is_in_the_way = |piece: &mut Piece| {
+        is_of_kind(rules, piece, PieceKind::Wall)
+            && wanted.iter().any(|it| it.touches(rules, piece))
+    };
+    let tiles: Vec<Tile> = castle.pieces.extract_if(.., is_in_the_way).map(|it| it.at).collect();
+    if tiles.is_empty() { Ok(()) } else { clear(d, village, tiles) }
+}
+
+fn is_of_kind(rules: &Ruleset, piece: &Piece, kind: PieceKind) -> bool {
+    rules.castle.piece(&piece.kind).is_some_and(|stats| stats.kind == kind)
 }
 
 /// Attackers who find no tile to start on stay in reserve, so a castle that covered its edge could
@@ -121,18 +153,24 @@ fn lay_out_together(rules: &Ruleset, castle: &Castle, entries: &[Placement]) -> 
 
 /// Clears every piece but the keep from an area.
 fn demolish(d: &mut Decision, village: VillageId, area: Area) -> Result<(), Refusal> {
-    let (world, rules, now) = (d.world, d.rules, d.now);
-    let is_keep =
-        |p: &Piece| rules.castle.piece(&p.kind).is_some_and(|s| s.kind == PieceKind::Keep);
+    let (world, rules) = (d.world, d.rules);
+    let is_keep = |piece: &Piece| is_of_kind(rules, piece, PieceKind::Keep);
     let pieces = world.castles[village].pieces.iter();
     let tiles: Vec<Tile> =
         pieces.filter(|p| area.touches(rules, p) && !is_keep(p)).map(|p| p.at).collect();
     if tiles.is_empty() {
         return Err(Refusal::new("nothing_to_do", "there is no piece there, other than the keep"));
     }
+    clear(d, village, tiles)
+}
+
+/// Takes away the pieces at `tiles`, unless there is work under way on one.
+fn clear(d: &mut Decision, village: VillageId, tiles: Vec<Tile>) -> Result<(), Refusal> {
+    let (world, now) = (d.world, d.now);
     for job in world.under_way(village, Queue::Castle, now) {
         if let Some(at) = job.tiles_left(now).iter().find(|at| tiles.contains(at)) {
-            let message = format!("job {} has work to do at {at}: cancel it first", job.number);
+            let message =
+                format!("the job to {job} has work to do at {at}: wait, or cancel it first");
             return Err(Refusal::invalid(message));
         }
     }
@@ -171,7 +209,7 @@ impl LordOrder for Demolish {
             return Err(founding(kind, "demolished"));
         }
         if d.world.working(village).get(kind) == 0 {
-            let message = format!("{} has no working {kind}", self.village);
+            let message = format!("{} has no working {}", self.village, kind.words());
             return Err(Refusal::new("nothing_to_do", message));
         }
         d.emit(lord, buildings::Event::Demolished { village, building: kind.clone() });

@@ -2,6 +2,7 @@
 
 mod defence;
 mod masonry;
+mod positions;
 mod repair;
 mod stations;
 
@@ -9,5 +10,6 @@ pub(crate) use self::defence::{
     attack_on_layout, attackers, bonuses, defend_village, storm_layout,
 };
 pub(crate) use self::masonry::{Demolish, Place, plan};
+pub use self::positions::Parade;
 pub(crate) use self::repair::Repair;
 pub(crate) use self::stations::Station;

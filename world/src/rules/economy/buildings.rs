@@ -105,7 +105,7 @@ impl LordOrder for Build {
         let planned = d.world.planned_buildings(village, d.now);
         if planned.get(kind) + count > building.most {
             let (most, has) = (building.most, planned.get(kind));
-            let message = format!("a village may have {most} {kind}, and this has {has}");
+            let message = format!("a village may have {most} {}, and this has {has}", kind.words());
             return Err(Refusal::new("no_room", message));
         }
         let free = free_plots(d.rules, &planned);
@@ -127,5 +127,6 @@ fn at_least_one(count: Option<Amount>) -> Result<u64, Refusal> {
 }
 
 pub(crate) fn founding(kind: &Key, verb: &str) -> Refusal {
+    let kind = kind.words();
     Refusal::new("not_available", format!("a {kind} comes with a village, and is never {verb}"))
 }

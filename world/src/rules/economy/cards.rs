@@ -21,7 +21,7 @@ impl LordOrder for PlayCard {
         let village = d.world.village_or_capital(lord, self.village.as_ref())?;
         let card = d.rules.cards.named("card", &self.card)?;
         if let Some((_, until)) = d.world.cards_in_play(lord, d.now).find(|c| *c.0 == self.card) {
-            let message = format!("{} is in play until {until}", self.card);
+            let message = format!("{} is in play until {}", self.card.words(), until.spoken());
             return Err(Refusal::new("nothing_to_do", message));
         }
         d.pay(Purse::Village(village), &card.cost, "card")?;

@@ -7,7 +7,9 @@ impl World {
     /// Refuses `what` in a village that lacks one of its `needs`.
     pub(crate) fn require(&self, at: VillageId, what: &str, needs: &[Key]) -> Result<(), Refusal> {
         let Some(need) = self.unmet(at, needs) else { return Ok(()) };
-        let message = if self.rules.buildings.contains_key(need) {
+        let is_building = self.rules.buildings.contains_key(need);
+        let (what, need) = (what.replace('_', " "), need.words());
+        let message = if is_building {
             format!("{what} needs a working {need} in {}", self.villages[at].name)
         } else {
             format!("{what} needs the research {need}")

@@ -23,7 +23,7 @@ impl LordOrder for Research {
         let village = d.world.village_or_capital(lord, self.village.as_ref())?;
         let (topic, price) = (&self.topic, &d.rules.research.named("topic", &self.topic)?.study);
         if !d.world.has_yet_to_study(lord, topic) {
-            let message = format!("you know {topic}, or are studying it already");
+            let message = format!("you know {}, or are studying it already", topic.words());
             return Err(Refusal::new("nothing_to_do", message));
         }
         d.world.require(village, topic, &price.needs)?;

@@ -45,7 +45,8 @@ pub(crate) fn jobs_for(
     let mut stores = world.contents(Purse::Village(village), now);
     let job = |(unit, count): (&Key, u64)| {
         let Some(Price { cost, time, needs }) = &world.rules.units[unit].recruit else {
-            return Err(Refusal::new("not_available", format!("no lord can recruit a {unit}")));
+            let message = format!("no lord can recruit a {}", unit.words());
+            return Err(Refusal::new("not_available", message));
         };
         world.require(village, unit, needs)?;
         let wanted = cost.times(count);

@@ -84,7 +84,8 @@ impl UpgradeFort {
                 let present = fort.kind.as_ref().map(|present| rules.fort_toughness(present));
                 if present >= Some(rules.fort_toughness(kind)) {
                     return Err(Refusal::invalid(format!(
-                        "a {kind} is no stronger than {name} is"
+                        "a {} is no stronger than {name} is",
+                        kind.words()
                     )));
                 }
                 Ok((Work::Build(kind.clone()), price.clone()))
@@ -93,7 +94,10 @@ impl UpgradeFort {
                 price if fort.artillery.get(piece) < price.most.into() => {
                     Ok((Work::Arm(piece.clone()), price.clone()))
                 }
-                _ => Err(Refusal::invalid(format!("{name} has no room for another {piece}"))),
+                _ => Err(Refusal::invalid(format!(
+                    "{name} has no room for another {}",
+                    piece.words()
+                ))),
             },
             (None, None) if fort.damage == Fixed::ZERO => {
                 Err(Refusal::invalid(format!("{name} needs no repair: name a kind or artillery")))

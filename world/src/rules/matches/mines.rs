@@ -26,7 +26,7 @@ pub(crate) fn contestable(
     }
     let truce = world.truce(mine, Some(lord));
     if now < truce {
-        return Err(Refusal::new("busy", format!("{name} is in truce until {truce}")));
+        return Err(Refusal::new("busy", format!("{name} is in truce until {}", truce.spoken())));
     }
     let nearby = world.map.nearby(world.sites[mine].province, reach);
     let mut villages = nearby.iter().flat_map(|(province, _)| &world.provinces[*province].villages);

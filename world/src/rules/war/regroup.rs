@@ -15,8 +15,11 @@ use crate::rules::{Decision, LordOrder};
 
 pub(super) fn check_standing(army: &Army) -> Result<(), Refusal> {
     let Some(leg) = army.leg else { return Ok(()) };
-    let message =
-        format!("{} is on the march until {}: it must stand first", army.called(), leg.ends);
+    let message = format!(
+        "{} is on the march until {}: it must stand first",
+        army.called(),
+        leg.ends.spoken()
+    );
     Err(Refusal::new("on_the_march", message))
 }
 

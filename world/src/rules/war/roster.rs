@@ -114,7 +114,8 @@ pub(crate) fn form_regiments(
             found.ok_or_else(|| Invalid::unknown("regiments", "regiment", wanted, known()))?;
         for slot in slots {
             let Some(next) = free.iter().position(|place| class(*place) == Some(*slot)) else {
-                let message = format!("there are too few {slot} companies left for {wanted}");
+                let message =
+                    format!("there are too few {slot} companies left for {}", wanted.words());
                 return Err(Refusal::new("not_enough_troops", message));
             };
             places.push(free.remove(next) as u32);
@@ -159,15 +160,16 @@ impl LordOrder for Promote {
             }
             _ => return Err(Refusal::invalid("give either \"company\" or \"leader\"")),
         };
+        let called = if self.company.is_some() { who.replace('_', " ") } else { who.clone() };
         if !open.contains(&promotion) {
-            let what = format!("promotion for {who}");
+            let what = format!("promotion for {called}");
             return Err(Invalid::unknown("promotion", &what, promotion, open).into());
         }
         if held.contains(promotion) {
-            return Err(Refusal::invalid(format!("{who} has {promotion} already")));
+            return Err(Refusal::invalid(format!("{called} has {} already", promotion.words())));
         }
         if due == 0 {
-            let message = format!("{who} has no promotion due: one comes with each level");
+            let message = format!("{called} has no promotion due: one comes with each level");
             return Err(Refusal::new("not_earned", message));
         }
         held.push(promotion.clone());
@@ -196,7 +198,7 @@ impl LordOrder for GrantTitle {
             return Err(Invalid::unknown("title", "title", title, d.rules.field.titles()).into());
         }
         if d.troops(post).leaders[place].titles.contains(title) {
-            return Err(Refusal::invalid(format!("{} is {title} already", self.leader)));
+            return Err(Refusal::invalid(format!("{} is {} already", self.leader, title.words())));
         }
         d.pay(Purse::Treasury(lord), &Counts::one(GOLD, d.rules.war.title_cost.0), "title")?;
         for holder in d.world.posts_with_title(lord, title) {

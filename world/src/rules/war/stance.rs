@@ -20,8 +20,10 @@ impl LordOrder for ForcedMarch {
         let army = &world.armies[id];
         let (name, until) = (army.called(), world.next_forced_march(id));
         if until > d.now {
-            let message =
-                format!("{name} can make no forced march until {until}: one is allowed a turn");
+            let message = format!(
+                "{name} can make no forced march until {}: one is allowed a turn",
+                until.spoken()
+            );
             return Err(Refusal::new("too_soon", message));
         }
         let Some((leg, arrives)) = world.at_a_forced_pace(id, d.now) else {

@@ -11,7 +11,7 @@ impl buildings::Event {
                 format!("{} has built {buildings}", cast.name(village))
             }
             Self::Demolished { village, building } => {
-                format!("{} pulls down a {building}", cast.name(village))
+                format!("{} pulls down one {}", cast.name(village), building.words())
             }
             Self::Razed { village, destroyed, damaged } => {
                 let (name, damaged) = (cast.name(village), kinds(damaged));
@@ -34,7 +34,7 @@ impl buildings::Timer {
 impl upkeep::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         let Self::Deserted { post, men, lacking } = self;
-        Some(format!("{men} desert {} for want of {lacking}", cast.name(post.subject())))
+        Some(format!("{men} desert {} for want of {}", cast.name(post.subject()), lacking.words()))
     }
 }
 
@@ -46,7 +46,7 @@ impl upkeep::Timer {
             }
             Self::Unpaid(lord) => format!("{}'s troops look for their pay", cast.name(lord)),
             Self::Unfed(village, good) => {
-                format!("The troops of {} look for their {good}", cast.name(village))
+                format!("The troops of {} look for their {}", cast.name(village), good.words())
             }
         }
     }
@@ -55,6 +55,7 @@ impl upkeep::Timer {
 impl cards::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         let Self::Played { lord, card, until } = self;
+        let (card, until) = (card.words(), until.spoken());
         Some(format!("{} plays the card {card}, which lasts until {until}", cast.name(lord)))
     }
 }
@@ -72,12 +73,11 @@ impl works::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         match self {
             Self::Queued { village, job } => {
-                let (name, number, ends) = (cast.name(village), job.number, job.ends());
-                Some(format!("{name} will {job} by {ends} (job {number})"))
+                Some(format!("{} will {job} by {}", cast.name(village), job.ends().spoken()))
             }
             Self::Progressed { .. } => None,
-            Self::Cancelled { village, job, refund, .. } => {
-                Some(format!("{} gives up job {job}, and gets back {refund}", cast.name(village)))
+            Self::Cancelled { village, refund, .. } => {
+                Some(format!("{} gives up some work, and gets back {refund}", cast.name(village)))
             }
         }
     }
@@ -103,7 +103,10 @@ impl carts::Event {
             Self::SetOff { cart, goods, .. } => {
                 let verb = if cart.returning { "turns back from" } else { "leaves" };
                 let (from, to) = (cast.name(cart.from), cast.name(cart.to));
-                format!("A cart {verb} {from} for {to} with {goods}, due at {}", cart.arrives)
+                format!(
+                    "A cart {verb} {from} for {to} with {goods}, due at {}",
+                    cart.arrives.spoken()
+                )
             }
             Self::Unloaded { lord, at, goods } => {
                 format!("{}'s cart brings {goods} to {}", cast.name(lord), cast.name(at))
@@ -126,6 +129,6 @@ impl carts::Timer {
 impl research::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         let Self::Learned { lord, topic } = self;
-        Some(format!("{} has researched {topic}", cast.name(lord)))
+        Some(format!("{} has researched {}", cast.name(lord), topic.words()))
     }
 }

@@ -26,7 +26,7 @@ impl march::Event {
             Self::Ordered { army, errand, leg, route, reason, .. } => {
                 let ahead = leg.filter(|leg| !leg.turned).map(|leg| leg.towards);
                 let does = tell_errand(*errand, route.last().copied().or(ahead), cast);
-                let why = reason.as_ref().map(|why| format!(" ({})", why.replace('_', " ")));
+                let why = reason.as_ref().map(|why| format!(" ({})", why.words()));
                 format!("{} {does}{}", cast.name(army), why.unwrap_or_default())
             }
             Self::LegBegun { army, leg } => {
@@ -45,9 +45,10 @@ impl march::Event {
             Self::Disbanded { army, into: None } => format!("{} is no more", cast.name(army)),
             Self::Sighted { army, village, arrives } => {
                 format!(
-                    "{} is coming against {}, due at {arrives}",
+                    "{} is coming against {}, due at {}",
                     cast.name(army),
-                    cast.name(village)
+                    cast.name(village),
+                    arrives.spoken()
                 )
             }
         })

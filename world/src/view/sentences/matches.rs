@@ -37,7 +37,12 @@ impl matches::Event {
                 format!("{} {does} in {}", cast.name(lord), cast.name(id))
             }
             Self::Closed { id, reason } => {
-                format!("{} is {}", cast.name(id), reason.replace('_', " "))
+                let fate = match reason.as_str() {
+                    "over" => "is over".into(),
+                    "unanswered" => "goes unanswered, stakes returned".into(),
+                    _ => format!("is {}, stakes returned", reason.words()),
+                };
+                format!("{} {fate}", cast.name(id))
             }
             Self::MineHeld { mine, holder, .. } => {
                 format!("{} holds {}", cast.name(holder), cast.name(mine))

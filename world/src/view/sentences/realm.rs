@@ -32,7 +32,7 @@ impl lords::Event {
         Some(match self {
             Self::Joined { name, .. } => format!("{name} joins the realm"),
             Self::Protected { lord, until } => {
-                format!("{} is protected until {until}", cast.name(lord))
+                format!("{} is protected until {}", cast.name(lord), until.spoken())
             }
             Self::ProtectionForfeited { lord } => {
                 format!("{} attacks, and is protected no longer", cast.name(lord))
@@ -41,7 +41,7 @@ impl lords::Event {
             Self::Unbanned { lord } => format!("{} is banned no longer", cast.name(lord)),
             Self::Renown { lord, change, reason } => {
                 let verb = if *change < 0 { "loses" } else { "gains" };
-                let (amount, reason) = (change.unsigned_abs(), reason.replace('_', " "));
+                let (amount, reason) = (change.unsigned_abs(), reason.words());
                 format!("{} {verb} {amount} Renown ({reason})", cast.name(lord))
             }
         })
@@ -54,7 +54,9 @@ impl realm::Event {
             Self::HostRises { village, .. } => {
                 format!("A host rises and marches on {}", cast.name(village))
             }
-            Self::Proclaimed { begins } => format!("A tournament is proclaimed for {begins}"),
+            Self::Proclaimed { begins } => {
+                format!("A tournament is proclaimed for {}", begins.spoken())
+            }
             Self::Entered { lord, .. } => format!("{} enters the tournament", cast.name(lord)),
             Self::Crowned { winner: Some(lord) } => {
                 format!("{} wins the tournament", cast.name(lord))

@@ -1,7 +1,6 @@
 //! Sentences about battles, sieges, scouts and prisoners.
 
 use crate::model::{Cast, battles, scouting, siege, war};
-use crate::prelude::*;
 
 impl battles::Event {
     pub(crate) fn tell(&self, _: &Cast) -> Option<String> {
@@ -45,7 +44,6 @@ impl siege::Timer {
 
 impl war::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
-        let words = |key: &Key| key.replace('_', " ");
         Some(match self {
             Self::Stance { .. } | Self::Paroled { .. } | Self::Retaken { .. } => return None,
             Self::SlippedPast { army, other } => {
@@ -73,13 +71,15 @@ impl war::Event {
             }
             Self::Arranged { at } => format!("{} re-forms its ranks", cast.name(*at)),
             Self::Promoted { at, who, promotion } => {
-                format!("In {}, {who} is promoted: {}", cast.name(*at), words(promotion))
+                let who =
+                    if who.starts_with("company ") { who.replace('_', " ") } else { who.clone() };
+                format!("In {}, {who} is promoted: {}", cast.name(*at), promotion.words())
             }
             Self::Titled { at, leader, title } => {
-                format!("In {}, {leader} is made {}", cast.name(*at), words(title))
+                format!("In {}, {leader} is made {}", cast.name(*at), title.words())
             }
             Self::Disobeyed { at, leader, scruple, until } => {
-                let (at, scruple) = (cast.name(*at), words(scruple));
+                let (at, scruple, until) = (cast.name(*at), scruple.words(), until.spoken());
                 format!("In {at}, {leader} disobeys ({scruple}), and will not relent until {until}")
             }
             Self::Captured { from, captor, men } => {
