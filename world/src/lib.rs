@@ -61,6 +61,7 @@ pub use self::{
     map::MAX_LORDS,
     model::operator::ShardEffect,
     model::receipts::ID_WINDOW,
+    model::renaming::Renamings,
     model::world::{STATE_LAYOUT, Snapshot},
     play::Steering,
     rules::RULES_REVISION,

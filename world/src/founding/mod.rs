@@ -8,12 +8,13 @@ use crate::model::founding::{Event, Founding, Start};
 use crate::model::log::record::{Input, Logged};
 use crate::model::{Cast, Record, World};
 use crate::prelude::*;
-use crate::rules::{Decision, RULES_REVISION, realm};
+use crate::rules::{Decision, RULES_REVISION, realm, season};
 
 /// Sets the timers that belong to the whole world.
 fn set_forces_going(d: &mut Decision) -> Result<(), Invalid> {
     d.book(Event::Revised { revision: RULES_REVISION });
     realm::await_events(d);
+    season::begin(d);
     Ok(())
 }
 

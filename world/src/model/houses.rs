@@ -50,6 +50,7 @@ impl Event {
             Event::Dissolved { house } => {
                 let Some(gone) = world.houses.remove(house) else { return };
                 world.names.remove(Space::Houses, &gone.name);
+                world.forget_former_names(house.into());
                 gone.invited.iter().for_each(|lord| uninvite(world, house, *lord));
             }
         }

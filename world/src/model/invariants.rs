@@ -1,7 +1,7 @@
 //! What is true of a world after every record.
 
 use crate::model::{
-    World, economy, forts, goods, houses, march, matches, provinces, troops, villages, war,
+    World, economy, forts, goods, houses, leave, march, matches, provinces, troops, villages, war,
 };
 
 /// A module's check of its own part of the state.
@@ -15,6 +15,7 @@ const CHECKS: &[Check] = &[
     march::check,
     forts::check,
     houses::check,
+    leave::check,
     matches::check,
     provinces::check,
     war::check,

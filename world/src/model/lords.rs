@@ -34,6 +34,13 @@ pub(crate) struct Lord {
     pub evictions: u64,
 }
 
+/// The last order that was accepted from a lord whom no bot was playing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LastOrder {
+    pub time: WorldTime,
+    pub command: Key,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
@@ -43,6 +50,7 @@ pub(crate) enum Event {
     ProtectionForfeited { lord: LordId },
     Banned { lord: LordId, reason: String },
     Unbanned { lord: LordId },
+    Handed { lord: LordId, to_a_bot: bool },
 }
 
 impl Event {
@@ -85,6 +93,7 @@ impl Event {
                 world.lords.update(*lord, |lord| lord.ban = Some(reason.clone()))
             }
             Event::Unbanned { lord } => world.lords.update(*lord, |lord| lord.ban = None),
+            Event::Handed { lord, to_a_bot } => world.lords.update(*lord, |it| it.bot = *to_a_bot),
         }
     }
 }
@@ -118,7 +127,9 @@ impl World {
 
     /// The one gate for every hostile act against a lord, by another lord or by raiders.
     pub(crate) fn may_attack(&self, by: Option<LordId>, victim: LordId, now: WorldTime) -> bool {
-        self.are_hostile(by, Some(victim)) && now >= self.lords[victim].protected_until
+        self.are_hostile(by, Some(victim))
+            && now >= self.lords[victim].protected_until
+            && !self.is_away(victim)
     }
 
     /// Whether `a` and `b` are hostile, and neither is protected from the other.

@@ -174,12 +174,16 @@ impl World {
             ("matches", Space::Matches),
         ];
         let space = own.into_iter().find(|(known, _)| is(known)).map_or(Space::Places, |it| it.1);
-        self.names.find(space, name).filter(|subject| is(subject.collection()))
+        let renamed = self.hindsight.as_ref().and_then(|later| later.find(collection, name));
+        let renamed = renamed.filter(|subject| self.name_of(*subject).is_some());
+        renamed.or_else(|| self.names.find(space, name).filter(|subject| is(subject.collection())))
     }
 
     /// The name of a subject that exists now.
     pub fn name_of(&self, subject: impl Into<Subject>) -> Option<&Name> {
-        match subject.into() {
+        // Whoever follows a value reads with hindsight, in which a name never changes.
+        let subject = subject.into();
+        let name = match subject {
             Subject::Lord(id) => self.lords.get_fixed(id).map(|lord| &lord.name),
             Subject::Province(id) => self.provinces.get_fixed(id).map(|_| &self.map.land(id).name),
             Subject::Village(id) => self.villages.get_fixed(id).map(|village| &village.name),
@@ -188,14 +192,21 @@ impl World {
             Subject::House(id) => self.houses.get_fixed(id).map(|house| &house.name),
             Subject::Match(id) => self.matches.get_fixed(id).map(|played| &played.terms.name),
             Subject::Fort(id) => self.forts.get_fixed(id).map(|fort| &fort.name),
-        }
+        }?;
+        self.hindsight.as_ref().and_then(|later| later.names_of(subject).last()).or(Some(name))
     }
 
-    /// A name in `space` that `name` could be taken for.
-    pub(crate) fn look_alike(&self, space: Space, name: &Name) -> Option<&Name> {
+    /// A name in `space` that `name` could be taken for, other than those of `own`.
+    pub(crate) fn look_alike(
+        &self,
+        space: Space,
+        name: &Name,
+        own: Option<Subject>,
+    ) -> Option<&Name> {
         let looks = spelling::looks(name);
         let near = looks.iter().flat_map(|look| self.names.resembling(space, look));
-        let mut names = near.filter_map(|subject| self.name_of(subject));
+        let others = near.filter(|subject| Some(*subject) != own);
+        let mut names = others.flat_map(|it| self.name_of(it).into_iter().chain(self.formerly(it)));
         names.find(|other| spelling::looks(other).iter().any(|look| looks.contains(look)))
     }
 

@@ -22,13 +22,36 @@ pub enum ShardEffect {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
-    SpeedSet { speed: Fixed },
+    SpeedSet {
+        #[serde(deserialize_with = "speed")]
+        speed: Fixed,
+    },
     Paused,
     Resumed,
-    TokenIssued { lord: LordId },
-    Granted { lord: LordId, gifts: Counts, reason: String },
-    SkipOrdered { timer: AnyTimer, again_in: Option<Span> },
-    Skipped { timer: AnyTimer },
+    TokenIssued {
+        lord: LordId,
+    },
+    Granted {
+        lord: LordId,
+        gifts: Counts,
+        reason: String,
+    },
+    SkipOrdered {
+        timer: AnyTimer,
+        again_in: Option<Span>,
+    },
+    Skipped {
+        timer: AnyTimer,
+    },
+}
+
+/// Reads a speed, which may be greater than any other decimal that is written.
+pub(crate) fn speed<'de, D: serde::Deserializer<'de>>(written: D) -> Result<Fixed, D::Error> {
+    if !written.is_human_readable() {
+        return Fixed::deserialize(written);
+    }
+    let millionths = f64::deserialize(written)? * Fixed::SCALE as f64;
+    Ok(Fixed::from_millionths(millionths.round() as i64))
 }
 
 pub(crate) fn effect(event: &Event, cast: &Cast) -> Option<ShardEffect> {

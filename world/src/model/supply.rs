@@ -109,8 +109,8 @@ pub(crate) fn value(world: &World, id: ProvinceId, lord: LordId, outlook: Outloo
 }
 
 fn is_homeland(world: &World, province: ProvinceId, lord: LordId) -> bool {
-    let mut villages = world.provinces[province].villages.iter();
-    villages.any(|village| world.are_friends(lord, world.villages[*village].lord))
+    let mut holders = world.provinces[province].villages.iter().map(|id| world.villages[*id].lord);
+    holders.any(|holder| world.are_friends(lord, holder) && !world.is_away(holder))
 }
 
 /// Whether supplies can come from a village of `lord`'s side, through provinces that each either

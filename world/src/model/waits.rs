@@ -27,6 +27,8 @@ pub(crate) enum Wait {
     Mine(SiteId),
     /// A camp that was too small to starve a garrison, and has been joined, starves nobody.
     Blockade,
+    /// A lord who has been on leave gives no notice of another.
+    Leave,
 }
 
 /// When each of one subject's waits ends, or ended.

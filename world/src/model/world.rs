@@ -18,9 +18,11 @@ use crate::model::forts::{Fort, Stronghold};
 use crate::model::founding::Seat;
 use crate::model::goods::Stores;
 use crate::model::houses::House;
+use crate::model::leave::Leave;
 use crate::model::log::codec::{self, Unreadable};
 use crate::model::log::record::Input;
-use crate::model::lords::Lord;
+use crate::model::log::reply::Answer;
+use crate::model::lords::{LastOrder, Lord};
 use crate::model::march::Army;
 use crate::model::march::crowds::Crowds;
 use crate::model::matches::{Holding, Match};
@@ -28,7 +30,9 @@ use crate::model::names::Names;
 use crate::model::provinces::Province;
 use crate::model::realm::Tournament;
 use crate::model::receipts::Receipts;
+use crate::model::renaming::Renamings;
 use crate::model::scouting::Reports;
+use crate::model::season::Season;
 use crate::model::sites::Site;
 use crate::model::timers::Timers;
 use crate::model::troops::Census;
@@ -39,7 +43,7 @@ use crate::prelude::*;
 use crate::ruleset::Ruleset;
 
 /// Raised whenever the state's fields change, so that older snapshots are skipped.
-pub const STATE_LAYOUT: u8 = 2;
+pub const STATE_LAYOUT: u8 = 3;
 
 /// The state of a world just after some record. A clone takes constant time.
 ///
@@ -93,6 +97,13 @@ pub struct World {
     /// The record that last revoked each lord's tokens, or the operator's.
     pub(crate) revocations: Table<Option<LordId>, u64>,
     pub(crate) waits: Table<Subject, Waits>,
+    pub(crate) season: Season,
+    pub(crate) leaves: Table<LordId, Leave>,
+    pub(crate) former_names: Table<Subject, Vec<Name>>,
+    pub(crate) last_orders: Table<LordId, LastOrder>,
+    /// Set only by [`World::with_hindsight`].
+    #[serde(skip)]
+    pub(crate) hindsight: Option<Arc<Renamings>>,
     #[serde(skip)]
     pub(crate) receipts: Receipts,
     /// Whether a receipt leaves out the most of a long reply, because a log is at hand that has it.
@@ -123,6 +134,12 @@ impl World {
         match &record.input {
             Input::Timer(timer) => self.timers.remove(timer),
             Input::Order(order, answer) => {
+                if let (Some(lord), Answer::Accepted(_)) = (order.by, answer)
+                    && self.lords.get(lord).is_some_and(|lord| !lord.bot)
+                {
+                    let command = order.command.clone();
+                    self.last_orders.insert(lord, LastOrder { time: record.time, command });
+                }
                 let abridged = order.ticket.as_ref().filter(|_| self.abridges_replies);
                 let abridged = abridged.and_then(|_| answer.abridged());
                 let answer = abridged.as_ref().unwrap_or(answer);

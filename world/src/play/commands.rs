@@ -11,8 +11,8 @@ use utoipa::openapi::{RefOr, Schema};
 use crate::prelude::*;
 use crate::rules::economy::{buildings, cancel, cards, carts, market, research, training};
 use crate::rules::{
-    self, LordOrder, OperatorOrder, castles, forts, houses, lords, march, matches, raid, realm,
-    scouting, siege, war,
+    self, LordOrder, OperatorOrder, castles, forts, houses, leave, lords, march, matches, raid,
+    realm, scouting, season, siege, war,
 };
 use crate::text::Fields;
 
@@ -59,6 +59,8 @@ pub(crate) const COMMANDS: &[Command] = &[
     lord::<matches::Resign>("resign"),
     lord::<realm::EnterTournament>("enter_tournament"),
     lord::<lords::Resettle>("resettle"),
+    lord::<leave::TakeLeave>("take_leave"),
+    lord::<leave::EndLeave>("end_leave"),
     lord::<war::Split>("split"),
     lord::<war::Merge>("merge"),
     lord::<war::Arrange>("arrange"),
@@ -76,7 +78,12 @@ pub(crate) const COMMANDS: &[Command] = &[
     operator::<rules::operator::Grant>("grant"),
     operator::<rules::operator::Ban>("ban"),
     operator::<rules::operator::Unban>("unban"),
+    operator::<rules::operator::Rename>("rename"),
+    operator::<rules::operator::HandToBot>("hand_to_bot"),
+    operator::<rules::operator::HandBack>("hand_back"),
     operator::<rules::operator::SetRules>("set_rules"),
+    operator::<season::ExtendSeason>("extend_season"),
+    operator::<season::EndSeason>("end_season"),
     operator::<realm::RealmEvent>("realm_event"),
     operator::<rules::operator::NewToken>("new_token"),
     operator::<rules::operator::RevokeTokens>("revoke_tokens"),

@@ -116,9 +116,19 @@ fn carry_out(d: &mut Decision, by: Option<LordId>, order: &Order) -> Result<(), 
     match (&order.parsed, by) {
         (Parsed::Lord(order), Some(lord)) => {
             d.check_not_banned(lord)?;
-            order.decide(d, lord)
+            d.check_not_over()?;
+            if !order.is_open_on_leave() {
+                d.world.check_not_away(lord)?;
+            }
+            order.decide(d, lord)?;
+            d.check_notice_is_kept(lord)
         }
-        (Parsed::Operator(order), None) => order.decide(d),
+        (Parsed::Operator(order), None) => {
+            if order.is_play() {
+                d.check_not_over()?;
+            }
+            order.decide(d)
+        }
         (Parsed::Lord(_), None) => {
             Err(Refusal::invalid(format!("{command} is a lord's order: say whose with \"by\"")))
         }

@@ -34,9 +34,9 @@ impl Game {
 
     /// Carries on a world in which everything up to and including `now` has happened.
     pub fn resume(mut world: World, now: WorldTime) -> Game {
-        world.abridges_replies = false;
-        world.is_unlogged = false;
-        Game { now: now.max(world.time), world, bots: Some(Schedule::default()), deciding: None }
+        (world.abridges_replies, world.is_unlogged, world.hindsight) = (false, false, None);
+        let now = if world.is_over() { world.time } else { now.max(world.time) };
+        Game { now, world, bots: Some(Schedule::default()), deciding: None }
     }
 
     /// Stops the bots from playing, as when their logged orders are sent again, or starts them.
@@ -81,18 +81,24 @@ impl Game {
         }
     }
 
-    /// When the next timer falls due or the next bot wakes.
+    /// When the next timer falls due or the next bot wakes. Nothing does once the season is over.
     pub fn next_due(&mut self) -> Option<WorldTime> {
+        if self.world.is_over() {
+            return None;
+        }
         let timer = self.world.timers.next().map(|(due, _)| due);
         let bot = self.bots.as_mut().and_then(|bots| bots.next_waking(&self.world, self.now));
         timer.into_iter().chain(bot).min()
     }
 
     /// Plays the next instant at which something is due, if that is no later than `until`.
-    /// Otherwise it moves on to `until` and returns false.
+    /// Otherwise it moves on to `until`, unless the season [is over](World::is_over), and returns
+    /// false.
     pub fn step(&mut self, until: WorldTime, log: &mut Vec<Record>) -> bool {
         let Some(instant) = self.next_due().filter(|due| *due <= until) else {
-            self.now = self.now.max(until);
+            if !self.world.is_over() {
+                self.now = self.now.max(until);
+            }
             return false;
         };
         let is_new = instant > self.now;
@@ -100,6 +106,9 @@ impl Game {
         self.fire_due_timers(log);
         let bots = self.bots.as_mut().filter(|_| is_new);
         for bot in bots.map(|bots| bots.waking_at(&self.world, self.now)).unwrap_or_default() {
+            if self.world.is_over() || self.world.is_away(bot) {
+                continue;
+            }
             for habit in bots::HABITS {
                 for order in bots::plan(Known::new(&self.world, bot, self.now), *habit) {
                     let order = Order::from_json(order).expect("a bot's orders are well-formed");
@@ -110,7 +119,7 @@ impl Game {
         true
     }
 
-    /// Plays everything up to and including `until`.
+    /// Plays everything up to and including `until`, or to the end of the season if that is sooner.
     pub fn advance(&mut self, until: WorldTime, log: &mut Vec<Record>) {
         while self.step(until, log) {}
     }
@@ -127,6 +136,7 @@ impl Game {
         }
         let record = self.world.decide_order(self.now, by, order);
         let reply = record.reply().expect("an order's record has a reply");
+        self.bots.iter_mut().for_each(|bots| bots.follow(&record));
         self.enter(record, log);
         self.fire_due_timers(log);
         reply

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Force, World};
+use crate::model::{AnyEvent, Force, Record, World, lords};
 use crate::prelude::*;
 
 /// How a simulation or an experiment would have the bots wake otherwise than usual.
@@ -30,6 +30,16 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub fn steered(steering: Steering) -> Schedule {
         Schedule { steering, ..Schedule::default() }
+    }
+
+    /// Starts afresh if `record` may change who is a bot, or the name that a waking follows from.
+    pub fn follow(&mut self, record: &Record) {
+        let upsets = |event: &AnyEvent| {
+            matches!(event, AnyEvent::Names(_) | AnyEvent::Lords(lords::Event::Handed { .. }))
+        };
+        if record.events.iter().any(|logged| upsets(&logged.event)) {
+            *self = Schedule::steered(self.steering.clone());
+        }
     }
 
     /// The first waking after `now`.

@@ -4,7 +4,8 @@ use crate::founding::generated;
 use crate::model::AnyTimer;
 use crate::rules::economy::{accounts, buildings, carts, desertion, works};
 use crate::rules::{
-    Decision, errands, forts, matches, operator, raid, realm, siege, sites, standing, supply,
+    Decision, errands, forts, leave, matches, operator, raid, realm, season, siege, sites,
+    standing, supply,
 };
 
 /// Decides what comes of `timer`. What it was set for may be gone by now.
@@ -29,5 +30,7 @@ pub(super) fn fire(d: &mut Decision, timer: &AnyTimer) {
         AnyTimer::Forts(timer) => forts::fire(d, timer),
         AnyTimer::War(timer) => errands::fire_war(d, timer),
         AnyTimer::Lords(timer) => standing::fire(d, timer),
+        AnyTimer::Season(timer) => season::fire(d, timer),
+        AnyTimer::Leave(timer) => leave::fire(d, timer),
     }
 }

@@ -10,6 +10,7 @@ impl Decision<'_> {
     pub fn close(&mut self) -> Vec<Logged> {
         self.book_reviews();
         self.book_troops();
+        self.watch_goal();
         if self.last_id != self.world.last_id {
             self.book(founding::Event::IdsUsed { up_to: self.last_id });
         }

@@ -202,11 +202,21 @@ impl Garrisons {
 /// An order that a lord gives. On a refusal, whatever it had emitted is dropped.
 pub(crate) trait LordOrder: Debug + Send + Sync {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal>;
+
+    /// Whether a lord who is on leave may give it.
+    fn is_open_on_leave(&self) -> bool {
+        false
+    }
 }
 
 /// An order that only the operator gives.
 pub(crate) trait OperatorOrder: Debug + Send + Sync {
     fn decide(&self, d: &mut Decision) -> Result<(), Refusal>;
+
+    /// Whether it is a move in the game, and so is refused once the season is over.
+    fn is_play(&self) -> bool {
+        false
+    }
 }
 
 /// What an order asks of the leader of an army.

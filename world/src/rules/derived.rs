@@ -5,10 +5,10 @@ use crate::model::economy::job::Queue;
 use crate::model::forts::{self, Stronghold, besieger};
 use crate::model::march::{self, Army, Errand};
 
-use crate::model::{AnyTimer, economy, lords, siege};
+use crate::model::{AnyTimer, economy, leave, lords, siege};
 use crate::prelude::*;
 use crate::rules::economy::works;
-use crate::rules::{Decision, supply, war};
+use crate::rules::{Decision, season, supply, war};
 
 /// Sets the missing timers that the invariants ask for. The world need not be sound yet.
 pub(crate) fn restore_timers(d: &mut Decision) {
@@ -37,6 +37,13 @@ pub(crate) fn restore_timers(d: &mut Decision) {
             d.after(until.since(d.now), ends);
         }
     }
+    for (lord, absence) in world.leaves.iter() {
+        match absence.away {
+            true => restore(d, leave::Timer::Ends(lord), absence.until),
+            false => restore(d, leave::Timer::Begins(lord), absence.begins),
+        }
+    }
+    season::begin(d);
 }
 
 /// Has the armies of a sound world go hungry and take land, as any that had marched there would.

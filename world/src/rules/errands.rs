@@ -98,6 +98,8 @@ fn await_rest(d: &mut Decision, id: ArmyId) -> bool {
 fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
     let (world, troops) = (d.world, d.troops(Post::Army(id)));
     let holder = |village| world.villages[village].lord;
+    let host = || world.owner_of(army.errand.target()?);
+    let is_host_away = || host().is_some_and(|host| world.is_away(host));
     match army.errand {
         Errand::Home { .. } => {
             let home = army.home.and_then(|home| world.province_of(home.into()));
@@ -112,6 +114,7 @@ fn lapsed(d: &Decision, id: ArmyId, army: &Army) -> Option<&'static str> {
         {
             Some("its_home_is_lost")
         }
+        Errand::Enter(_) | Errand::Garrison(_) if is_host_away() => Some("its_host_is_on_leave"),
         Errand::Enter(village) => {
             world.are_hostile(army.lord, Some(holder(village))).then_some("the_village_has_fallen")
         }

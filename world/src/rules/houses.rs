@@ -89,14 +89,13 @@ pub(crate) struct JoinHouse {
 impl LordOrder for JoinHouse {
     fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
         let world = d.world;
-        let Some(Subject::House(id)) = world.names.find(Space::Houses, &self.house) else {
-            return Err(world.unknown(Space::Houses, "house", &self.house));
-        };
+        let id = world.house_named(&self.house)?;
         check_houseless(d, lord)?;
         let house = &world.houses[id];
         if !house.invited.contains(&lord) {
             return Err(Refusal::new("not_invited", format!("{} has not invited you", house.name)));
         }
+        d.check_houses_open()?;
         if house.members.len() >= d.rules.houses.members as usize {
             return Err(Refusal::new("house_full", format!("{} has no room", house.name)));
         }

@@ -20,6 +20,13 @@ impl World {
         }
     }
 
+    pub(crate) fn house_named(&self, name: &str) -> Result<HouseId, Refusal> {
+        match self.names.find(Space::Houses, name) {
+            Some(Subject::House(house)) => Ok(house),
+            _ => Err(self.unknown(Space::Houses, "house", name)),
+        }
+    }
+
     /// The province, village, site or fort of that name.
     pub(crate) fn place_named(&self, name: &str) -> Result<Subject, Refusal> {
         let found = self.names.find(Space::Places, name);
@@ -96,8 +103,22 @@ impl World {
 
     /// Refuses an order a new name that is in use in `space`, or could be taken for one that is.
     pub(crate) fn check_new_name(&self, space: Space, name: &Name) -> Result<(), Refusal> {
-        check_plain(name).and(self.check_free(space, name))?;
-        match self.look_alike(space, name) {
+        self.check_name_for(None, space, name)
+    }
+
+    /// The same, for a name that is to go to `holder`, whose own names are no hindrance.
+    pub(crate) fn check_name_for(
+        &self,
+        holder: Option<Subject>,
+        space: Space,
+        name: &Name,
+    ) -> Result<(), Refusal> {
+        check_plain(name)?;
+        if holder.is_some() && self.names.find(space, name) == holder {
+            return Ok(());
+        }
+        self.check_free(space, name)?;
+        match self.look_alike(space, name, holder) {
             None => Ok(()),
             Some(other) => Err(Refusal::new(
                 "name_taken",

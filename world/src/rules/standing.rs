@@ -1,4 +1,4 @@
-//! Where a lord stands in the realm: Renown, protection and bans.
+//! Where a lord stands in the realm: Renown, protection, absence and bans.
 
 use std::collections::BTreeSet;
 
@@ -30,10 +30,24 @@ impl World {
         if !self.are_hostile(by, Some(victim)) {
             return Err(Refusal::invalid("you cannot attack what is your own or a friend's"));
         }
+        self.check_not_away(victim)?;
         let victim = &self.lords[victim];
         let message =
             format!("{} is protected until {}", victim.name, victim.protected_until.spoken());
         Err(Refusal::new("protected", message))
+    }
+
+    /// Refuses any dealings with a lord on leave. Friends could otherwise store their goods and
+    /// men where nothing is spent or taken.
+    pub(crate) fn check_not_away(&self, lord: LordId) -> Result<(), Refusal> {
+        match self.leaves.get(lord).filter(|leave| leave.away) {
+            Some(leave) => {
+                let message =
+                    format!("{} is on leave until {}", self.lords[lord].name, leave.until);
+                Err(Refusal::new("on_leave", message))
+            }
+            None => Ok(()),
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::units::Unit;
 use super::{
-    Ruleset, bots, economy, forts, goods, masonry, raids, realm, sites, villages, war, weather,
+    Ruleset, bots, economy, forts, goods, masonry, raids, realm, season, sites, villages, war,
+    weather,
 };
 use crate::map::{GeneratorRules, MovementRules};
 use crate::prelude::*;
@@ -96,6 +97,8 @@ tables! {
     scouting: war::ScoutRules,
     matches: realm::MatchRules,
     realm: realm::RealmRules,
+    season: season::SeasonRules,
+    leave: season::LeaveRules,
     war: war::WarRules,
     bots: bots::BotRules,
 }

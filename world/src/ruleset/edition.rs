@@ -17,6 +17,7 @@ const FIRST: &[&str] = &[
     include_str!("../../rules/weather.toml"),
     include_str!("../../rules/forts.toml"),
     include_str!("../../rules/realm.toml"),
+    include_str!("../../rules/season.toml"),
     include_str!("../../rules/war.toml"),
     include_str!("../../rules/bots.toml"),
     include_str!("../../rules/villages.toml"),

@@ -11,6 +11,7 @@ mod masonry;
 mod price;
 mod raids;
 mod realm;
+mod season;
 mod sites;
 mod units;
 mod villages;
@@ -31,6 +32,7 @@ pub(crate) use self::goods::GOLD;
 pub(crate) use self::price::Price;
 pub(crate) use self::raids::{SiegeRules, Spoils};
 
+pub(crate) use self::season::{Contenders, Goal, SeasonRules, Victory};
 pub(crate) use self::sites::{Bounds, SiteKind};
 pub(crate) use self::units::Unit;
 pub(crate) use self::weather::{Season, WeatherRules};

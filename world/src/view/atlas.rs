@@ -191,7 +191,7 @@ impl View<'_> {
         let lord = &self.world.lords[id];
         Standing {
             place: ahead as u64 + 1,
-            name: lord.name.clone(),
+            name: self.world.name_of(id).unwrap_or(&lord.name).clone(),
             renown: lord.renown,
             rank: self.world.rules.lords.rank(lord.renown).map(ToString::to_string),
             house: lord.house.and_then(|house| self.world.name_of(house)).cloned(),
@@ -201,7 +201,7 @@ impl View<'_> {
     }
 
     pub(super) fn season(&self) -> Option<String> {
-        realm::season(self).as_str().map(Into::into)
+        realm::time_of_year(self).as_str().map(Into::into)
     }
 
     pub(super) fn village_marker(

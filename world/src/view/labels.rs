@@ -24,7 +24,7 @@ impl<'a> View<'a> {
         } else if namesakes.is_empty() || owner == self.viewer {
             untagged(name).into()
         } else {
-            let owner = owner.map_or("raiders", |lord| world.lords[lord].name.as_str());
+            let owner = owner.and_then(|lord| world.name_of(lord)).map_or("raiders", Name::as_str);
             format!("{} ({owner})", untagged(name)).into()
         })
     }

@@ -3,7 +3,7 @@
 use holdfast_battle::nearest;
 
 use super::seen::Seen;
-use super::subjects::{lords, realm};
+use super::subjects::{lords, realm, season};
 use super::{Path, PathError, View};
 use crate::model::names::Space;
 use crate::prelude::*;
@@ -46,7 +46,8 @@ fn all(ids: impl IntoIterator<Item: Into<Subject>>) -> Vec<Subject> {
 
 pub(super) const BRANCHES: &[(&str, Branch)] = &[
     ("time", Branch::Value(|view| json!(view.now))),
-    ("season", Branch::Value(realm::season)),
+    ("season", Branch::Value(season::describe)),
+    ("time_of_year", Branch::Value(realm::time_of_year)),
     ("lords", Branch::Subjects(|view| all(view.world.lords.keys()))),
     ("villages", Branch::Subjects(|view| all(view.world.villages.keys()))),
     ("armies", Branch::Subjects(|view| all(view.armies_seen()))),

@@ -40,7 +40,9 @@ impl View<'_> {
         let names = Vocabulary::Names;
         Some(match (Name::fold(top).as_str(), &keys[..]) {
             ("rules", _) | ("matches", ["game" | "legal_moves" | "stakes", ..]) => return None,
-            ("season", []) => {
+            ("season", ["winner"] | [_, "name"]) => names(&["lords", "houses"]),
+            ("season", [_, "lords"]) => names(&["lords"]),
+            ("season" | "time_of_year", []) => {
                 let seasons = self.world.rules.weather.seasons.iter();
                 Vocabulary::Words(seasons.map(|season| season.name.to_string()).collect())
             }

@@ -150,6 +150,11 @@ impl View<'_> {
             Subject::Match(id) => matches::describe(self, id, seen),
             Subject::Fort(id) => forts::describe(self, id, seen),
         }
+        let can_be_renamed =
+            matches!(subject, Subject::Lord(_) | Subject::Village(_) | Subject::House(_));
+        if can_be_renamed && self.viewer.is_none() {
+            seen.put("formerly", || self.world.formerly(subject));
+        }
     }
 
     /// A lord sees nothing before they have joined.

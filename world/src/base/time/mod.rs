@@ -35,6 +35,11 @@ impl WorldTime {
     pub const fn since(self, earlier: WorldTime) -> Span {
         Span(self.0.saturating_sub(earlier.0))
     }
+
+    /// The instant `span` before this one, or the founding if that is later.
+    pub(crate) const fn less(self, span: Span) -> WorldTime {
+        WorldTime(self.0.saturating_sub(span.0))
+    }
 }
 
 impl Span {

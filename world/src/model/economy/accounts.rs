@@ -88,7 +88,9 @@ impl World {
         let buildings =
             buildings.map(|(kind, count)| (&self.rules.buildings[kind].produces, count));
         let all = [(&self.rules.village.produces, 1)].into_iter().chain(buildings);
-        all.filter(|_| self.forces.contains(&Force::Production))
+        let is_at_work =
+            self.forces.contains(&Force::Production) && !self.is_away(self.villages[village].lord);
+        all.filter(move |_| is_at_work)
     }
 
     /// The `production` of the budget of `purse`, without working out the rest.
@@ -124,7 +126,8 @@ impl World {
             self.producers(village).for_each(|(goods, count)| enter(keeper, goods, count, false));
         }
         let mut kept: ShortMap<Keeper, Counts> = ShortMap::default();
-        for (post, keeper) in self.payroll(lord).filter(|_| self.forces.contains(&Force::Upkeep)) {
+        let pays_upkeep = self.forces.contains(&Force::Upkeep) && !self.is_away(lord);
+        for (post, keeper) in self.payroll(lord).filter(|_| pays_upkeep) {
             let (roll, troops) = (kept.or_default(&keeper), self.troops_at(post));
             troops
                 .bodies()

@@ -106,8 +106,9 @@ impl Job {
         self.begins + self.length()
     }
 
+    /// A leave moves a job on in time, and what was done before it stays done.
     pub fn done_by(&self, now: WorldTime) -> u64 {
-        (now.since(self.begins).millis() / self.each.millis()).min(self.count)
+        (now.since(self.begins).millis() / self.each.millis()).max(self.booked).min(self.count)
     }
 
     /// How many are done by `now`, and not yet booked.

@@ -81,8 +81,7 @@ impl Event {
                     let queue = works.jobs.remove(place).task.queue();
                     for later in works.jobs[place..].iter_mut().filter(|j| j.task.queue() == queue)
                     {
-                        let begins = later.begins.millis().saturating_sub(sooner.millis());
-                        later.begins = WorldTime::from_millis(begins);
+                        later.begins = later.begins.less(*sooner);
                     }
                 })
             }

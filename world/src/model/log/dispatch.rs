@@ -88,6 +88,9 @@ events! {
     Supply(supply::Event),
     Forts(forts::Event),
     Waits(model::waits::Event),
+    Season(model::season::Event),
+    Leave(model::leave::Event),
+    Names(model::renaming::Event),
 }
 
 // A line's place is its stored tag, so add new ones at the end only.
@@ -109,4 +112,6 @@ timers! {
     Forts(forts::Timer),
     War(war::Timer),
     Lords(lords::Timer),
+    Season(model::season::Timer),
+    Leave(model::leave::Timer),
 }

@@ -71,6 +71,9 @@ forms! {
     Supply(model::supply::Event),
     Forts(model::forts::Event),
     Waits(model::waits::Event),
+    Season(model::season::Event),
+    Leave(model::leave::Event),
+    Names(model::renaming::Event),
 }
 
 /// An event in a record. It reads as its present form, and compares by that.

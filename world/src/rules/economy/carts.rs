@@ -28,6 +28,7 @@ impl LordOrder for SendCart {
             let message = format!("{} is neither yours nor a friend's", self.to);
             return Err(Refusal::new("not_yours", message));
         }
+        world.check_not_away(world.villages[to].lord)?;
         world.check_roads_open(from)?;
         d.check_holds(Purse::Village(from), &self.goods)?;
         within("goods (in all)", self.goods.total(), 1..=d.rules.carts.load)?;
@@ -57,7 +58,7 @@ pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
     let host = world.villages[cart.to].lord;
     // A cart that is coming home gets through a siege, so that none goes to and fro for ever.
     let is_open = cart.returning || world.check_roads_open(cart.to).is_ok();
-    let let_in = world.are_friends(lord, host) && is_open;
+    let let_in = world.are_friends(lord, host) && !world.is_away(host) && is_open;
     if let_in {
         let stores = Purse::Village(cart.to);
         let goods = d.fitting(stores, &d.contents(purse));

@@ -24,6 +24,10 @@ pub(crate) struct Join {
 }
 
 impl OperatorOrder for Join {
+    fn is_play(&self) -> bool {
+        true
+    }
+
     fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
         d.world.check_new_name(Space::Lords, &self.lord)?;
         let lord = welcome(d, &self.lord, self.bot)?;

@@ -53,13 +53,15 @@ fn is_an_attacker(d: &Decision, id: LordId) -> bool {
 }
 
 /// Empty land near where the lord was evicted: what nobody else holds if there is any, or else what
-/// somebody does. Failing both, any empty land. Seats are left for newcomers.
+/// somebody does. Failing both, any empty land. Seats are left for newcomers, and a lord on leave
+/// loses nothing.
 fn find_land(world: &World, lord: LordId) -> Option<ProvinceId> {
     let around = world.lords[lord].evicted_from;
     let nearby = around.map(|last| world.map.nearby(last, world.rules.lords.resettle_reach));
     // From the outside in, to put some distance between the lord and the conqueror.
     let nearby = nearby.into_iter().flatten().rev().map(|(province, _)| province);
     let is_held = |id: &ProvinceId| world.provinces[*id].owner.is_some_and(|owner| owner != lord);
-    let best = nearby.filter(|id| is_empty_land(world, *id)).min_by_key(is_held);
-    best.or_else(|| empty_land(world).next())
+    let is_open = |id: &ProvinceId| world.provinces[*id].owner.is_none_or(|it| !world.is_away(it));
+    let best = nearby.filter(|id| is_empty_land(world, *id) && is_open(id)).min_by_key(is_held);
+    best.or_else(|| empty_land(world).find(is_open))
 }

@@ -60,6 +60,7 @@ impl LordOrder for March {
         let (errand, province) = match d.world.place_named(&self.to)? {
             Subject::Province(province) => (Errand::Stand, province),
             Subject::Village(id) if d.world.are_friends(lord, d.world.villages[id].lord) => {
+                d.world.check_not_away(d.world.villages[id].lord)?;
                 (Errand::Enter(id), d.world.villages[id].province)
             }
             Subject::Fort(fort) => return d.send_to_garrison(party, fort),
@@ -113,6 +114,7 @@ impl Decision<'_> {
             let message = format!("{} is not yours to enter: storm it or starve it", fort.name);
             return Err(Refusal::new("not_yours", message));
         }
+        world.check_not_away(fort.lord)?;
         if !world.troops.contains(Post::Fort(id)) && !world.may_form_garrison(fort.lord) {
             let limit = self.rules.fort.tuning().unit_limit;
             let message = format!("a lord has at most {limit} garrisons: drill those instead");

@@ -11,6 +11,7 @@ use crate::rules::{Decision, OperatorOrder};
 pub(crate) struct SetSpeed {
     /// World seconds to a real second, from 0.001 to 1,000,000,000.
     #[schema(value_type = f64)]
+    #[serde(deserialize_with = "crate::model::operator::speed")]
     speed: Fixed,
 }
 

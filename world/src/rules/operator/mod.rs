@@ -2,7 +2,9 @@
 
 mod bans;
 mod clock;
+mod handing;
 mod living;
+mod renaming;
 mod rule_change;
 mod skipping;
 mod tokens;
@@ -10,6 +12,8 @@ mod upgrade;
 
 pub(crate) use self::bans::{Ban, Unban};
 pub(crate) use self::clock::{Pause, Resume, SetSpeed};
+pub(crate) use self::handing::{HandBack, HandToBot};
+pub(crate) use self::renaming::Rename;
 pub(crate) use self::rule_change::SetRules;
 pub(crate) use self::skipping::{SkipTimer, skip_if_ordered};
 pub(crate) use self::tokens::{NewOperatorToken, NewToken, RevokeTokens};
@@ -49,6 +53,10 @@ pub(crate) struct Grant {
 }
 
 impl OperatorOrder for Grant {
+    fn is_play(&self) -> bool {
+        true
+    }
+
     fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
         let lord = d.world.lord_named(&self.lord)?;
         d.rules.check_goods("goods", &self.goods)?;

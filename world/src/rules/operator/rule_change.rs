@@ -6,7 +6,7 @@ use crate::model::rule_change::{Event, UNDER_WAY};
 use crate::model::{Audience, Refusal};
 use crate::prelude::*;
 use crate::rules::economy::accounts;
-use crate::rules::{Decision, OperatorOrder, matches, supply};
+use crate::rules::{Decision, OperatorOrder, matches, season, supply};
 
 /// What each module does when the rules have changed. They see the old rules: to see the new
 /// ones, set a follow-up.
@@ -32,7 +32,8 @@ impl OperatorOrder for SetRules {
             .merged(&self.rules)
             .and_then(|rules| living::check(d.world, &rules).map(|()| rules));
         let rules = rules.map_err(|fault| fault.under("rules"))?;
-        d.emit(Audience::Everyone, Event::Changed { rules });
+        d.emit(Audience::Everyone, Event::Changed { rules: rules.clone() });
+        season::follow_rules(d, &rules.season).map_err(|fault| fault.under("rules"))?;
         ON_NEW_RULES.iter().for_each(|adjust| adjust(d));
         d.reply("under_way", Detail::Text(UNDER_WAY.into()));
         Ok(())

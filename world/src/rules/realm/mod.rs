@@ -41,6 +41,10 @@ pub(crate) struct RealmEvent {
 }
 
 impl OperatorOrder for RealmEvent {
+    fn is_play(&self) -> bool {
+        true
+    }
+
     fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
         match (self.event, self.lord.as_ref().map(|name| d.world.lord_named(name)).transpose()?) {
             (RealmEventKind::Host, lord) => host::rise(d, lord),

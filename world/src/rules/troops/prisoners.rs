@@ -34,6 +34,7 @@ impl Decision<'_> {
         if men.is_empty() {
             return Ok(());
         }
+        self.world.check_not_away(owner)?;
         let (world, lord) = (self.world, &self.world.lords[owner]);
         let open = lord.villages.iter().find(|village| world.besiegers(**village).next().is_none());
         let Some(&village) = open.or(lord.villages.first()) else {

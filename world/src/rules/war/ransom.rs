@@ -67,6 +67,7 @@ pub(crate) struct OfferRansom {
 impl LordOrder for OfferRansom {
     fn decide(&self, d: &mut Decision, by: LordId) -> Result<(), Refusal> {
         let to = d.world.lord_named(&self.to)?;
+        d.world.check_not_away(to)?;
         let held = |captor, owner| d.troops(Post::Prison { captor, owner }).counts();
         let (release, receive) = match (self.release.clone(), self.receive.clone()) {
             (None, None) => (held(by, to), held(to, by)),

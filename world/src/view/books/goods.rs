@@ -114,8 +114,9 @@ pub(super) struct Courses(Vec<(Purse, Counts)>);
 impl Courses {
     pub fn before(clerk: &Clerk) -> Courses {
         let world = clerk.world;
-        let builds =
-            |event: &AnyEvent| matches!(event, AnyEvent::Buildings(_) | AnyEvent::Villages(_));
+        let builds = |event: &AnyEvent| {
+            matches!(event, AnyEvent::Buildings(_) | AnyEvent::Villages(_) | AnyEvent::Leave(_))
+        };
         let purses: Vec<Purse> = if clerk.events().any(|event| matches!(event, AnyEvent::Rules(_)))
         {
             let treasuries = world.lords.keys().map(Purse::Treasury);

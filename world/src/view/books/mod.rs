@@ -15,6 +15,7 @@ pub use self::balance::Course;
 pub use self::entering::Entering;
 pub use self::reckoning::{Movement, OPENING, Reckoning};
 pub use self::selection::Selection;
+use crate::model::renaming::Renamings;
 use crate::model::{Post, Purse, World};
 use crate::prelude::*;
 
@@ -100,6 +101,16 @@ pub struct Holder {
     pub name: Name,
     /// Whose it is. Sites and raiders are nobody's.
     pub lord: Option<Name>,
+}
+
+impl Holder {
+    /// Gives it and its lord their latest names, so that an account runs on through a renaming.
+    pub fn rename(&mut self, renamings: &Renamings) {
+        let named = [(self.holding.place().0, Some(&mut self.name)), ("lords", self.lord.as_mut())];
+        for (collection, name) in named {
+            name.into_iter().for_each(|name| renamings.update(collection, name));
+        }
+    }
 }
 
 /// One good or unit of one holder.

@@ -65,6 +65,8 @@ impl Selection {
         let shape = *SHAPES.iter().find(fits).ok_or_else(|| no_ledger(path))?;
         let given = |part: &String| (part != "*").then(|| part.clone());
         let item = item.and_then(given).map(|item| known_item(world, shape, &item)).transpose()?;
+        let present = world.subject(shape.0, name).and_then(|subject| world.name_of(subject));
+        let name = &present.map_or_else(|| name.clone(), Name::to_string);
         let (name, lord) =
             if shape.0 == "lords" { (None, given(name)) } else { (given(name), None) };
         if let Some((viewer, lord)) = viewer.zip(lord.as_ref())

@@ -149,6 +149,12 @@ impl RealmIndex {
     fn follow_lords(&mut self, old: &World, world: &World) {
         let mut joined = Vec::new();
         world.lords.changes_since(&old.lords, |id, was, is| {
+            if was.zip(is).is_some_and(|(was, is)| was.name != is.name) {
+                // Their records must stay in order, so all who joined later count as changed too.
+                let place = self.seniority(id) as usize;
+                Arc::make_mut(&mut self.lords)[place..].iter_mut().for_each(|it| it.1 = world.seq);
+                self.versions[RealmList::Lords as usize] += 1;
+            }
             let [was, is] = [was, is].map(|lord| lord.map(|lord| (Reverse(lord.renown), id)));
             if was != is {
                 let ranking = Arc::make_mut(&mut self.ranking);
@@ -187,7 +193,7 @@ fn changes(old: &World, new: &World) -> Vec<(RealmList, ProvinceId)> {
         found.extend((owner(was) != owner(is)).then_some((Owners, id)));
     });
     new.villages.changes_since(&old.villages, |_, was, is| {
-        if was.map(|it| it.lord) != is.map(|it| it.lord) {
+        if was.map(|it| (it.lord, &it.name)) != is.map(|it| (it.lord, &it.name)) {
             found.extend(is.or(was).map(|it| (Villages, it.province)));
         }
     });

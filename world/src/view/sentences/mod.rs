@@ -7,6 +7,7 @@ mod march;
 mod matches;
 mod operator;
 mod realm;
+mod season;
 mod villages;
 mod war;
 
@@ -45,6 +46,9 @@ impl AnyEvent {
             Self::Realm(event) => event.tell(cast),
             Self::Supply(event) => event.tell(cast),
             Self::Forts(event) => event.tell(cast),
+            Self::Season(event) => event.tell(cast),
+            Self::Leave(event) => event.tell(cast),
+            Self::Names(event) => event.tell(cast),
         }
     }
 }
@@ -69,6 +73,8 @@ impl AnyTimer {
             Self::Forts(timer) => timer.tell(cast),
             Self::War(timer) => timer.tell(cast),
             Self::Lords(timer) => timer.tell(cast),
+            Self::Season(timer) => timer.tell(cast),
+            Self::Leave(timer) => timer.tell(cast),
         }
     }
 }

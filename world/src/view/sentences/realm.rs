@@ -39,6 +39,10 @@ impl lords::Event {
             }
             Self::Banned { lord, .. } => format!("{} is banned", cast.name(lord)),
             Self::Unbanned { lord } => format!("{} is banned no longer", cast.name(lord)),
+            Self::Handed { lord, to_a_bot } => {
+                let plays = if *to_a_bot { "now plays" } else { "no longer plays" };
+                format!("The computer {plays} {}", cast.name(lord))
+            }
             Self::Renown { lord, change, reason } => {
                 let verb = if *change < 0 { "loses" } else { "gains" };
                 let (amount, reason) = (change.unsigned_abs(), reason.words());

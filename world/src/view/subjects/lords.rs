@@ -1,7 +1,7 @@
 //! What is seen of a lord.
 
 use super::{economy, scouting};
-use crate::model::{Post, Purse, war};
+use crate::model::{Post, Purse, leave, war};
 use crate::prelude::*;
 use crate::ruleset::GOLD;
 use crate::view::View;
@@ -19,6 +19,7 @@ pub(crate) fn describe(view: &View, id: LordId, seen: &mut Seen) {
     seen.put("rank", || world.rules.lords.rank(lord().renown));
     seen.put("house", || view.name_or_null(lord().house));
     seen.put("protected_until", || Some(lord().protected_until).filter(|until| *until > view.now));
+    seen.put("leave", || describe_leave(view, id));
     seen.put("bot", || lord().bot);
     seen.put("joined", || lord().joined);
     seen.put("villages", || view.names(&lord().villages));
@@ -31,10 +32,20 @@ pub(crate) fn describe(view: &View, id: LordId, seen: &mut Seen) {
         seen.put("armies", || view.names(&lord().armies));
         seen.put("reports", || &lord().reports);
         seen.put("banned", || lord().ban.is_some());
+        seen.put("last_order", || world.last_orders.get(id));
         seen.put("invitations", || view.names(&lord().invitations));
         seen.put("matches", || view.names(&lord().matches));
         seen.put("scouted", || scouting::describe_all(view, id));
     }
+}
+
+/// A leave that has been put off is shown from when it will next be tried.
+fn describe_leave(view: &View, id: LordId) -> Option<Value> {
+    let (world, leave) = (view.world, view.world.leaves.get(id)?);
+    let begins = world.timers.due(leave::Timer::Begins(id)).unwrap_or(leave.begins);
+    let until = begins + leave.length();
+    let may_return = world.earliest_return(begins).min(until);
+    Some(json!({ "away": leave.away, "begins": begins, "until": until, "may_return": may_return }))
 }
 
 /// Adds prisoners and offers to a lord's own view, each by the other lord's name.

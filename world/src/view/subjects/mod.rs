@@ -10,6 +10,7 @@ pub(super) mod matches;
 pub(super) mod provinces;
 pub(super) mod realm;
 pub(super) mod scouting;
+pub(super) mod season;
 pub(super) mod sites;
 pub(super) mod troops;
 pub(super) mod villages;

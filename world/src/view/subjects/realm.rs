@@ -1,4 +1,4 @@
-//! What is seen of the tournament and the season.
+//! What is seen of the tournament and the time of year.
 
 use crate::base::trace::{self, Access};
 use crate::model::realm::Tournament;
@@ -16,8 +16,8 @@ pub(crate) fn tournament(view: &View) -> Value {
     })
 }
 
-/// The season's name, or null in a world without weather.
-pub(crate) fn season(view: &View) -> Value {
+/// Such as `spring`, or null in a world without weather.
+pub(crate) fn time_of_year(view: &View) -> Value {
     view.turns_with_the_sky();
     json!(view.world.sky().map(|sky| &sky.season(view.now).name))
 }

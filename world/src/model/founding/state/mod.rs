@@ -40,6 +40,7 @@ pub(crate) const NOT_STATED: &[&str] = &[
     "names",
     "census",
     "ledger",
+    "last_orders",
 ];
 
 /// Makes changes that were found sound when they were logged. If they no longer are, every later
@@ -61,8 +62,8 @@ pub(crate) fn label(world: &World, subject: Subject) -> Value {
 
 /// `world` without the large parts that are not stated field by field.
 pub(crate) fn bare(world: &World) -> World {
-    let World { map, names, timers, ledger, .. } = World::default();
-    World { map, names, timers, ledger, ..world.clone() }
+    let World { map, names, timers, ledger, last_orders, .. } = World::default();
+    World { map, names, timers, ledger, last_orders, ..world.clone() }
 }
 
 fn lay_over(base: &mut Value, changes: Value) {
@@ -106,6 +107,11 @@ pub(crate) fn changed(world: &World, changes: &str) -> Result<World, Invalid> {
     restated.last_id = ids.last.get();
     for (subject, name) in ids.new.take() {
         restated.enter_name(subject, &name)?;
+    }
+    for (subject, names) in restated.former_names.clone().iter() {
+        for name in names {
+            restated.take_name(subject, name).map_err(|fault| fault.under("former_names"))?;
+        }
     }
     if let Some(lost) = world.subjects().find(|&s| restated.name_of(s) != world.name_of(s)) {
         return Err(Invalid::new(
@@ -182,10 +188,14 @@ impl World {
         if !self.name_of(subject).is_some_and(|own| Name::same(own, key)) {
             return Err(Invalid::new(place, format!("this needs name = {name:?}")));
         }
-        if self.names.find(Space::of(subject), &name).is_some() {
-            return Err(Invalid::new(place, format!("the name {name:?} is in use")));
+        self.take_name(subject, &name).map_err(|invalid| invalid.under(&place))
+    }
+
+    fn take_name(&mut self, subject: Subject, name: &Name) -> Result<(), Invalid> {
+        if self.names.find(Space::of(subject), name).is_some() {
+            return Err(Invalid::new("", format!("the name {name:?} is in use")));
         }
-        self.names.insert(&name, subject);
+        self.names.insert(name, subject);
         Ok(())
     }
 }
