@@ -11,6 +11,7 @@ use super::news::News;
 use super::opening::{self, Bots};
 use super::replica::{self, Conduct, Plan};
 use super::serving::{self, Serving};
+use super::summary::EXTENDING;
 use super::{Global, Output, Result, init, note};
 use crate::shard::{self, Handle, Live};
 
@@ -156,6 +157,10 @@ pub(super) fn greet(dir: &Path, now: WorldTime, goal: WorldTime, live: &Live) {
     note(format!("Running {dir} from {now} at speed {speed}. Ctrl-C stops it."));
     if goal > now {
         note(format!("Catching up on {}; orders wait until that is done.", goal.since(now)));
+    }
+    if let Some(season) = live.world.season_text() {
+        let advice = if live.world.is_over() { EXTENDING } else { "" };
+        note(format!("{season}. {advice}").trim_end());
     }
     if live.paused {
         note(r#"The world is paused; {"command":"resume"} starts its clock."#);

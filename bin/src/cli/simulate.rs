@@ -8,12 +8,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::opening::{self, Bots};
 use super::outside::Outside;
-use super::summary::Summary;
+use super::summary::{EXTENDING, Summary};
 use super::{Failure, Global, Output, Result};
 use crate::outside::{BotFault, OutsideBots};
 use crate::shard::{self, Shard};
 
-/// Advance a stopped world as fast as it can go, with the bots playing
+/// Advance a stopped world as fast as it can go, with the bots playing, at most to its season's end
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -59,9 +59,14 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
         summary.json["bots"][lord] = serde_json::json!(conduct);
     }
     let seconds = began.elapsed().as_secs_f64();
-    out.result(&summary.json, || format!("Played {span} in {seconds:.1} s: {}", summary.text))?;
+    let ending = world.season_text().filter(|_| world.is_over());
+    summary.json["season_over"] = world.is_over().into();
+    out.result(&summary.json, || {
+        let ending = ending.iter().map(|ending| format!("\n{ending}. {EXTENDING}"));
+        format!("Played {span} in {seconds:.1} s: {}{}", summary.text, String::from_iter(ending))
+    })?;
     out.flush()?;
-    if span < args.span {
+    if span < args.span && !world.is_over() {
         return Err(Failure::check(format!("interrupted with {} left", args.span - span)));
     }
     if args.index {

@@ -7,6 +7,10 @@ use super::Result;
 use crate::folder::Archive;
 use crate::history::count;
 
+/// What to say of a world whose season is over.
+pub(super) const EXTENDING: &str =
+    r#"Time stands still; {"command":"extend_season","for":"7d"} plays on."#;
+
 /// Where a world stands.
 pub(super) struct Summary {
     pub json: Value,

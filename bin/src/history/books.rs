@@ -21,10 +21,14 @@ impl History {
         // Each lane keeps the world that it last replayed to, in case there are no snapshots.
         let mut lanes = vec![World::default(); rayon::current_num_threads()];
         let mut shelf = Book::covering(self, &records).into_iter();
+        // A book is stored with the names of its time, and is read with the latest.
+        let as_it_was = self.reading_with_hindsight(false);
         let next_wave = move || {
-            let advance = |world, seq| self.advance(world, seq);
-            let read_one = |(book, world): (_, &mut World)| {
-                Book::read(self, book, &wanted, world, &advance).map(|book| read(&book))
+            let advance = |world, seq| as_it_was.advance(world, seq);
+            let read_one = |(book, world): (_, &mut World)| -> Result<T> {
+                let mut book = Book::read(self, book, &wanted, world, &advance)?;
+                book.rename(&*self.renamings()?);
+                Ok(read(&book))
             };
             let wave: Vec<_> = shelf.by_ref().take(lanes.len()).collect();
             let results: Vec<_> = wave.into_par_iter().zip(&mut lanes).map(read_one).collect();
@@ -42,6 +46,7 @@ impl History {
         traces_loot: bool,
         tell: impl FnMut(Movement),
     ) -> Result<()> {
+        let [from, to] = [&from.with_hindsight()?, &to.with_hindsight()?];
         let traces_loot = traces_loot && selection.takes_in_loot();
         let within = from.point().seq + 1..=to.point().seq;
         let looks_back = traces_loot && selection.awaits_loot(from.world());

@@ -88,11 +88,20 @@ impl Viewpoint {
     /// Whether a record may have changed the value at `path` in `stretch`, and whether time may.
     pub(super) fn may_change_in(&self, path: &Path, stretch: &Stretch) -> [bool; 2] {
         let is_under = |top: &str| path.parts().first().is_some_and(|own| Name::same(own, top));
-        if self.lord.is_none() && (is_under("rules") || is_under("time") || is_under("season")) {
-            let records = stretch.after + 1..=stretch.last;
-            let mut setting_rules =
-                self.history.mentions(Topic::rules(), ChangeKinds::ANY, records);
-            return [setting_rules.next().is_some(), !is_under("rules")];
+        let has = |topic, records| {
+            self.history.mentions(topic, ChangeKinds::ANY, records).next().is_some()
+        };
+        // Of a season that has an end, only the leader changes by records of other kinds.
+        let holds_a_leader = || {
+            path.parts().get(1).is_none_or(|key| Name::same(key, "leader"))
+                && has(Topic::season(), 1..=stretch.last)
+        };
+        let is_of_the_season = is_under("season") && !holds_a_leader();
+        let follows_the_rules = ["rules", "time", "time_of_year"].into_iter().any(is_under);
+        if self.lord.is_none() && (follows_the_rules || is_of_the_season) {
+            let has = |topic| has(topic, stretch.after + 1..=stretch.last);
+            let by_record = has(Topic::rules()) || is_of_the_season && has(Topic::season());
+            return [by_record, !is_under("rules")];
         }
         self.may_change(path, stretch.summary.as_deref())
     }
@@ -164,8 +173,10 @@ impl Viewpoint {
 
     /// The founding, if it gave `path` a value.
     pub(super) fn founded(&self, path: &Path) -> Result<Option<Change>> {
-        let (record, mut world) = (self.history.record(1)?, World::default());
+        let record = self.history.record(1)?;
+        let mut world = World::default();
         world.apply(&record);
+        let world = world.with_hindsight(self.history.hindsight()?);
         let after = self.value(&world, world.time(), path);
         Ok(after.is_some().then_some(Change { record, before: None, after, world }))
     }

@@ -50,6 +50,11 @@ impl Scene {
         if let (Some(before), Some(after), []) = (&mut before, &mut after, path.parts()) {
             // The points give the times, and the rules are no part of the whole for their size.
             after["time"] = before["time"].clone();
+            if let Some((was, is)) =
+                before.pointer("/season/left").zip(after.pointer_mut("/season/left"))
+            {
+                is.clone_from(was);
+            }
             if own != theirs {
                 (before["rules"], after["rules"]) = (own.to_json(), theirs.to_json());
             }

@@ -130,7 +130,7 @@ impl Selection {
     /// Takes in what a shard has added to the log, and gives those of them up to `last` that pass.
     pub fn follow(&mut self, history: History, last: u64) -> Result<Vec<Record>> {
         let (seen, last) = (self.viewpoint.history.last_seq(), last.min(history.last_seq()));
-        self.viewpoint.history = history;
+        self.viewpoint = history.through_eyes_of(self.viewpoint.lord);
         let history = &self.viewpoint.history;
         let added = || history.records(seen + 1..=last)?.collect::<Result<Vec<Record>>>();
         let mut records = match &mut self.about {

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::comparison::Comparison;
 use super::{Error, History, Point, Replayed, Result};
 use crate::files::RuleFiles;
-use crate::folder::NewWorld;
+use crate::folder::{Mark, NewWorld};
 
 /// How a fork is to differ from its source.
 #[derive(Clone, Debug)]
@@ -111,7 +111,8 @@ impl History {
         let mut mark_up_to = |seq: u64, branch: &mut Branch| -> Result<()> {
             while let Some((_, mark)) = marks.next_if(|(after, _)| *after < seq) {
                 branch.advance(mark.time)?;
-                branch.new.mark(*mark);
+                // The season may end sooner here than in the source.
+                branch.new.mark(Mark { time: mark.time.min(branch.game.now()), ..*mark });
             }
             Ok(())
         };
@@ -123,7 +124,8 @@ impl History {
         }
         mark_up_to(u64::MAX, branch)?;
         branch.advance(end.time)?;
-        let (source, forked) = (self.seek(end)?, self.scene(branch.game.world().clone(), end.time));
+        let forked = self.scene(branch.game.world().clone(), branch.game.now());
+        let source = self.seek(end)?;
         std::mem::take(&mut branch.comparison).conclude(&source, &forked)
     }
 }

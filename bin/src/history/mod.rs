@@ -36,6 +36,7 @@ mod error;
 mod filter;
 mod find;
 mod fork;
+mod hindsight;
 mod inquest;
 mod ledger;
 mod moment;
@@ -73,6 +74,7 @@ pub(crate) use self::filter::Selection;
 pub use self::find::{Direction, Found, Period, Periods};
 pub(crate) use self::fork::rules_order;
 pub use self::fork::{Fork, Forked};
+use self::hindsight::RenamingsSeen;
 pub use self::inquest::{Factor, Inquest};
 pub use self::ledger::{Entry, Ledger, LedgerOptions, Sums};
 pub use self::moment::{Moment, Point};
@@ -98,6 +100,8 @@ use crate::index::Mentions;
 pub struct History {
     source: Source,
     mentions: Arc<Mentions>,
+    renamings: Arc<RenamingsSeen>,
+    has_hindsight: bool,
 }
 
 impl History {
@@ -108,12 +112,21 @@ impl History {
 
     /// The past that `archive` holds.
     pub fn of(archive: Archive) -> History {
-        History { source: Source::Folder(archive), mentions: Arc::default() }
+        History::reading(Source::Folder(archive))
     }
 
     /// The past that `records` make, from the founding on, in a world that has reached `now`.
     pub fn in_memory(records: impl Into<Arc<[Record]>>, now: WorldTime) -> History {
-        History { source: Source::Memory(records.into(), now), mentions: Arc::default() }
+        History::reading(Source::Memory(records.into(), now))
+    }
+
+    fn reading(source: Source) -> History {
+        History {
+            source,
+            mentions: Arc::default(),
+            renamings: Arc::default(),
+            has_hindsight: false,
+        }
     }
 
     /// Takes in what a shard has committed since, and says whether there was anything.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use holdfast_world::{Counsel, LordId, Path, PathError, View, World, WorldTime};
+use holdfast_world::{Counsel, LordId, Path, PathError, Subject, View, World, WorldTime};
 use serde_json::Value;
 
 use super::{Error, History, Point, Result};
@@ -66,13 +66,24 @@ impl Scene {
 
     /// The same scene as the lord of that name saw it.
     pub fn seen_by(self, lord: &str) -> Result<Scene> {
-        let named = self.world.lord_named(lord);
+        let then = self.history.as_named_in(&self.world, &Path::from_iter(["lords", lord]))?;
+        let named =
+            match self.world.subject("lords", then.as_ref().map_or(lord, |it| &it.parts()[1])) {
+                Some(Subject::Lord(lord)) => Ok(lord),
+                _ => self.world.lord_named(lord),
+            };
         let named = named.map_err(|refusal| Error::Invalid(refusal.message().to_owned()))?;
         Ok(Scene { viewer: Some(named), ..self })
     }
 
     pub(crate) fn through_eyes_of(self, viewer: Option<LordId>) -> Scene {
         Scene { viewer, ..self }
+    }
+
+    /// The same scene, with everything under its latest name.
+    pub(super) fn with_hindsight(&self) -> Result<Scene> {
+        let world = self.world.clone().with_hindsight(self.history.renamings()?);
+        Ok(Scene { world, ..self.clone() })
     }
 
     /// What its viewer sees, battles aside.
@@ -87,6 +98,8 @@ impl Scene {
 
     /// The value at `path`. If the path has a `*`, it is a table from each match to its value.
     pub fn get(&self, path: &Path) -> Result<Value> {
+        let then = self.history.as_named_in(&self.world, path)?;
+        let path = then.as_ref().unwrap_or(path);
         self.reading(path, |view| {
             let view = view.seen_by(self.viewer);
             if !is_pattern(path) {
@@ -111,6 +124,8 @@ impl Scene {
 
     /// The keys of the table or list at `path`.
     pub fn keys(&self, path: &Path) -> Result<Vec<String>> {
+        let then = self.history.as_named_in(&self.world, path)?;
+        let path = then.as_ref().unwrap_or(path);
         self.reading(path, |view| view.seen_by(self.viewer).keys(path))
     }
 

@@ -96,7 +96,8 @@ impl History {
     /// The stretches from record `after` up to `to`. There is at least one.
     pub(super) fn stretches(&self, after: u64, to: Point) -> Result<Vec<Stretch>> {
         let indexed = self.archive().filter(|archive| !archive.ignores_snapshots());
-        Ok(values::stretches(indexed, &self.snapshots()?, (after.min(to.seq), to.seq), to.time))
+        let (records, renamings) = ((after.min(to.seq), to.seq), self.hindsight()?);
+        Ok(values::stretches(indexed, &self.snapshots()?, records, to.time, &renamings))
     }
 
     /// Whether `holdfast index` would add to the index, other than after the last snapshot.
@@ -133,7 +134,7 @@ impl History {
         for record in self.records(world.seq() + 1..=seq)? {
             world.apply(&record?);
         }
-        Ok(world)
+        Ok(world.with_hindsight(self.hindsight()?))
     }
 
     /// The worlds on either side of a record that makes `holds` true, given that it is false of

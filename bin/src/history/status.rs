@@ -40,6 +40,12 @@ pub struct Status {
     pub speed: f64,
     /// Whether the clock is paused.
     pub paused: bool,
+    /// When the season ended or, at the latest, will.
+    pub season_ends: Option<WorldTime>,
+    /// Whether it has.
+    pub season_over: bool,
+    /// Where it stands, in words, unless the world has no end.
+    pub season: Option<String>,
 }
 
 impl History {
@@ -63,6 +69,9 @@ impl History {
             revision: world.revision(),
             speed: mark.map_or(1.0, |(_, mark)| mark.speed),
             paused: mark.is_some_and(|(_, mark)| mark.paused),
+            season_ends: world.season_end(),
+            season_over: world.is_over(),
+            season: world.season_text(),
         })
     }
 }
@@ -76,6 +85,7 @@ impl fmt::Display for Status {
             write!(f, ", reached {}", local(real))?;
         }
         writeln!(f, "\nSpeed     {}{}", self.speed, if self.paused { ", paused" } else { "" })?;
+        self.season.iter().try_for_each(|season| writeln!(f, "Season    {season}"))?;
         writeln!(f, "Lords     {}\nArmies    {}", self.lords, self.armies)?;
         writeln!(f, "Events    {}", self.events)?;
         writeln!(f, "Battles   {} ({})", self.battles, engines.collect::<Vec<_>>().join(", "))?;

@@ -85,7 +85,9 @@ impl History {
             }
         };
         let mut holders = self.holders(collection, name, seq);
+        let renamings = self.renamings()?;
         let subject = holders.next().transpose()?.map(|(_, subject)| subject);
+        let subject = subject.or_else(|| renamings.find(collection, name));
         if matches!(subject, Some(Subject::Army(_))) {
             let earlier = holders.find(|held| !matches!(held, Ok((_, s)) if Some(*s) == subject));
             story.earlier_holder = earlier.transpose()?.map(|(seq, _)| seq);
@@ -93,6 +95,8 @@ impl History {
         let records = story.earlier_holder.map_or(1, |seq| seq + 1)..=u64::MAX;
         let own = Thread { subject, name: name.clone(), records };
         story.threads.push(own.clone());
+        let names = subject.into_iter().flat_map(|subject| renamings.names_of(subject));
+        story.threads.extend(names.map(|name| Thread { name: name.to_string(), ..own.clone() }));
         match subject {
             Some(Subject::Army(_)) => {
                 story.threads.extend(self.kin(&own, true)?);

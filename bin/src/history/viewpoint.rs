@@ -43,7 +43,7 @@ impl History {
     }
 
     pub(crate) fn through_eyes_of(&self, lord: Option<LordId>) -> Viewpoint {
-        Viewpoint { history: self.clone(), lord }
+        Viewpoint { history: self.reading_with_hindsight(true), lord }
     }
 }
 
@@ -60,6 +60,7 @@ impl Viewpoint {
         if self.lord.is_some_and(|lord| world.name_of(lord).is_none()) {
             return Err(Error::Invalid(format!("that lord had not yet joined at {time}")));
         }
+        let world = world.with_hindsight(self.history.hindsight()?);
         Ok(self.history.scene(world, time).through_eyes_of(self.lord))
     }
 

@@ -94,6 +94,7 @@ impl Decider {
     }
 
     pub fn start(&mut self, speed: Option<f64>, downtime: Downtime) {
+        let downtime = if self.play.is_over() { Downtime::Pause } else { downtime };
         self.time.start(self.now(), speed, downtime);
     }
 
@@ -158,6 +159,10 @@ impl Decider {
             }
         }
         self.play.mark(self.time.arrive(self.now()));
+        // Real time that passes after the season's end is not owed to an extension.
+        if self.play.is_over() {
+            self.time.go_on_from(self.now());
+        }
         Ok(())
     }
 

@@ -116,8 +116,10 @@ impl Handle {
     /// The world and its clock now.
     pub fn live(&self) -> Live {
         let mut posted = self.board.posted();
-        let shown = posted.pace.time_at(self.clock.steady()).min(posted.quiet_until);
-        posted.live.now = posted.live.now.max(shown);
+        if !posted.live.world.is_over() {
+            let shown = posted.pace.time_at(self.clock.steady()).min(posted.quiet_until);
+            posted.live.now = posted.live.now.max(shown);
+        }
         posted.live.clone()
     }
 

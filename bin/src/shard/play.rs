@@ -67,6 +67,10 @@ impl Play {
         self.game.now()
     }
 
+    pub fn is_over(&self) -> bool {
+        self.game.world().is_over()
+    }
+
     pub fn next_due(&mut self) -> Option<WorldTime> {
         self.game.next_due()
     }

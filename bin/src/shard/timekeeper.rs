@@ -80,10 +80,11 @@ impl Timekeeper {
         }
     }
 
-    /// Notes that the world has been played up to its goal, `now`. Returns a mark to write.
+    /// Notes that the world has been played to `now`, which is its goal or the end of the season.
+    /// Returns a mark to write.
     pub fn arrive(&mut self, now: WorldTime) -> Option<Mark> {
         match self.leap.take()? {
-            Leap::Opening(mark) => return Some(self.written(mark)),
+            Leap::Opening(mark) => return Some(self.written(Mark { time: now, ..mark })),
             Leap::Skip(_) => self.go_on_from(now),
         }
         None
@@ -135,7 +136,8 @@ impl Timekeeper {
         came.map_or(Duration::ZERO, |came| self.clock.steady().saturating_sub(came))
     }
 
-    fn go_on_from(&mut self, now: WorldTime) {
+    /// Sets the clock to `now`, whatever it showed.
+    pub fn go_on_from(&mut self, now: WorldTime) {
         (self.pace.time, self.pace.at) = (now, self.clock.steady());
         self.has_changed = true;
     }

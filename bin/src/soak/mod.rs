@@ -41,6 +41,8 @@ pub enum Part {
     Secrecy,
     /// A world written out without its derived timers carries on the same
     Restating,
+    /// Leave begins only at peace, and its lord gains, loses and does nothing until it ends
+    Absence,
     /// A writer and a standby lose no order to a faulty bucket, freezes, kills and wipes
     Standby,
 }
@@ -54,6 +56,7 @@ impl Part {
             Part::Regrouping => "regroupings_checked",
             Part::Secrecy => "secrets_checked",
             Part::Restating => "restatings_checked",
+            Part::Absence => "absences_checked",
             Part::Standby => "take_overs",
         }
     }

@@ -61,6 +61,15 @@ fn a_reader_of_changes_always_has_what_a_reader_of_the_whole_realm_has() {
             let join = Order::from_json(json!({ "command": "join", "lord": "late" })).unwrap();
             assert!(game.send(&join, &mut records).is_ok());
         }
+        if round == 150 {
+            let capital = game.world().view(until).get(&"lords/late/villages/0".parse().unwrap());
+            for renaming in [
+                json!({ "command": "rename", "lord": "late", "name": "later" }),
+                json!({ "command": "rename", "village": capital.unwrap(), "name": "Newton" }),
+            ] {
+                assert!(game.send(&Order::from_json(renaming).unwrap(), &mut records).is_ok());
+            }
+        }
         records.clear();
         let (world, now) = (game.world(), game.now());
         if index.is_behind(world, now) {

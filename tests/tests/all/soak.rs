@@ -23,12 +23,11 @@ fn seeds_are_a_range_that_runs_forwards() {
 
 #[test]
 fn the_rules_hold_against_colluding_lords() {
-    let only = "instant,regrouping,secrecy,restating";
+    let only = "instant,regrouping,secrecy,restating,absence";
     let soak = ["soak", "--seeds", "1..4", "--rounds", "20", "--only", only, "--json"];
     let soaked = Sandbox::new().run(&soak).json();
-    for check in
-        ["instants_checked", "regroupings_checked", "secrets_checked", "restatings_checked"]
-    {
+    for check in ["instants", "regroupings", "secrets", "restatings", "absences"] {
+        let check = &format!("{check}_checked");
         assert!(soaked["done"][check].as_u64() > Some(3), "{check} is too low in {soaked}");
     }
 }

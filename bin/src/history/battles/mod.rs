@@ -60,9 +60,10 @@ impl History {
         &self,
         filter: &BattleFilter,
     ) -> Result<impl Iterator<Item = Result<BattleRow>>> {
+        let named = self.by_latest_names(filter)?;
         let rows = move |book: &Book| {
             let battles = book.battles.iter().zip(book.musters.iter());
-            let passes = filter.test(book);
+            let passes = named.test(book);
             let wanted =
                 battles.filter(|((number, place, score), _)| passes(*number, place, score));
             wanted.map(|(battle, rest)| BattleRow::of(book, battle, &rest)).collect::<Vec<_>>()
@@ -78,6 +79,17 @@ impl History {
             self.refuse_slips(filter)?;
         }
         Ok(battles)
+    }
+
+    /// The same filter, with each lord under the name that books are read with.
+    fn by_latest_names(&self, filter: &BattleFilter) -> Result<BattleFilter> {
+        let (mut filter, renamings) = (filter.clone(), self.renamings()?);
+        for lord in filter.lord.iter_mut().chain(&mut filter.viewer) {
+            if let Some(latest) = renamings.latest("lords", lord) {
+                *lord = latest.to_string();
+            }
+        }
+        Ok(filter)
     }
 
     /// Refuses a filter that no battle could pass. It takes a seek, so it is left until none has.

@@ -110,6 +110,7 @@ impl History {
         if by == Grouping::Time(Span::ZERO) {
             return Err(Error::Invalid("`every` must be longer than nothing, such as 1d".into()));
         }
+        let filter = &self.by_latest_names(filter)?;
         let mut wanted = vec![Section::Battles];
         wanted.extend((by == Grouping::Unit).then_some(Section::Musters));
         let (mut battles, mut groups) = (0, HashMap::<Group, BattleTotal>::new());

@@ -18,6 +18,23 @@ const BATTLES_TRIED: u64 = 200;
 impl History {
     /// What `condition` means here. It is one test if that reading names things that there have been.
     pub(in crate::history) fn formula(&self, condition: &Condition) -> Result<Formula> {
+        let (mut formula, renamings) = (self.reading_of(condition)?, self.renamings()?);
+        // Values are read with hindsight, so a name that is sought must be the latest too.
+        let anywhere = (!renamings.is_empty()).then(World::default);
+        for Test { path, operand, .. } in &mut formula.tests {
+            if let (Some(world), Operand::Value(sought, _)) = (&anywhere, &*operand)
+                && let Some(Vocabulary::Names(collections)) =
+                    world.view(world.time()).vocabulary(path)
+                && let Some(latest) =
+                    collections.iter().find_map(|it| renamings.latest(it, &spelled(sought)))
+            {
+                *operand = Operand::value(latest.as_str().into());
+            }
+        }
+        Ok(formula)
+    }
+
+    fn reading_of(&self, condition: &Condition) -> Result<Formula> {
         let Condition { formula, single, .. } = condition;
         if let Some(single) = single {
             let is_contested = |text: &String| text.contains([' ', '\t', '(', ')', '"', '\'']);

@@ -113,6 +113,7 @@ impl History {
         scenes: [&Scene; 2],
         options: &LedgerOptions,
     ) -> Result<Ledger> {
+        let scenes = [&scenes[0].with_hindsight()?, &scenes[1].with_hindsight()?];
         let ([from, to], world) = (scenes.map(Scene::point), scenes[1].world());
         if from.seq > to.seq || from.time > to.time {
             return Err(Error::Invalid(format!("a ledger cannot run from {from} back to {to}")));

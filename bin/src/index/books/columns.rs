@@ -63,6 +63,10 @@ impl<T: Clone + Eq + Hash> Dictionary<T> {
         })
     }
 
+    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.values.iter_mut()
+    }
+
     pub fn get(&self, number: u32) -> Option<&T> {
         self.values.get((number as usize).checked_sub(1)?)
     }

@@ -13,7 +13,7 @@ use std::io;
 use std::ops::RangeInclusive;
 
 use holdfast_world::books::{Entering, Holding};
-use holdfast_world::{Record, World};
+use holdfast_world::{Record, Renamings, World};
 use rayon::prelude::*;
 
 use self::battles::{Battles, Musters};
@@ -136,6 +136,15 @@ impl Book {
         }
         let mut world = World::default();
         shelf.into_iter().try_for_each(|shelved| write(&mut world, shelved))
+    }
+
+    /// Gives its lords and holders their latest names. It is then only good for reading.
+    pub fn rename(&mut self, renamings: &Renamings) {
+        if !renamings.is_empty() {
+            self.battles.lords.values_mut().for_each(|lord| renamings.update("lords", lord));
+            let holders = self.postings.iter_mut().flat_map(|it| it.holders.values_mut());
+            holders.for_each(|holder| holder.rename(renamings));
+        }
     }
 
     pub fn postings(&self, holding: Holding) -> &Postings {

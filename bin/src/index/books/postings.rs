@@ -24,7 +24,7 @@ columns! {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Postings {
-    holders: Dictionary<Holder>,
+    pub(super) holders: Dictionary<Holder>,
     words: Dictionary<Key>,
     rows: Rows,
     courses: Vec<Course>,

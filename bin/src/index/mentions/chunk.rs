@@ -44,6 +44,15 @@ impl Topic {
         Topic::hashed("/rules".bytes())
     }
 
+    /// A change to when the season ends, or to who wins it.
+    pub fn season() -> Topic {
+        Topic::hashed("/season".bytes())
+    }
+
+    pub fn renamings() -> Topic {
+        Topic::hashed("/renamings".bytes())
+    }
+
     pub fn battle(number: u64) -> Topic {
         Topic::hashed(format!("/{number}").bytes())
     }
@@ -95,9 +104,12 @@ impl Chunk {
             .for_each(|name| enter(Topic::named(name), ChangeKinds::ANY));
         record.battles().for_each(|battle| enter(Topic::battle(battle.number()), ChangeKinds::ANY));
         super::heard::topics(record, &mut enter);
-        if record.sets_rules() {
-            enter(Topic::rules(), ChangeKinds::ANY);
-        }
+        let topics = [
+            record.sets_rules().then(Topic::rules),
+            record.turns_the_season().then(Topic::season),
+            record.renames().then(Topic::renamings),
+        ];
+        topics.into_iter().flatten().for_each(|topic| enter(topic, ChangeKinds::ANY));
         self.last += 1;
     }
 }

@@ -12,7 +12,7 @@ mod writing;
 
 use std::sync::Arc;
 
-use holdfast_world::{World, WorldTime};
+use holdfast_world::{Renamings, World, WorldTime};
 
 pub(crate) use self::summary::{Bounds, ByMember, Member, Summary};
 pub(crate) use self::writing::write;
@@ -55,19 +55,21 @@ pub(crate) struct Stretch {
 }
 
 /// The stretches from record `after` to record `last` and on to `until`, in order. There is at least
-/// one, though it may have no records. With no `log`, none has a summary.
+/// one, though it may have no records. With no `log`, none has a summary. Summaries speak of
+/// what is in `renamings` under its latest name.
 pub(crate) fn stretches(
     log: Option<&impl Log>,
     snapshots: &[u64],
     (mut after, last): (u64, u64),
     until: WorldTime,
+    renamings: &Arc<Renamings>,
 ) -> Vec<Stretch> {
     let filed = log.map(stored::listed).unwrap_or_default();
     let mut stretches = Vec::new();
     while stretches.is_empty() || after < last {
         // With no records left, a file that ends here may still cover the time that is.
         let covers = |(from, to): &&(u64, u64)| *from <= after && (after < *to || *to == last);
-        let open = |range| Summary::open(log?, range);
+        let open = |range| Summary::open(log?, range, renamings.clone());
         let summary = filed.iter().rev().filter(covers).copied().find_map(open);
         let cuts = snapshots.iter().copied().chain(filed.iter().map(|(from, _)| *from));
         let next_cut = || cuts.filter(|cut| *cut > after).min().unwrap_or(last);

@@ -1,8 +1,8 @@
 //! What a stretch's file can say. Where it cannot tell, it gives nothing, and the stretch is replayed.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use holdfast_world::{LordId, Name, Path, World, WorldTime};
+use holdfast_world::{LordId, Name, Path, Renamings, World, WorldTime};
 use serde_json::Value;
 
 use super::stored::{
@@ -15,6 +15,8 @@ use crate::index::Log;
 pub(crate) struct Summary {
     stored: Stored,
     range: (u64, u64),
+    /// The file has the names of its own time.
+    renamings: Arc<Renamings>,
     rosters: [OnceLock<Option<Roster>>; COLLECTIONS.len()],
 }
 
@@ -53,8 +55,13 @@ impl Member<'_> {
 }
 
 impl Summary {
-    pub(super) fn open(log: &impl Log, range: (u64, u64)) -> Option<Summary> {
-        Some(Summary { stored: Stored::open(log, range)?, range, rosters: Default::default() })
+    pub(super) fn open(
+        log: &impl Log,
+        range: (u64, u64),
+        renamings: Arc<Renamings>,
+    ) -> Option<Summary> {
+        let stored = Stored::open(log, range)?;
+        Some(Summary { stored, range, renamings, rosters: Default::default() })
     }
 
     pub(super) fn last(&self) -> u64 {
@@ -86,9 +93,24 @@ impl Summary {
         let collection = COLLECTIONS.iter().position(|own| own.eq_ignore_ascii_case(top))?;
         let read = || self.stored.section(COLLECTIONS[collection]);
         let Roster { names, members } = self.rosters[collection].get_or_init(read).as_ref()?;
+        // A house's names are freed with it, so a name does not tell which house is meant.
+        if COLLECTIONS[collection] == "houses" && self.renamings.has_any("houses") {
+            return None;
+        }
+        let latest = |name: &str| self.renamings.latest(top, name).map(Name::as_str);
+        let wanted = latest(wanted).unwrap_or(wanted);
         let all = names.split('\n').zip(members).enumerate();
-        let all = all.map(|(place, (name, &membership))| Member { name, place, membership });
+        let all = all.map(|(place, (name, &membership))| Member {
+            name: latest(name).unwrap_or(name),
+            place,
+            membership,
+        });
         Some(all.filter(|member| wanted == "*" || Name::same(member.name, wanted)).collect())
+    }
+
+    /// Whether `word` may stand for something that the file has under another name.
+    fn is_renamed(&self, word: &str) -> bool {
+        self.renamings.holders_of(word).next().is_some()
     }
 
     /// Whether a record may have changed the value at `path`, which has no `*`, and whether time may.
@@ -140,6 +162,8 @@ impl Summary {
                 bounds.has_more |= range.has_more;
             }
         }
+        bounds.has_more |=
+            bounds.others.iter().filter_map(Value::as_str).any(|it| self.is_renamed(it));
         Some(bounds)
     }
 
@@ -209,7 +233,8 @@ impl Summary {
 
     /// The name of one of the sections about the key of `path`, if the file has that key.
     fn section(&self, path: &Path, kind: &str) -> Option<String> {
-        let [top, _, key, ..] = path.parts() else { return None };
+        let [top, _, key, below @ ..] = path.parts() else { return None };
+        below.iter().all(|part| !self.is_renamed(part)).then_some(())?;
         let (top, key) = (top.to_ascii_lowercase(), key.to_ascii_lowercase());
         let is_known = World::keys_of(&top).iter().flatten().any(|known| *known == key);
         let is_filed = is_known && self.stored.head.is_full || lists(&MAIN, &top, &key);

@@ -3,6 +3,7 @@
 //! They repeat, interleave, split and merge at the instants when things happen. Each property is
 //! checked on copies of the world, so a seed plays out the same whichever of them are asked for.
 
+mod absence;
 mod instant;
 mod realm;
 mod regrouping;
@@ -37,6 +38,8 @@ enum Probe {
     Secrecy { viewer: &'static str, hidden: Vec<Value>, asked: Vec<Value> },
     /// The kinds of timer to leave out, and how long to carry on for.
     Restating { dropped: Vec<&'static str>, span: Span },
+    /// A lord who goes on leave, and what everyone tries meanwhile.
+    Absence { lord: &'static str, tries: Vec<Value>, warning: Span },
 }
 
 impl Probe {
@@ -46,6 +49,7 @@ impl Probe {
             Probe::Regrouping(_) => Part::Regrouping,
             Probe::Secrecy { .. } => Part::Secrecy,
             Probe::Restating { .. } => Part::Restating,
+            Probe::Absence { .. } => Part::Absence,
         }
     }
 
@@ -58,6 +62,7 @@ impl Probe {
                 secrecy::check(table, viewer, hidden, asked)
             }
             Probe::Restating { dropped, span } => restating::check(table, dropped, *span),
+            Probe::Absence { lord, tries, warning } => absence::check(table, lord, tries, *warning),
         }
     }
 
@@ -65,7 +70,7 @@ impl Probe {
         match self {
             Probe::Instant(orders) | Probe::Secrecy { hidden: orders, .. } => orders,
             Probe::Regrouping(order) => std::slice::from_ref(order),
-            Probe::Restating { .. } => &[],
+            Probe::Restating { .. } | Probe::Absence { .. } => &[],
         }
     }
 }
@@ -117,6 +122,10 @@ impl Plot<'_> {
             }
             if round % 20 == 14 {
                 let probe = restating::draw(&table, &mut self.dice);
+                self.probe(&table, probe)?;
+            }
+            if round % 10 == 1 {
+                let probe = absence::draw(&table, &mut self.dice);
                 self.probe(&table, probe)?;
             }
             self.collude(&mut table)?;

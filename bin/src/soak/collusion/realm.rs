@@ -82,10 +82,15 @@ fn village(lord: &str, province: &str, troops: Value, dice: &mut Dice) -> Value 
     })
 }
 
-/// Half of all seeds have barren land and short months, so that small armies and garrisons starve.
+/// Half of all seeds have barren land and short months, so that small armies and garrisons starve,
+/// and leave so short that it comes and goes among the other tricks.
 fn lean(rules: &Ruleset, dice: &mut Dice) -> Ruleset {
     let baseline = Value::from_iter(TERRAINS.map(|terrain| (terrain, dice.between(1, 4))));
-    let lean = json!({ "supply": { "baseline": baseline }, "time": { "month": "50m" } });
+    let lean = json!({
+        "supply": { "baseline": baseline },
+        "time": { "month": "50m" },
+        "leave": { "notice": "40m", "least": "2h", "most": "4h", "between": "1h" },
+    });
     let merged = (dice.below(2) == 0).then(|| rules.merged(&lean).ok());
     merged.flatten().unwrap_or_else(|| rules.clone())
 }

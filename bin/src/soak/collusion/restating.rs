@@ -56,11 +56,12 @@ pub(super) fn check(table: &Table, dropped: &[&str], span: Span) -> Result<bool>
         [table.fork(), Table { game, records: Vec::new() }].map(|mut table| {
             table.wait_until(now + span);
             let mut seen = table.get(&[]);
-            // Battles are numbered afresh.
+            // Battles are numbered afresh, and no order has been given yet.
             for lord in
                 seen["lords"].as_object_mut().into_iter().flat_map(|lords| lords.values_mut())
             {
                 text::take(lord, "reports");
+                text::take(lord, "last_order");
             }
             seen
         });

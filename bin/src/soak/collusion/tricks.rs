@@ -31,7 +31,7 @@ impl<'a> Tricks<'a> {
     /// The same, whether or not it would be accepted.
     pub fn blindly(&mut self, lord: &'static str) -> Option<Vec<Value>> {
         self.lord = lord;
-        let orders = match self.dice.below(22) {
+        let orders = match self.dice.below(23) {
             0..=1 => vec![self.muster()?],
             2..=3 => vec![self.reinforce()?],
             4..=8 => vec![self.redirect()?],
@@ -40,6 +40,8 @@ impl<'a> Tricks<'a> {
             13..=16 => vec![self.order_an_army()?],
             17..=18 => self.change_sides(),
             19 => self.sham_match(),
+            20 if self.dice.below(3) == 0 => vec![json!({ "command": "take_leave", "for": "3h" })],
+            20 => vec![json!({ "command": "end_leave" })],
             _ => self.at_home()?,
         };
         let signed = orders.into_iter().map(|order| with(json!({ "by": lord }), order));

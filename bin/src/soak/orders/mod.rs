@@ -48,6 +48,9 @@ impl Orders {
     }
 
     fn fresh(&mut self, world: &World, now: WorldTime, dice: &mut Dice) -> Value {
+        if world.is_over() && dice.below(2) == 0 {
+            return json!({ "command": "extend_season", "for": dice.between(1000, 200_000_000) });
+        }
         let is_stirring = dice.below(3) == 0;
         let commands =
             Command::all().iter().filter(|c| !is_stirring || STIRRING.contains(&c.name()));

@@ -8,6 +8,7 @@ mod live;
 mod oracle;
 mod page;
 mod questions;
+mod renaming;
 mod verify;
 
 use serde_json::Value;

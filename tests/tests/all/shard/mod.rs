@@ -8,6 +8,7 @@ mod handle;
 pub mod process;
 mod rig;
 mod sealing;
+mod seasons;
 mod sending;
 mod transfer;
 mod wedging;
