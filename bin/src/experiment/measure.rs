@@ -3,9 +3,8 @@
 use std::str::FromStr;
 
 use holdfast_battle::nearest;
-use holdfast_world::battles::Battle;
 use holdfast_world::text::quoted;
-use holdfast_world::{Name, Path, PathError, View, World, WorldTime};
+use holdfast_world::{Name, Path, PathError, Reported, View, World, WorldTime};
 use serde_json::Value;
 
 use crate::history::brief;
@@ -99,12 +98,13 @@ impl Measure {
     }
 
     /// What one battle of `world` adds, if it [is of battles](Measure::is_of_battles).
-    pub(super) fn read_battle(&self, world: &World, battle: &Battle) -> Reading {
+    pub(super) fn read_battle(&self, world: &World, reported: &Reported) -> Reading {
         let below = self.path.parts().get(2..).unwrap_or_default();
         if below.is_empty() {
             return Ok(1.0);
         }
-        let (fetch, number) = (|_| Some(battle.clone()), battle.number().to_string());
+        let battle = &reported.battle;
+        let (fetch, number) = (|_| Some(reported.clone()), battle.number().to_string());
         let view = world.view(battle.time()).with_battles(&fetch);
         self.seen(view, &in_place("battles", &number, below))
     }

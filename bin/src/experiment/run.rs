@@ -158,10 +158,10 @@ impl<'a> Player<'a> {
     fn take_records(&mut self) -> Result<()> {
         let Table { game, log } = &mut self.table;
         self.bots.hear(log);
-        for battle in log.iter().flat_map(Record::battles) {
+        for battle in log.iter().flat_map(Record::reports) {
             let sums = self.measures.iter().zip(&mut self.of_battles);
             for (measure, so_far) in sums.filter(|(measure, _)| measure.is_of_battles()) {
-                let added = measure.read_battle(game.world(), battle);
+                let added = measure.read_battle(game.world(), &battle);
                 *so_far = Some(sum(so_far.take().into_iter().chain([added])));
             }
         }

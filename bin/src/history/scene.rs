@@ -149,8 +149,7 @@ impl Scene {
             1..=self.world.seq(),
         ) {
             let record = self.history.record(seq?)?;
-            let reported = record.battles().filter_map(|it| record.reported(it.number()));
-            battles.extend(reported.map(|it| (it.battle.number(), it)));
+            battles.extend(record.reports().map(|it| (it.battle.number(), it)));
         }
         Ok(read(self.world.view(self.time).with_battles(&|number| battles.get(&number).cloned()))?)
     }

@@ -10,9 +10,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use holdfast_world::battles::Battle;
 use holdfast_world::{
-    LordId, Name, Order, Path, Record, Refusal, Reply, Span, View, World, WorldTime,
+    LordId, Name, Order, Path, Record, Refusal, Reply, Reported, Span, View, World, WorldTime,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -113,7 +112,7 @@ struct Bot {
     program: Program,
     wakes: WorldTime,
     /// Newest first.
-    battles: VecDeque<Battle>,
+    battles: VecDeque<Reported>,
     conduct: Conduct,
 }
 
@@ -160,10 +159,10 @@ impl OutsideBots {
     /// Keeps the battles in `records` for those who fought them.
     pub fn hear(&mut self, records: &[Record]) {
         for bot in &mut self.0 {
-            let battles = records.iter().flat_map(Record::battles);
-            for battle in battles.filter(|battle| battle.involves(bot.lord)) {
+            let battles = records.iter().flat_map(Record::reports);
+            for reported in battles.filter(|it| it.battle.involves(bot.lord)) {
                 bot.battles.truncate(BATTLES_KEPT - 1);
-                bot.battles.push_front(battle.clone());
+                bot.battles.push_front(reported);
             }
         }
     }
@@ -242,8 +241,8 @@ impl Bot {
 
     fn get(&self, stage: &impl Stage, path: &str) -> Value {
         let battles = |number| {
-            let mut known = stage.unheard().iter().flat_map(Record::battles).chain(&self.battles);
-            known.find(|battle| battle.number() == number).cloned()
+            let kept = || self.battles.iter().find(|it| it.battle.number() == number).cloned();
+            crate::scenario::battle_in(stage.unheard(), number).or_else(kept)
         };
         let view = stage.world().view(stage.now()).seen_by(Some(self.lord)).with_battles(&battles);
         match path.parse::<Path>().and_then(|path| view.get(&path)) {

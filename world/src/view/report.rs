@@ -18,6 +18,12 @@ pub struct Reported {
 }
 
 impl Record {
+    /// Each of its battles, with what came of it.
+    #[doc(hidden)]
+    pub fn reports(&self) -> impl Iterator<Item = Reported> {
+        self.battles().filter_map(|battle| self.reported(battle.number))
+    }
+
     /// Battle `number`, if it was fought in this record. Where there were several, news goes with
     /// the battle before it, or else with the first.
     #[doc(hidden)]

@@ -63,9 +63,7 @@ impl Realm {
     }
 
     fn counsel(&self, lord: &str, battles_after: u64) -> Value {
-        let battle = |number| {
-            self.log.iter().flat_map(Record::battles).find(|it| it.number() == number).cloned()
-        };
+        let battle = |number| self.log.iter().find_map(|record| record.reported(number));
         let world = self.game.world();
         let view = world.view(self.game.now()).with_battles(&battle);
         json!(view.counsel(world.lord_named(lord).unwrap(), battles_after))

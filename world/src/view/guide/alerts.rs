@@ -68,7 +68,7 @@ pub(super) fn of(view: &View, id: LordId, battles_after: u64) -> Vec<Alert> {
         Alert::new(Kind::Invitation, view.whereabouts(house), "", "Invitation".into(), text)
     }));
     alerts.sort_by_key(|alert| (alert.kind, alert.time.is_none(), alert.time));
-    alerts.extend(unread.filter_map(|number| Some(fought(id, &(view.battles)(*number)?))));
+    alerts.extend(unread.filter_map(|number| Some(fought(id, &(view.battles)(*number)?.battle))));
     alerts.sort_by_key(|alert| alert.kind);
     alerts
 }

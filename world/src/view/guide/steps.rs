@@ -41,7 +41,8 @@ pub(super) fn of(view: &View, id: LordId) -> Vec<Step> {
     if lord.reports.len() >= SEASONED {
         return Vec::new();
     }
-    let mut battles = lord.reports.iter().rev().filter_map(|number| (view.battles)(*number));
+    let mut battles =
+        lord.reports.iter().rev().filter_map(|number| Some((view.battles)(*number)?.battle));
     let is_own_raid = |it: &Battle| &*it.occasion == "raid" && it.attacker.lord() == Some(id);
     match battles.find(is_own_raid) {
         Some(raid) if lord.reports.front() == Some(&raid.number) => vec![look_back(&raid)],
