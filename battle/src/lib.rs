@@ -20,6 +20,7 @@ pub mod skirmish;
 mod dice;
 mod error;
 mod fixed;
+mod improvement;
 mod key;
 mod recorder;
 mod side;
@@ -33,6 +34,7 @@ pub use self::{
     error::nearest,
     error::within,
     fixed::Fixed,
+    improvement::Improvement,
     key::Key,
     recorder::{Recorder, Silent},
 };

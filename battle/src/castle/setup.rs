@@ -119,7 +119,7 @@ impl Setup {
         let plan = Plan::new(rules, self.size, &self.pieces)?;
         for side in [Side::Defender, Side::Attacker] {
             let (bonuses, troops) = (self.bonuses(side), self.troops(side));
-            bonuses.check().map_err(|invalid| invalid.under("bonuses").under(side))?;
+            bonuses.check(rules).map_err(|invalid| invalid.under("bonuses").under(side))?;
             check_troops(rules, self.size, troops).map_err(|invalid| invalid.under(side))?;
         }
         Ok(plan)

@@ -61,9 +61,13 @@ impl Rules {
             return Ok(());
         }
         let what = format!("{unit} promotion");
-        check_names("promotions", &what, &company.promotions, || self.promotions(unit))?;
+        check_names("promotions", &what, &company.promotions, || {
+            self.promotions(unit).chain(self.topics(unit))
+        })?;
         let level = self.level(company.xp);
-        check_earned(&company.promotions, level.name, level.rank)
+        let mut earned = company.promotions.clone();
+        earned.retain(|name| self.research(name, unit).is_none());
+        check_earned(&earned, level.name, level.rank)
     }
 
     /// How an army would be drawn up for battle.
@@ -186,8 +190,10 @@ impl<'a> Troop<'a> {
         for (name, all, only) in shared {
             bonuses.extend([(name, all), (name, only.of(unit.class))]);
         }
-        bonuses
-            .extend(company.promotions.iter().map(|name| (name, &tuning.promotions[name].bonus)));
+        for name in &company.promotions {
+            let researched = rules.research(name, &company.unit);
+            bonuses.push((name, researched.unwrap_or_else(|| &tuning.promotions[name].bonus)));
+        }
 
         let total = |part: fn(&Bonus) -> i32| bonuses.iter().map(|(_, it)| part(it)).sum::<i32>();
         let worn = tuning.armours[&unit.armour] + if unit.shield { tuning.shield } else { 0 };

@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::bonus::Bonus;
 use super::tuning::Regiment;
 use super::{Class, Tuning, Unit};
-use crate::{Invalid, Key};
+use crate::{Improvement, Invalid, Key};
 
 /// The field rules, checked and ready to fight with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rules {
     pub(super) tuning: Tuning,
     pub(super) units: BTreeMap<Key, Unit>,
+    /// What each topic of research gives each unit that it improves.
+    research: BTreeMap<Key, BTreeMap<Key, Bonus>>,
 }
 
 /// The level that a company has reached.
@@ -51,7 +54,32 @@ impl Rules {
             let checked = tuning.check_unit(unit);
             checked.map_err(|fault| fault.under(format_args!("units.{name}.field")))?;
         }
-        Ok(Rules { tuning, units })
+        Ok(Rules { tuning, units, research: BTreeMap::new() })
+    }
+
+    /// Lets companies of `unit` list `topic` among their promotions, where it takes no room.
+    pub fn add_research(
+        &mut self,
+        topic: &Key,
+        unit: &Key,
+        Improvement { attack, defence }: Improvement,
+    ) {
+        let bonus = Bonus { attack, defence, ..Bonus::default() };
+        self.research.entry(topic.clone()).or_default().insert(unit.clone(), bonus);
+    }
+
+    /// Whether some unit can be promoted to `name`.
+    pub fn has_promotion(&self, name: &Key) -> bool {
+        self.tuning.promotions.contains_key(name)
+    }
+
+    pub(super) fn research(&self, topic: &Key, unit: &Key) -> Option<&Bonus> {
+        self.research.get(topic)?.get(unit)
+    }
+
+    /// The topics of research that improve `unit`.
+    pub fn topics<'a>(&'a self, unit: &'a Key) -> impl Iterator<Item = &'a Key> {
+        self.research.keys().filter(move |topic| self.research(topic, unit).is_some())
     }
 
     /// A unit's stat block, if it fights in the field.

@@ -69,7 +69,7 @@ pub struct Company {
     /// Points of morale lost before the battle.
     #[serde(default)]
     pub morale_lost: u32,
-    /// Its promotions: at most one for each level above the first.
+    /// Its promotions, at most one for each level above the first, and the research that improves it.
     #[serde(default)]
     pub promotions: Vec<Key>,
     /// How many such companies stand here, one after another.

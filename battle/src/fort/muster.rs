@@ -6,7 +6,7 @@ use super::fighter::Fighter;
 use super::rules::{GREATEST, MOST, share, toughness};
 use super::tactics::Group;
 use super::{Army, Body, Condition, Fort, Rules, Setup, Stats};
-use crate::{Fixed, Invalid, Key, Side, within};
+use crate::{Fixed, Improvement, Invalid, Key, Side, within};
 
 /// Everyone in a battle: the attackers, the defenders in the open, then the garrison.
 #[derive(Default)]
@@ -186,6 +186,19 @@ impl Rules {
             morale: stated.morale + upgrades.morale,
             ..stated
         })
+    }
+
+    /// `body` with its Strength and Toughness raised, before its upgrades.
+    pub fn improved(&self, body: Body, by: Improvement) -> Body {
+        let plain = self.stats(&Body { upgrades: Default::default(), ..body.clone() });
+        let Some(plain) = plain.ok().filter(|_| by != Improvement::default()) else { return body };
+        let raised = |stat: Fixed, share: Fixed| {
+            let millionths = (Fixed::ONE + share).floor_of(stat.millionths() as u64);
+            Some(Fixed::from_millionths(millionths.min(GREATEST.millionths() as u64) as i64))
+        };
+        let (strength, toughness) =
+            (raised(plain.strength, by.attack), raised(plain.toughness, by.defence));
+        Body { strength, toughness, ..body }
     }
 
     /// The stats of `fort` and its artillery, without its garrison.

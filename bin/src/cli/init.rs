@@ -18,7 +18,8 @@ const DEFAULT_LORDS: u32 = 20;
 #[command(after_help = "\
 Examples:
   holdfast init my-world --seed 7 --lords 50
-  holdfast init my-raid --from tests/cases/world/pillage.toml")]
+  holdfast init my-raid --from tests/cases/world/pillage.toml
+  holdfast init my-isle --from docs/examples/isle.toml --lords 4")]
 pub(super) struct Args {
     /// A folder that is new or empty
     dir: PathBuf,
@@ -26,10 +27,10 @@ pub(super) struct Args {
     /// scenario's]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How many bot lords there are
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_LORDS, conflicts_with = "from")]
+    /// How many bot lords are seated [default: 20, or the scenario's `bots`]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_LORDS as i64))]
-    lords: u32,
+    lords: Option<u32>,
     /// Rules to merge over the defaults of their edition, and over the scenario's [default: the
     /// latest edition]
     #[arg(long, value_name = "FILE")]
@@ -43,11 +44,17 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     let changes = RuleFiles::given(args.rules.as_deref())?;
     let (records, now) = match &args.from {
         Some(path) => {
-            let played = Scenario::read(files::read(path)?, path, &changes)?.play(args.seed)?;
+            let scenario = Scenario::read(files::read(path)?, path, &changes)?;
+            let played =
+                args.lords.into_iter().fold(scenario, Scenario::seating).play(args.seed)?;
             played.problems.iter().for_each(|problem| note(format!("warning: {problem}")));
             (played.records, played.now)
         }
-        None => generate(args.seed, rules_of(args.rules.as_deref(), &changes)?, args.lords)?,
+        None => generate(
+            args.seed,
+            rules_of(args.rules.as_deref(), &changes)?,
+            args.lords.unwrap_or(DEFAULT_LORDS),
+        )?,
     };
     let mut new = NewWorld::begin(&args.dir)?;
     new.add(&records)?;

@@ -49,14 +49,22 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     if args.check {
         return out.result(&json!({"ok": true}), || "The rules can be used.".to_owned());
     }
-    let mut part = rules.to_json();
-    if let Some(key) = &args.only {
-        part = only(&part, &key.split(['.', '/']).collect::<Vec<_>>())?;
+    let defaults = Ruleset::of_edition(rules.edition())?;
+    let (mut part, mut removed) = (rules.to_json(), rules.lacking(&defaults));
+    if let Some(key) = args.only.as_ref().map(|key| key.replace('/', ".")) {
+        removed.retain(|gone| text::is_within(gone, &key) || text::is_within(&key, gone));
+        part = match only(&part, &key.split('.').collect::<Vec<_>>()) {
+            Err(_) if !removed.is_empty() => json!({}),
+            part => part?,
+        };
     }
     if args.changed {
-        part = text::changes(&Ruleset::of_edition(rules.edition())?.to_json(), &part);
+        part = text::changes(&defaults.to_json(), &part);
     }
     let mut shown = json!({ "edition": rules.edition() });
+    if !removed.is_empty() {
+        shown["remove"] = removed.into();
+    }
     text::merge(&mut shown, part);
     let is_default = args.files.is_empty() && args.only.is_none() && !args.changed;
     out.result(

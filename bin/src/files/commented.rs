@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use holdfast_world::{Ruleset, text};
+use holdfast_world::Ruleset;
 use serde_json::{Map, Value};
 use toml::de::{DeTable, DeValue};
 
@@ -12,9 +12,13 @@ use super::writing::inline;
 pub(crate) fn commented(rules: &Ruleset) -> String {
     let first = Ruleset::default_text();
     let written = DeTable::parse(&first).expect("the default rules are TOML");
-    let changes = text::changes(&Ruleset::default().to_json(), &rules.to_json());
     let mut edits = Vec::new();
-    let added = place(written.get_ref(), &changes, &mut edits);
+    let added = place(
+        &first,
+        written.get_ref(),
+        [&Ruleset::default().to_json(), &rules.to_json()],
+        &mut edits,
+    );
     edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
     let mut text = first.clone();
     edits.into_iter().for_each(|(span, value)| text.replace_range(span, &value));
@@ -25,21 +29,23 @@ pub(crate) fn commented(rules: &Ruleset) -> String {
     text
 }
 
-/// Finds where each of `changes` stands in `table`, and returns those that stand nowhere.
+/// Finds where each value of `rules` that is not what it `was` stands in `table`, and returns those
+/// that stand nowhere. A table in braces is written again whole, since it may lose or gain keys.
 fn place(
+    text: &str,
     table: &DeTable,
-    changes: &Value,
+    [was, rules]: [&Value; 2],
     edits: &mut Vec<(Range<usize>, String)>,
 ) -> Map<String, Value> {
     let mut added = Map::new();
-    for (key, change) in changes.as_object().into_iter().flatten() {
+    for (key, value) in rules.as_object().into_iter().flatten().filter(|(k, v)| was[*k] != **v) {
         match table.get(key.as_str()).map(|value| (value.get_ref(), value.span())) {
-            Some((DeValue::Table(inner), _)) => {
-                let rest = place(inner, change, edits);
+            Some((DeValue::Table(inner), span)) if !text[span.clone()].starts_with('{') => {
+                let rest = place(text, inner, [&was[key], value], edits);
                 added.extend((!rest.is_empty()).then(|| (key.clone(), rest.into())));
             }
-            Some((_, span)) => edits.push((span, inline(change))),
-            None => drop(added.insert(key.clone(), change.clone())),
+            Some((_, span)) => edits.push((span, inline(value))),
+            None => drop(added.insert(key.clone(), value.clone())),
         }
     }
     added

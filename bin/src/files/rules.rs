@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use holdfast_battle::Invalid;
-use holdfast_world::Ruleset;
 use holdfast_world::text::{self, Document, FileError};
-use serde_json::{Value, json};
+use holdfast_world::{Misfit, Ruleset};
+use serde_json::Value;
 
 /// The most files that one ruleset may be merged from.
 const MAX_RULE_FILES: usize = 64;
@@ -56,15 +56,6 @@ impl RuleFiles {
         self
     }
 
-    /// All the changes as one table.
-    pub(crate) fn overlay(&self) -> Value {
-        let mut overlay = json!({});
-        for layer in &self.layers {
-            text::merge(&mut overlay, layer.changes.clone());
-        }
-        overlay
-    }
-
     /// Whether any of the files says which edition it is written for.
     pub(crate) fn names_an_edition(&self) -> bool {
         self.layers.iter().any(|layer| text::get(&layer.changes, "edition").is_some())
@@ -75,7 +66,32 @@ impl RuleFiles {
         if self.layers.is_empty() {
             return Ok(base.clone());
         }
-        base.merged(&self.overlay()).map_err(|invalid| self.locate(invalid))
+        let overlays: Vec<&Value> = self.layers.iter().map(|layer| &layer.changes).collect();
+        base.merged_in_turn(&overlays).map_err(|Misfit { overlay, invalid, references }| {
+            let mut error = match overlay {
+                Some(place) => self.layers[place].locate(invalid),
+                None => self.locate(invalid),
+            };
+            let lines: String = references.iter().map(|key| self.line_for(key, base)).collect();
+            if !lines.is_empty() {
+                error.message += &format!(":{lines}");
+            }
+            error
+        })
+    }
+
+    /// Says where `key` is written: in the last file that has it, or else in `base`.
+    fn line_for(&self, key: &str, base: &Ruleset) -> String {
+        match self.layers.iter().rfind(|layer| text::find(&layer.changes, key).is_some()) {
+            Some(layer) => {
+                let FileError { file, line, key, .. } = layer.locate(Invalid::new(key, ""));
+                format!("\n  {file}:{}: {key}", line.unwrap_or(1))
+            }
+            None if text::find(&base.changes(), key).is_some() => {
+                format!("\n  the world's rules: {key}")
+            }
+            None => format!("\n  the default rules: {key}"),
+        }
     }
 
     /// Blames the file that spells out most of the faulty key, and of those the last merged.

@@ -140,6 +140,7 @@ fn reaches_battles(path: &str) -> bool {
     let is_engine = |key: &str| Engine::ALL.iter().any(|engine| engine.to_string() == key);
     match path.split('/').collect::<Vec<_>>()[..] {
         ["units", _, key, ..] => is_engine(key),
+        ["units", _] => true,
         ["pieces" | "layouts", ..] | ["forts", "other_units", ..] => true,
         [table, ..] => is_engine(table),
         [] => false,

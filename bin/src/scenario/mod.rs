@@ -63,6 +63,13 @@ impl Scenario {
         Ok(Scenario { document, seed, rules, world, steps })
     }
 
+    /// The same scenario, with `count` bots seated on its map in place of the file's `bots`.
+    pub(crate) fn seating(mut self, count: u32) -> Scenario {
+        text::take(&mut self.world, "bots");
+        self.world["bots"] = count.into();
+        self
+    }
+
     /// The file's `seed`, or 1.
     pub fn seed(&self) -> u64 {
         self.seed

@@ -19,7 +19,8 @@ pub(super) fn found(draft: &mut Draft, lords: u32) -> Result<(), Invalid> {
         Ok(())
     })?;
     draft.stage(|d| {
-        for plan in &made.sites {
+        let rules = d.rules;
+        for plan in made.sites.iter().filter(|plan| rules.sites.contains_key(&plan.kind)) {
             sites::appear(d, &plan.name, &plan.kind, plan.province, Given::default());
         }
         if lords > 0 {
@@ -32,7 +33,7 @@ pub(super) fn found(draft: &mut Draft, lords: u32) -> Result<(), Invalid> {
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
     let Timer::SeatBot { number, of } = *timer;
     let name = d.world.free_name(Space::Lords, &lord_name(d.seed, number));
-    if lords::welcome(d, &name, true).is_ok() && number + 1 < of {
+    if lords::welcome(d, &name, true, None).is_ok() && number + 1 < of {
         d.then(Timer::SeatBot { number: number + 1, of });
     }
 }

@@ -119,3 +119,8 @@ pub(crate) fn is_empty_land(world: &World, id: ProvinceId) -> bool {
 pub(crate) fn empty_land(world: &World) -> impl Iterator<Item = ProvinceId> {
     world.provinces.keys().filter(|id| is_empty_land(world, *id))
 }
+
+/// The empty land that nobody holds.
+pub(crate) fn free_land(world: &World) -> impl Iterator<Item = ProvinceId> {
+    empty_land(world).filter(|id| world.provinces[*id].owner.is_none())
+}

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::units::Unit;
 use super::{
-    Ruleset, bots, economy, forts, goods, masonry, raids, realm, season, sites, villages, war,
+    Ruleset, bots, economy, forts, goods, masonry, raids, realm, research, season, sites, villages, war,
     weather,
 };
 use crate::map::{GeneratorRules, MovementRules};
@@ -48,7 +48,11 @@ macro_rules! tables {
                         table(&json, "pieces")?,
                         table(&json, "layouts")?,
                     )?,
-                    field: field::Rules::new(table(&json, "field")?, blocks(&units, |u| &u.field))?,
+                    field: research::in_the_field(
+                        field::Rules::new(table(&json, "field")?, blocks(&units, |u| &u.field))?,
+                        &table(&json, "research")?,
+                        &units,
+                    ),
                     fort: fort::Rules::new(table(&json, "fort")?, fort_blocks(&json, &units)?)?,
                     skirmish: skirmish::Rules::new(table(&json, "skirmish")?)?,
                     $($table: table(&json, stringify!($table))?,)*
@@ -61,6 +65,10 @@ macro_rules! tables {
 
         impl Ruleset {
             pub(super) fn check(&self) -> Result<(), Invalid> {
+                if self.castle.layout(&masonry::BARE_KEEP).is_none() {
+                    let message = "a village with no castle of its own has this: it cannot be removed";
+                    return Err(Invalid::new("layouts.bare_keep", message));
+                }
                 self.movement.check()?;
                 self.generator.check()?;
                 skirmish::Match::new(&self.skirmish, &Default::default(), 0)?;
@@ -82,7 +90,7 @@ tables! {
     upkeep: villages::UpkeepRules,
     market: economy::MarketRules,
     carts: economy::CartRules,
-    research: economy::Topics,
+    research: research::Topics,
     cards: economy::Cards,
     masonry: masonry::MasonryRules,
     start: villages::StartRules,

@@ -1,11 +1,10 @@
-//! The `[market]`, `[carts]`, `[research]` and `[cards]` tables.
+//! The `[market]`, `[carts]` and `[cards]` tables.
 
 use std::collections::BTreeMap;
 
 use holdfast_battle::castle::Bonuses;
 
 use super::catalogue::{Catalogue, Entry};
-use super::price::Price;
 use super::{GOLD, Ruleset};
 use crate::base::MOST;
 use crate::prelude::*;
@@ -28,7 +27,7 @@ impl Entry for Card {
     fn check(&self, _: &Key, rules: &Ruleset) -> Result<(), Invalid> {
         rules.check_goods("cost", &self.cost)?;
         within("lasts", self.lasts, Span::SECOND..=Span::LONGEST)?;
-        check_bonuses(&self.bonuses)
+        self.bonuses.check(&rules.castle).map_err(|fault| fault.under("bonuses"))
     }
 }
 
@@ -54,35 +53,6 @@ pub(crate) struct MarketRules {
     sells_for: Fixed,
     /// The class of goods that `recruit` buys when the stores lack them, market or no market.
     pub bought_for_recruits: Key,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Topic {
-    pub study: Price,
-    #[serde(default)]
-    pub bonuses: Bonuses,
-}
-
-/// The `[research]` table.
-pub(crate) type Topics = Catalogue<Topic>;
-
-impl Entry for Topic {
-    const WHAT: &str = "research";
-
-    fn check(&self, name: &Key, rules: &Ruleset) -> Result<(), Invalid> {
-        if rules.buildings.contains_key(name) {
-            return Err(Invalid::new("", "a building has that name: choose another"));
-        }
-        self.study.check(rules).map_err(|fault| fault.under("study"))?;
-        check_bonuses(&self.bonuses)
-    }
-}
-
-fn check_bonuses(bonuses: &Bonuses) -> Result<(), Invalid> {
-    let mut each = bonuses.iter();
-    let checked = each.try_for_each(|(bonus, value)| Bonuses::default().set(bonus.name(), value));
-    checked.map_err(|fault| fault.under("bonuses"))
 }
 
 impl CartRules {

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use holdfast_battle::{castle, field, fort, skirmish};
 
-use super::Ruleset;
+use super::book::Book;
+use super::{Ruleset, overlay};
 use crate::prelude::*;
 use crate::{map, text};
 
@@ -44,8 +45,13 @@ impl Ruleset {
         let read = || {
             let parse = |text: &str| toml::from_str(text).expect("the default rules are TOML");
             let mut json: Value = parse(&Ruleset::default_text());
-            LATER[..place].iter().for_each(|changes| text::merge(&mut json, parse(changes)));
-            Ruleset::from_whole(json).expect("the default rules pass their own checks")
+            for changes in &LATER[..place] {
+                let laid = overlay::lay(&mut json, &parse(changes), &Value::Null);
+                laid.expect("an edition fits the one before");
+            }
+            let text = json.to_string();
+            let rules = Book::read(json, text).and_then(Ruleset::checked);
+            rules.expect("the default rules pass their own checks")
         };
         Ok(READ[place].get_or_init(read).clone())
     }
@@ -70,7 +76,7 @@ impl Ruleset {
     pub fn changes(&self) -> Value {
         let defaults = Ruleset::of_edition(self.edition).expect("a ruleset's edition is checked");
         let mut changes = json!({ "edition": self.edition });
-        text::merge(&mut changes, text::changes(&defaults.json, &self.json));
+        text::merge(&mut changes, overlay::between(&defaults.json, &self.json));
         changes
     }
 
@@ -78,29 +84,29 @@ impl Ruleset {
     #[doc(hidden)]
     pub fn changes_from(&self, old: &Ruleset) -> Result<Value, Invalid> {
         if old.edition == self.edition {
-            return Ok(text::changes(&old.json, &self.json));
+            return Ok(overlay::between(&old.json, &self.json));
         }
         let mut changes = json!({ "edition": self.edition });
-        let moved_on = old.in_edition_of(&changes)?;
-        text::merge(&mut changes, text::changes(&moved_on, &self.json));
+        let moved_on = old.moved_on_to(&Ruleset::of_edition(self.edition)?)?;
+        text::merge(&mut changes, overlay::between(&moved_on, &self.json));
         Ok(changes)
     }
 
-    /// The keys of these rules, moved on to the edition that `overlay` names, if it names one.
-    pub(super) fn in_edition_of(&self, overlay: &Value) -> Result<Value, Invalid> {
-        let edition = edition_in(overlay)?.unwrap_or(self.edition);
-        if edition == self.edition {
+    /// The keys of these rules, moved on to the edition that has these `defaults`.
+    pub(super) fn moved_on_to(&self, defaults: &Ruleset) -> Result<Value, Invalid> {
+        if defaults.edition == self.edition {
             return Ok(self.to_json());
         }
-        let mut json = Ruleset::of_edition(edition)?.to_json();
-        if edition < self.edition {
+        if defaults.edition < self.edition {
             let message = format!(
                 "the rules are of edition {} and cannot go back: leave this out, and give the numbers to change",
                 self.edition
             );
             return Err(Invalid::new("edition", message));
         }
-        text::merge(&mut json, self.changes());
+        let (mut json, mut own) = (defaults.to_json(), self.changes());
+        text::take(&mut own, "edition");
+        overlay::lay_settled(&mut json, own)?;
         Ok(json)
     }
 }

@@ -31,6 +31,9 @@ impl std::ops::Deref for Goods {
 
 impl Goods {
     pub fn check(&self, _: &Ruleset) -> Result<(), Invalid> {
+        if !self.contains_key(&GOLD) {
+            return Err(Invalid::new("gold", "every game has gold: it cannot be removed"));
+        }
         within("(kinds)", self.len(), 1..=1000)
     }
 }

@@ -6,6 +6,9 @@ use super::Ruleset;
 use super::price::Price;
 use crate::prelude::*;
 
+/// The layout of a village for which nothing else is said.
+pub(crate) const BARE_KEEP: Key = Key::known("bare_keep");
+
 /// The `[masonry]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -8,10 +8,13 @@ mod edition;
 mod forts;
 mod goods;
 mod masonry;
+mod overlay;
 mod price;
 mod raids;
 mod realm;
 mod season;
+mod references;
+mod research;
 mod sites;
 mod units;
 mod villages;
@@ -29,8 +32,11 @@ use self::book::Book;
 pub(crate) use self::bots::StewardRules;
 pub(crate) use self::forts::FortPrice;
 pub(crate) use self::goods::GOLD;
+pub(crate) use self::masonry::BARE_KEEP;
 pub(crate) use self::price::Price;
 pub(crate) use self::raids::{SiegeRules, Spoils};
+pub use self::references::Misfit;
+pub(crate) use self::research::Topic;
 
 pub(crate) use self::season::{Contenders, Goal, SeasonRules, Victory};
 pub(crate) use self::sites::{Bounds, SiteKind};
@@ -46,7 +52,7 @@ static LAST_DECODED: Mutex<Option<Ruleset>> = Mutex::new(None);
 /// A whole, checked ruleset. A clone takes constant time.
 ///
 /// It is stored as JSON text. A key that the text lacks, because a later release added it, takes
-/// the value that it has in the text's own edition.
+/// the value that it has in the text's own edition, unless the text's `remove` lists it.
 #[derive(Clone)]
 pub struct Ruleset(Arc<Book>);
 
@@ -56,29 +62,57 @@ impl Ruleset {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// These rules with `overlay` merged over them, key by key. If it names a later `edition`, they
-    /// first move on to that one, keeping all in which they differ from their own.
+    /// These rules with `overlay` merged over them, key by key, as its `remove`, `replace` and
+    /// `like` keys direct. If it names a later `edition`, they first move on to that one, keeping
+    /// all in which they differ from their own.
     pub fn merged(&self, overlay: &Value) -> Result<Ruleset, Invalid> {
         match overlay {
             Value::Null => Ok(self.clone()),
             Value::Object(table) if table.is_empty() => Ok(self.clone()),
-            Value::Object(_) => {
-                let mut json = self.in_edition_of(overlay)?;
-                text::merge(&mut json, overlay.clone());
-                Ruleset::from_whole(json)
-            }
+            Value::Object(_) => Ok(self.merged_in_turn(&[overlay])?),
             _ => Err(Invalid::new("", "rules are a table of keys and values")),
         }
+    }
+
+    /// These rules with each of several tables merged over them. Only the last `edition` counts,
+    /// and only the end is checked, so one table may mend what another leaves broken.
+    #[doc(hidden)]
+    pub fn merged_in_turn(&self, overlays: &[&Value]) -> Result<Ruleset, Misfit> {
+        let last = overlays.iter().rfind(|overlay| text::get(overlay, "edition").is_some());
+        let edition = last.map_or(Ok(None), |overlay| edition::edition_in(overlay))?;
+        let defaults = Ruleset::of_edition(edition.unwrap_or(self.edition))?;
+        let (mut json, mut cuts) = (self.moved_on_to(&defaults)?, Vec::new());
+        for (place, changes) in overlays.iter().enumerate() {
+            let made = overlay::lay(&mut json, changes, &defaults.json);
+            let made = made.map_err(|fault| Misfit { overlay: Some(place), ..fault.into() })?;
+            cuts.extend(made.into_iter().map(|cut| (place, cut)));
+        }
+        Ruleset::settled(&json, &defaults).map_err(|invalid| {
+            let sources =
+                || [&self.json, &defaults.json].into_iter().chain(overlays.iter().copied());
+            let existed = |key: &str| sources().any(|source| text::find(source, key).is_some());
+            references::dangling(&json, &cuts, existed).unwrap_or_else(|| invalid.into())
+        })
+    }
+
+    /// The rules that `json` gives whole. Their text lists the `defaults` that they lack, which
+    /// would otherwise come back when it is read. Keys take the order that reading gives them.
+    fn settled(json: &Value, defaults: &Ruleset) -> Result<Ruleset, Invalid> {
+        let (removed, mut whole) = (text::missing(&defaults.json, json), defaults.to_json());
+        overlay::lay_settled(&mut whole, overlay::removing(removed.clone(), json.clone()))?;
+        let text = overlay::removing(removed, whole.clone()).to_string();
+        Ruleset::checked(Book::read(whole, text)?)
+    }
+
+    /// The dotted keys of `other` that these rules have not got.
+    #[doc(hidden)]
+    pub fn lacking(&self, other: &Ruleset) -> Vec<String> {
+        text::missing(&other.json, &self.json)
     }
 
     /// Every key and value.
     pub fn to_json(&self) -> Value {
         self.json.clone()
-    }
-
-    fn from_whole(json: Value) -> Result<Ruleset, Invalid> {
-        let text = json.to_string();
-        Ruleset::checked(Book::read(json, text)?)
     }
 
     fn from_stored(stored: String) -> Result<Ruleset, String> {
@@ -90,7 +124,7 @@ impl Ruleset {
         let read = || {
             let mut json =
                 Ruleset::of_edition(edition::edition_in(&written)?.unwrap_or(1))?.to_json();
-            text::merge(&mut json, written);
+            overlay::lay_settled(&mut json, written)?;
             Ruleset::checked(Book::read(json, stored)?)
         };
         Ok(last.insert(read().map_err(|invalid| invalid.to_string())?).clone())

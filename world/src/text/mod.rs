@@ -4,6 +4,7 @@
 //! [`read`] into a type. Whatever is wrong comes back as an [`Invalid`](holdfast_battle::Invalid)
 //! with a dotted key, which the document can place on a line.
 
+mod cuts;
 mod document;
 mod encoding;
 mod fault;
@@ -15,6 +16,8 @@ mod merge;
 mod reader;
 mod toml_text;
 
+pub(crate) use cuts::{Cut, astray, get_mut};
+pub use cuts::{find, is_within, missing};
 pub use document::{Document, FileError};
 pub use encoding::decode;
 pub(crate) use fault::Fault;

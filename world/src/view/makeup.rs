@@ -86,6 +86,9 @@ impl View<'_> {
                 let each = world.rules.buildings[kind].produces.get(&good);
                 enter("building", kind.as_str(), count, each, 1);
             }
+            for (topic, more) in world.research_yields(id) {
+                enter("research", topic.as_str(), 1, more.get(&good), 1);
+            }
         }
         let kept = world.payroll(lord).filter(|(_, keeper)| keeper.purse(&good) == Some(purse));
         for (post, _) in kept.filter(|_| world.forces.contains(&Force::Upkeep)) {

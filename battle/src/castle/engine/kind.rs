@@ -12,6 +12,8 @@ pub struct Kind<'a> {
     pub side: Side,
     pub role: Role,
     pub elevated: bool,
+    /// What he starts with.
+    pub hp: Exact,
     /// Whether the front is measured by him.
     pub is_troop: bool,
     /// Ticks from one attack to his next turn.
@@ -40,7 +42,9 @@ impl<'a> Kind<'a> {
     ) -> Self {
         let (role, attacking) = (unit.role, side == Side::Attacker);
         let bonuses = setup.bonuses(side);
+        let own = bonuses.of_unit(name);
         let attack = attack(unit, tuning.swordsmen.contains(name), elevated, bonuses);
+        let attack = attack.times(Fixed::ONE + own.attack);
         let range = match role {
             Role::Siege => Fixed::ZERO,
             Role::Ranged if elevated => unit.range + tuning.combat.height_range,
@@ -60,6 +64,7 @@ impl<'a> Kind<'a> {
             side,
             role,
             elevated,
+            hp: Exact::from(unit.hp).times(Fixed::ONE + own.defence),
             is_troop: attacking && role != Role::Commander && role != Role::Siege,
             recovery: tuning.ticks(unit.seconds),
             range_squared: range_squared(range),

@@ -21,7 +21,7 @@ pub struct Roll<'a> {
 
 impl Roll<'_> {
     fn enlist(&mut self, kind: usize, group: usize, cell: Cell) {
-        let (hp, kind) = (self.kinds[kind].unit.hp.into(), kind as u16);
+        let (hp, kind) = (self.kinds[kind].hp, kind as u16);
         let soldier =
             Soldier { hp, next_turn: 0, filling: 0, cell, heading: cell, kind, home: cell };
         self.soldiers.push(soldier);

@@ -96,7 +96,7 @@ impl Battle<'_, Vec<(u32, Event)>> {
             role: kind.role,
             at,
             on: plan.piece_on(at).filter(|_| kind.elevated).map(|piece| piece as u32),
-            hp: kind.unit.hp,
+            hp: kind.hp.shown(),
             hp_left: soldier.hp.shown(),
         }
     }

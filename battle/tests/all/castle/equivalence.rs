@@ -1,7 +1,7 @@
 //! The shipped engine against the reference, event for event.
 
 use holdfast_battle::castle::*;
-use holdfast_battle::{Dice, Fixed, Key};
+use holdfast_battle::{Dice, Fixed, Improvement, Key};
 
 use super::cases::{case, rules_with};
 use super::reference;
@@ -87,7 +87,12 @@ fn troops(dice: &mut Dice, rules: &Rules, size: u32, posts: &[Placement]) -> Vec
 
 fn bonuses(dice: &mut Dice) -> Bonuses {
     let millionths = [0, 0, 0, 0, 0, 0, 150_000, 333_333, 1_000_000, -400_000];
-    Bonus::all().map(|bonus| (bonus, Fixed::from_millionths(one_of(dice, &millionths)))).collect()
+    let mut share = || Fixed::from_millionths(one_of(dice, &millionths));
+    let mut bonuses: Bonuses = Bonus::all().map(|bonus| (bonus, share())).collect();
+    for unit in ["archer", "peasant"] {
+        bonuses.improve(&unit.into(), Improvement { attack: share(), defence: share() });
+    }
+    bonuses
 }
 
 fn setup(dice: &mut Dice, rules: &Rules) -> Setup {
@@ -105,6 +110,8 @@ const CHANGES: &[(&str, &[&str])] = &[
     ("castle.clock.tick_seconds", &["0.1", "0.3", "1"]),
     ("castle.clock.capture_seconds", &["0.001", "30"]),
     ("castle.clock.fill_seconds", &["0.001", "20"]),
+    ("pieces.palisade.engines_only", &["true"]),
+    ("pieces.stone_wall.engines_only", &["true"]),
     ("castle.deployment.depth", &["1", "2", "64"]),
     ("castle.deployment.per_tile", &["1", "16"]),
     ("castle.deployment.spacing", &["1", "7", "64"]),

@@ -114,6 +114,7 @@ impl Flow {
             match *source {
                 "village" => writeln!(f, "{per_day:>+9}  {name} itself")?,
                 "upkeep" => writeln!(f, "{per_day:>+9}  upkeep of {count} {name}")?,
+                "research" => writeln!(f, "{per_day:>+9}  research in {name}")?,
                 _ => writeln!(f, "{per_day:>+9}  {count} {name}")?,
             }
         }

@@ -11,7 +11,7 @@ use crate::rules::Decision;
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedFort {
     lord: Name,
-    province: Name,
+    pub province: Name,
     kind: Key,
     #[serde(default)]
     artillery: Counts,

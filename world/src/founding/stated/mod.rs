@@ -1,6 +1,7 @@
 //! A world that a scenario lists.
 
 mod armies;
+mod bots;
 mod economy;
 mod forts;
 mod lords;
@@ -30,7 +31,10 @@ use crate::text::Listed;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Stated {
     pub start: WorldTime,
-    pub forces: BTreeSet<Force>,
+    /// If absent there are none, or all where bots are to be seated.
+    pub forces: Option<BTreeSet<Force>>,
+    /// How many bots are seated as newcomers, once all else is in place.
+    pub bots: u32,
     pub provinces: Listed<StatedProvince>,
     pub lords: Listed<StatedLord>,
     pub villages: Listed<StatedVillage>,
@@ -65,6 +69,7 @@ pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {
     draft.stage(set_forces_going)?;
     let restated = stated.state.iter().try_for_each(|changes| state::restate(draft, changes));
     restated.map_err(|invalid| invalid.under("state"))?;
+    bots::seat(draft, stated.bots)?;
     draft.stage(|d| {
         derived::watch_armies(d);
         Ok(())
@@ -72,7 +77,12 @@ pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {
 }
 
 fn chart(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
-    let chart = Chart((provinces::stated_map(&stated.provinces)?, Vec::new()));
-    d.emit(Audience::Everyone, Event::Charted { chart, forces: stated.forces.clone() });
+    let chart =
+        Chart((provinces::stated_map(&stated.provinces)?, provinces::stated_seats(stated)?));
+    let mut forces = stated.forces.clone().unwrap_or_default();
+    if stated.bots > 0 {
+        forces.extend(if stated.forces.is_some() { &[Force::Bots][..] } else { &Force::ALL });
+    }
+    d.emit(Audience::Everyone, Event::Charted { chart, forces });
     Ok(())
 }

@@ -6,6 +6,7 @@ use holdfast_battle::field::Weather;
 
 use super::Stated;
 use crate::map::{self, Land, Link, Map, Terrain};
+use crate::model::founding::Seat;
 use crate::model::provinces::Event;
 use crate::model::war;
 use crate::prelude::*;
@@ -22,6 +23,8 @@ pub(crate) struct StatedProvince {
     roads: Vec<Name>,
     rivers: Vec<Name>,
     snow: bool,
+    /// Whether it is kept for a new lord's village.
+    seat: bool,
     weather: Option<Weather>,
     /// Unless every province has both, they are all laid out afresh.
     x: Option<i32>,
@@ -55,6 +58,22 @@ pub(super) fn stated_map(stated: &Listed<StatedProvince>) -> Result<Map, Invalid
         map::lay_out(&mut lands);
     }
     Ok(Map::new(lands))
+}
+
+/// The provinces marked as seats, in the order listed.
+pub(super) fn stated_seats(stated: &Stated) -> Result<Vec<Seat>, Invalid> {
+    let listed = (0..).map(ProvinceId).zip(&stated.provinces.0);
+    let seats = listed.filter(|(_, (_, province))| province.seat).map(|(id, (name, province))| {
+        let villages = stated.villages.0.iter().map(|(_, village)| &village.province);
+        let mut built_on = villages.chain(stated.forts.0.iter().map(|(_, fort)| &fort.province));
+        let is_taken = province.owner.is_some() || built_on.any(|at| Name::same(at, name));
+        if is_taken || province.terrain == Terrain::Sea {
+            let message = "a seat is dry land with no owner, village or fort";
+            return Err(Invalid::new(format!("provinces.{name}.seat"), message));
+        }
+        Ok(Seat::named_after(id, name))
+    });
+    seats.collect()
 }
 
 pub(super) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {

@@ -12,10 +12,7 @@ pub(crate) use self::stations::{at_posts, edge_facing, groups};
 use crate::model::World;
 use crate::model::economy::job::Queue;
 use crate::prelude::*;
-use crate::ruleset::Ruleset;
-
-/// The layout of a village for which nothing else is said.
-const BARE_KEEP: Key = Key::known("bare_keep");
+use crate::ruleset::{BARE_KEEP, Ruleset};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Castle {
@@ -60,7 +57,7 @@ impl Castle {
 
     /// These pieces on a village's plot, round the bare keep if they have none.
     pub fn from_pieces(rules: &Ruleset, pieces: &[Placement]) -> Result<Castle, Invalid> {
-        let bare = rules.castle.layout(&BARE_KEEP).expect("merging removes no layout");
+        let bare = rules.castle.layout(&BARE_KEEP).expect("every ruleset has a bare keep");
         let kind = |placement: &Placement| rules.castle.piece(&placement.kind).map(|p| p.kind);
         let has_keep = pieces.iter().any(|placement| kind(placement) == Some(PieceKind::Keep));
         let keep = if has_keep { &[][..] } else { &bare.pieces };

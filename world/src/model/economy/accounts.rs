@@ -1,6 +1,7 @@
 //! A lord's accounts: what each village makes and has room for, and what the troops eat and are
 //! paid. Stocks follow their rates without any record, until one of these changes.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::job::Queue;
@@ -83,7 +84,10 @@ impl World {
 
     /// What `village` itself and each kind of its working buildings make in a day, with how many
     /// there are.
-    fn producers(&self, village: VillageId) -> impl Iterator<Item = (&Counts, u64)> {
+    pub(super) fn plain_producers(
+        &self,
+        village: VillageId,
+    ) -> impl Iterator<Item = (&Counts, u64)> {
         let buildings = self.working(village).iter();
         let buildings =
             buildings.map(|(kind, count)| (&self.rules.buildings[kind].produces, count));
@@ -91,6 +95,13 @@ impl World {
         let is_at_work =
             self.forces.contains(&Force::Production) && !self.is_away(self.villages[village].lord);
         all.filter(move |_| is_at_work)
+    }
+
+    /// The same, and then what research adds to them.
+    fn producers(&self, village: VillageId) -> impl Iterator<Item = (Cow<'_, Counts>, u64)> {
+        let plain =
+            self.plain_producers(village).map(|(goods, count)| (Cow::Borrowed(goods), count));
+        plain.chain(self.research_yields(village).map(|(_, goods)| (Cow::Owned(goods), 1)))
     }
 
     /// The `production` of the budget of `purse`, without working out the rest.
@@ -123,7 +134,7 @@ impl World {
         };
         for &village in villages {
             let keeper = Keeper { lord, village: Some(village) };
-            self.producers(village).for_each(|(goods, count)| enter(keeper, goods, count, false));
+            self.producers(village).for_each(|(goods, count)| enter(keeper, &goods, count, false));
         }
         let mut kept: ShortMap<Keeper, Counts> = ShortMap::default();
         let pays_upkeep = self.forces.contains(&Force::Upkeep) && !self.is_away(lord);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::map::Map;
 use crate::model::World;
+use crate::model::names::suffixed;
 use crate::model::provinces::Province;
 use crate::prelude::*;
 use crate::ruleset::Ruleset;
@@ -79,6 +80,13 @@ impl Force {
 pub(crate) struct Seat {
     pub province: ProvinceId,
     pub village: Name,
+}
+
+impl Seat {
+    /// A seat whose village takes the `name` of its province.
+    pub fn named_after(province: ProvinceId, name: &Name) -> Seat {
+        Seat { province, village: suffixed(name, "Keep") }
+    }
 }
 
 /// The geography of a world.

@@ -7,7 +7,7 @@ use crate::model::{Purse, Refusal};
 use crate::prelude::*;
 use crate::rules::{Decision, LordOrder};
 
-/// Pays for a topic to be studied in one of your villages. It then counts wherever you fight.
+/// Pays for a topic to be studied in one of your villages. It then counts in all your villages and armies.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Research {
@@ -37,5 +37,8 @@ pub(super) fn finish(d: &mut Decision, village: VillageId, topics: &Counts) {
     let lord = d.world.villages[village].lord;
     for topic in topics.keys() {
         d.emit(lord, Event::Learned { lord, topic: topic.clone() });
+        if !d.rules.research[topic].production.is_empty() {
+            d.review_accounts(lord);
+        }
     }
 }

@@ -58,7 +58,8 @@ pub(crate) fn jobs_for(
         let mut paid = wanted.less(&bought);
         paid.add(&GOLD, market.asks(&bought));
         stores = stores.less(&paid);
-        Ok(Job::new(Task::Recruit, unit, count, *time, paid))
+        let each = world.training_time(world.villages[village].lord, unit, *time);
+        Ok(Job::new(Task::Recruit, unit, count, each, paid))
     };
     men.iter().map(job).collect()
 }

@@ -42,6 +42,12 @@ impl LordOrder for FormUp {
     }
 }
 
+/// `men` of one `unit`, with what their lord's research does for them.
+pub(super) fn body_of(d: &Decision, lord: Option<LordId>, unit: &Key, men: u64) -> Body {
+    let improvement = lord.map(|lord| d.world.improvement(lord, unit)).unwrap_or_default();
+    d.rules.fort.improved(Body::of(unit.clone(), men.min(u32::MAX.into()) as u32), improvement)
+}
+
 /// An army as one unit for each kind in it, the largest first. Commanders and scouts fight only
 /// if there is nobody else.
 pub(super) fn draw_up(d: &Decision, army: ArmyId) -> fort::Army {
@@ -52,7 +58,7 @@ pub(super) fn draw_up(d: &Decision, army: ArmyId) -> fort::Army {
     kinds.sort_by_key(|(_, men)| std::cmp::Reverse(*men));
     let body = |(unit, men): (&Key, u64)| Body {
         formation: orders.by_unit.get(unit).cloned(),
-        ..Body::of(unit.clone(), men.min(u32::MAX.into()) as u32)
+        ..body_of(d, d.world.armies[army].lord, unit, men)
     };
     let limit = d.rules.fort.tuning().unit_limit as usize;
     fort::Army { units: kinds.into_iter().take(limit).map(body).collect(), tactics: orders.tactics }

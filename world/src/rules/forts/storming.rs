@@ -175,7 +175,10 @@ pub(super) fn storm(d: &mut Decision, id: ArmyId, target: FortId) {
 fn fight_for(d: &mut Decision, army: ArmyId, id: FortId) -> (Side, bool) {
     let (fort, post) = (&d.world.forts[id], Post::Fort(id));
     let (toughness, inside) = (fort.toughness(d.rules), d.troops(post).counts());
-    let garrison = |(unit, men)| Body { upgrades: fort.upgrades, ..Body::of(unit, men as u32) };
+    let garrison = |(unit, men)| Body {
+        upgrades: fort.upgrades,
+        ..battle::body_of(d, Some(fort.lord), &unit, men)
+    };
     let walls = fort::Fort {
         kind: fort.kind.clone(),
         toughness: Some(toughness),

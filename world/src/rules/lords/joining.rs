@@ -1,10 +1,11 @@
 //! How a lord comes into the world.
 
+use crate::map::Terrain;
 use crate::model::castles::Castle;
 use crate::model::founding::{self, Seat};
 use crate::model::lords::Event;
-use crate::model::names::{Space, suffixed};
-use crate::model::provinces::{self, empty_land};
+use crate::model::names::Space;
+use crate::model::provinces::{self, free_land};
 use crate::model::{Audience, Post, Purse, Refusal, World, operator};
 use crate::prelude::*;
 use crate::rules::economy::buildings;
@@ -21,6 +22,9 @@ pub(crate) struct Join {
     /// Whether the computer plays them.
     #[serde(default)]
     bot: bool,
+    /// Where their village is founded: dry land with no owner, village or fort. The next free seat
+    /// if absent.
+    province: Option<Name>,
 }
 
 impl OperatorOrder for Join {
@@ -30,16 +34,26 @@ impl OperatorOrder for Join {
 
     fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
         d.world.check_new_name(Space::Lords, &self.lord)?;
-        let lord = welcome(d, &self.lord, self.bot)?;
+        let province =
+            self.province.as_ref().map(|name| d.world.province_named(name)).transpose()?;
+        let lord = welcome(d, &self.lord, self.bot, province)?;
         d.book(operator::Event::TokenIssued { lord });
         d.reply("lord", &self.lord);
         Ok(())
     }
 }
 
-/// Brings in a lord, on the next free seat.
-pub(crate) fn welcome(d: &mut Decision, name: &Name, bot: bool) -> Result<LordId, Refusal> {
-    let seat = take_seat(d)?;
+/// Brings in a lord: in `province`, or else on the next free seat.
+pub(crate) fn welcome(
+    d: &mut Decision,
+    name: &Name,
+    bot: bool,
+    province: Option<ProvinceId>,
+) -> Result<LordId, Refusal> {
+    let seat = match province {
+        Some(province) => chosen_seat(d.world, province)?,
+        None => take_seat(d)?,
+    };
     let lord = create(d, name, bot);
     settle(d, lord, &seat);
     d.protect(lord, d.rules.lords.protection);
@@ -54,17 +68,37 @@ pub(crate) fn create(d: &mut Decision, name: &Name, bot: bool) -> LordId {
 
 /// The next of the generator's seats or, when those are gone, any land that nobody holds.
 fn take_seat(d: &mut Decision) -> Result<Seat, Refusal> {
-    if let Some(seat) = d.world.seats.front() {
+    let world = d.world;
+    for seat in &world.seats {
         d.book(founding::Event::SeatTaken);
-        return Ok(seat.clone());
+        // A lord who chose this province has taken the seat out of turn.
+        if world.provinces[seat.province].villages.is_empty() {
+            return Ok(seat.clone());
+        }
     }
-    let mut unheld = empty_land(d.world).filter(|id| d.world.provinces[*id].owner.is_none());
     let full = || Refusal::new("world_full", "there is no free land left for another lord");
-    unheld.next().map(|id| seat_in(d.world, id)).ok_or_else(full)
+    free_land(world).next().map(|id| seat_in(d.world, id)).ok_or_else(full)
+}
+
+fn chosen_seat(world: &World, id: ProvinceId) -> Result<Seat, Refusal> {
+    let (land, province) = (world.map.land(id), &world.provinces[id]);
+    let hindrance = match province.owner {
+        _ if land.terrain == Terrain::Sea => "is sea".to_owned(),
+        _ if !province.villages.is_empty() => "has a village".to_owned(),
+        _ if province.fort.is_some() => "has a fort".to_owned(),
+        Some(owner) => format!("is held by {}", world.lords[owner].name),
+        None => {
+            let kept = world.seats.iter().find(|seat| seat.province == id);
+            return Ok(kept.cloned().unwrap_or_else(|| seat_in(world, id)));
+        }
+    };
+    let message =
+        format!("{} {hindrance}: choose dry land with no owner, village or fort", land.name);
+    Err(Refusal::new("not_available", message))
 }
 
 pub(super) fn seat_in(world: &World, province: ProvinceId) -> Seat {
-    Seat { province, village: suffixed(&world.map.land(province).name, "Keep") }
+    Seat::named_after(province, &world.map.land(province).name)
 }
 
 /// Gives `lord` a new village at `seat`, with all that a new lord starts with but protection.

@@ -1,17 +1,19 @@
 //! What a running world relies on in its rules, and so cannot have changed under it.
 //!
-//! Merging takes no entry away, so every name in the state still leads somewhere. What is left to
-//! guard is each fact of the rules that decided the shape in which something is held.
+//! Every name in the state must still lead somewhere, and each fact of the rules that decided the
+//! shape in which something is held must stand.
 
 use holdfast_battle::castle;
 
+use super::in_use;
 use crate::model::World;
 use crate::model::economy::job::Queue;
 use crate::prelude::*;
 use crate::ruleset::Ruleset;
 
 /// Refuses `new` rules that something in `world` would not fit. Keys start at the ruleset's root.
-pub(super) fn check(world: &World, new: &Ruleset) -> Result<(), Invalid> {
+pub(super) fn check(world: &World, new: &Ruleset, now: WorldTime) -> Result<(), Invalid> {
+    in_use::check(world, new, now)?;
     check_commanders(world, new)?;
     check_companies(world, new)?;
     check_castles(world, new)

@@ -3,6 +3,7 @@
 mod bans;
 mod clock;
 mod handing;
+mod in_use;
 mod living;
 mod renaming;
 mod rule_change;

@@ -16,7 +16,7 @@ const ON_NEW_RULES: &[fn(&mut Decision)] =
 /// Merges `rules` over those in force. A later `edition` moves the world on to it, and keeps what
 /// had been changed. Marches, sieges and queued work keep their times and
 /// prices; battles from now on use the new rules; skirmishes are called off. A change that
-/// the world's troops or castles would not fit is refused.
+/// the world's troops or castles would not fit, or that removes what it has, is refused.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetRules {
@@ -30,7 +30,7 @@ impl OperatorOrder for SetRules {
         let rules = d
             .rules
             .merged(&self.rules)
-            .and_then(|rules| living::check(d.world, &rules).map(|()| rules));
+            .and_then(|rules| living::check(d.world, &rules, d.now).map(|()| rules));
         let rules = rules.map_err(|fault| fault.under("rules"))?;
         d.emit(Audience::Everyone, Event::Changed { rules: rules.clone() });
         season::follow_rules(d, &rules.season).map_err(|fault| fault.under("rules"))?;

@@ -63,9 +63,15 @@ pub(super) fn fight(d: &mut Decision, attacker: ArmyId, defender: ArmyId) -> Sid
 
 fn set_up(d: &Decision, attacker: ArmyId, defender: ArmyId) -> Setup {
     let (world, army) = (d.world, &d.world.armies[attacker]);
-    let side = |id| field::Army {
-        cornered: d.is_cornered(id),
-        ..d.rules.field_army(d.troops(Post::Army(id)), d.now)
+    let side = |id| {
+        let mut fielded = d.rules.field_army(d.troops(Post::Army(id)), d.now);
+        let is_known = |topic: &&Key| world.armies[id].lord.is_some_and(|l| world.knows(l, topic));
+        for company in &mut fielded.companies {
+            company
+                .promotions
+                .extend(d.rules.field.topics(&company.unit).filter(is_known).cloned());
+        }
+        field::Army { cornered: d.is_cornered(id), ..fielded }
     };
     let crossed = army.just_came_from(d.now).and_then(|from| world.map.link(from, army.province));
     Setup {

@@ -45,7 +45,8 @@ pub(super) fn describe_lord(view: &View, id: LordId, seen: &mut Seen) {
     });
     seen.put("bonuses", || {
         let (bonuses, all) = (world.bonuses(id, now), holdfast_battle::castle::Bonus::all());
-        Value::from_iter(all.map(|bonus| (bonus.name(), json!(bonuses[bonus]))))
+        let none = all.map(|bonus| (bonus.name().to_owned(), Fixed::ZERO));
+        Value::from_iter(none.chain(bonuses.named()).map(|(name, value)| (name, json!(value))))
     });
     seen.put("free_carts", || world.free_carts(id));
     seen.put("carts", || {

@@ -155,6 +155,9 @@ impl<R: Recorder<(u32, Event)>> Battle<'_, R> {
 
     fn batter(&mut self, id: usize, piece: usize) -> Option<()> {
         let unit = self.soldiers[id].unit;
+        if self.ground.pieces[piece].stats.engines_only && unit.role != Role::Siege {
+            return None;
+        }
         if unit.range > Fixed::ZERO || unit.vs_structures == Fixed::ZERO {
             return None;
         }

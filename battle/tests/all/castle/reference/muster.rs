@@ -20,7 +20,8 @@ pub(super) fn both_sides<'a>(
     for row in 0..rules.tuning().deployment.rows.len() {
         attackers.form_row(row, setup.attacker.from);
     }
-    defenders.soldiers.into_iter().chain(attackers.soldiers).collect()
+    let soldiers = defenders.soldiers.into_iter().chain(attackers.soldiers);
+    soldiers.map(|soldier| Soldier { hp: full_hp(setup, &soldier), ..soldier }).collect()
 }
 
 struct Muster<'a, 'g> {

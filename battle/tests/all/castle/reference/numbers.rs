@@ -13,6 +13,18 @@ pub fn times(number: Exact, factor: Fixed) -> Exact {
     number * Exact::from(factor.millionths()) / Exact::from(Fixed::SCALE)
 }
 
+/// One plus what `soldier`'s own unit has of a bonus: `attack` or `defence`.
+fn improved(setup: &Setup, soldier: &Soldier, what: &str) -> Fixed {
+    let bonuses = soldier.side.pick(&setup.attacker.bonuses, &setup.defender.bonuses);
+    let name = format!("{what}_of_{}", soldier.name);
+    Fixed::ONE
+        + bonuses.named().filter(|(it, _)| *it == name).map(|(_, share)| share).sum::<Fixed>()
+}
+
+pub(super) fn full_hp(setup: &Setup, soldier: &Soldier) -> Exact {
+    times(exact(soldier.unit.hp), improved(setup, soldier, "defence"))
+}
+
 /// Rounded up, so that only the dead show 0.
 pub fn shown(hp: Exact) -> Fixed {
     Fixed::from_millionths((hp.max(0) as u128).div_ceil(Fixed::SCALE as u128) as i64)
@@ -79,9 +91,10 @@ impl<R> Battle<'_, R> {
             (Bonus::AllAttack, true),
         ];
         let earned = bonuses.into_iter().filter(|&(_, applies)| applies);
-        earned.fold(exact(soldier.unit.attack), |attack, (bonus, _)| {
+        let shared = earned.fold(exact(soldier.unit.attack), |attack, (bonus, _)| {
             times(attack, self.boost(soldier.side, bonus))
-        })
+        });
+        times(shared, improved(self.setup, soldier, "attack"))
     }
 
     pub fn attack_on_soldier(&self, id: usize, target: usize) -> Exact {

@@ -57,7 +57,7 @@ impl Battle<'_, Vec<(u32, Event)>> {
             role: soldier.unit.role,
             at: soldier.home,
             on: soldier.on.map(|piece| piece as u32),
-            hp: soldier.unit.hp,
+            hp: shown(full_hp(self.setup, soldier)),
             hp_left: shown(soldier.hp),
         };
         Replay {
