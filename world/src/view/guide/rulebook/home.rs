@@ -4,7 +4,7 @@ use holdfast_battle::castle::{Bonus, Bonuses, Piece, PieceKind};
 
 use super::{Chapter, Entry, entry, list, sentences};
 use crate::prelude::*;
-use crate::ruleset::{Price, Ruleset};
+use crate::ruleset::{Price, Ruleset, Topic};
 use crate::view::guide::wording::{listed, percent, series, words};
 
 pub(super) fn villages(rules: &Ruleset) -> Chapter {
@@ -100,16 +100,20 @@ fn piece(key: &Key, piece: &Piece) -> Entry {
     let shoots = piece.attack.as_ref().map(|it| {
         format!("Shoots {} tiles, for {} damage every {} seconds.", it.range, it.damage, it.seconds)
     });
-    entry(key, sentences([Some(does.into()), shoots, piece.burns.then(|| "Leaves fire.".into())]))
-        .fact_if(piece.size > 1, "Tiles", format_args!("{0} by {0}", piece.size))
-        .fact_if(piece.hp > 0, "Hit points", piece.hp)
-        .fact_if(piece.slots > 0, "Places for men", piece.slots)
-        .fact_if(piece.damage > Fixed::ZERO, "Damage", piece.damage)
+    let proof = piece.engines_only.then(|| "Only siege engines can hurt it.".into());
+    entry(
+        key,
+        sentences([Some(does.into()), proof, shoots, piece.burns.then(|| "Leaves fire.".into())]),
+    )
+    .fact_if(piece.size > 1, "Tiles", format_args!("{0} by {0}", piece.size))
+    .fact_if(piece.hp > 0, "Hit points", piece.hp)
+    .fact_if(piece.slots > 0, "Places for men", piece.slots)
+    .fact_if(piece.damage > Fixed::ZERO, "Damage", piece.damage)
 }
 
 pub(super) fn learning(rules: &Ruleset) -> Chapter {
     let topics = rules.research.iter().map(|(key, topic)| {
-        entry(key, sentences([gains(&topic.bonuses), allows(rules, key)]))
+        entry(key, sentences([gains(&topic.bonuses), raises(topic), allows(rules, key)]))
             .priced(Some(&topic.study))
     });
     let cards = rules.cards.iter().map(|(key, card)| {
@@ -148,5 +152,31 @@ fn gains(bonuses: &Bonuses) -> Option<String> {
         }
         format!("{sign}{amount} to {what}")
     };
-    bonuses.iter().next().map(|_| series(bonuses.iter().map(gain)) + ".")
+    let mut gains = Vec::from_iter(bonuses.iter().map(gain));
+    let of_units = bonuses.named().skip(gains.len());
+    gains.extend(of_units.map(|(name, share)| {
+        let sign = if share > Fixed::ZERO { "+" } else { "" };
+        format!("{sign}{} to the {}", percent(share), name.replace('_', " "))
+    }));
+    (!gains.is_empty()).then(|| series(gains) + ".")
+}
+
+/// What a topic does outside castle battles too.
+fn raises(topic: &Topic) -> Option<String> {
+    let of = |key: &Key, all: &str| if *key == "all" { all.to_owned() } else { words(key) };
+    let goods =
+        topic.production.iter().map(|(good, share)| (*share, "production", of(good, "all goods")));
+    let recruits = topic
+        .training
+        .iter()
+        .map(|(unit, share)| (*share, "pace of training", of(unit, "all units")));
+    let units = topic.units.iter().flat_map(|(unit, it)| {
+        let whose = format!("{} in every battle", of(unit, "all units"));
+        [(it.attack, "attack", whose.clone()), (it.defence, "defence", whose)]
+    });
+    let raised = goods.chain(recruits).chain(units).filter(|(share, ..)| *share > Fixed::ZERO);
+    let raised = Vec::from_iter(
+        raised.map(|(share, what, whose)| format!("+{} to the {what} of {whose}", percent(share))),
+    );
+    (!raised.is_empty()).then(|| series(raised) + ".")
 }
