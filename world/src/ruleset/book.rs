@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::units::Unit;
 use super::{
-    Ruleset, bots, economy, forts, goods, masonry, raids, realm, research, season, sites, villages, war,
-    weather,
+    Ruleset, bots, economy, forts, goods, masonry, raids, realm, research, season, sites, villages,
+    war, weather,
 };
 use crate::map::{GeneratorRules, MovementRules};
 use crate::prelude::*;

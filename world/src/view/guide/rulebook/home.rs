@@ -163,7 +163,7 @@ fn gains(bonuses: &Bonuses) -> Option<String> {
 
 /// What a topic does outside castle battles too.
 fn raises(topic: &Topic) -> Option<String> {
-    let of = |key: &Key, all: &str| if *key == "all" { all.to_owned() } else { words(key) };
+    let of = |key: &Key, all: &str| if key.as_str() == "all" { all.to_owned() } else { words(key) };
     let goods =
         topic.production.iter().map(|(good, share)| (*share, "production", of(good, "all goods")));
     let recruits = topic
