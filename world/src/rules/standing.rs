@@ -43,7 +43,7 @@ impl World {
         match self.leaves.get(lord).filter(|leave| leave.away) {
             Some(leave) => {
                 let message =
-                    format!("{} is on leave until {}", self.lords[lord].name, leave.until);
+                    format!("{} is on leave until {}", self.lords[lord].name, leave.until.spoken());
                 Err(Refusal::new("on_leave", message))
             }
             None => Ok(()),

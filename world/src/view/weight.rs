@@ -2,7 +2,7 @@
 
 use crate::model::economy::{buildings, carts, works};
 use crate::model::{
-    AnyEvent, castles, forts, lords, march, matches, provinces, realm, siege, villages, war,
+    AnyEvent, castles, forts, lords, march, matches, provinces, realm, season, siege, villages, war,
 };
 
 /// Readers are given it as a number, from 0.
@@ -25,6 +25,7 @@ impl AnyEvent {
                 villages::Event::ChangedHands { .. } | villages::Event::Evicted { .. },
             )
             | Self::Forts(Fort::Seized { .. } | Fort::Razed { .. })
+            | Self::Season(season::Event::Ended(_) | season::Event::Claimed { .. })
             | Self::Realm(realm::Event::Crowned { .. }) => Weight::Grave,
 
             Self::Battles(_)
@@ -37,6 +38,7 @@ impl AnyEvent {
             | Self::March(March::Sighted { .. } | March::Disbanded { into: None, .. })
             | Self::Matches(matches::Event::Offered { .. } | matches::Event::MineHeld { .. })
             | Self::Realm(realm::Event::HostRises { .. })
+            | Self::Season(_)
             | Self::Siege(siege::Event::Encamped { .. })
             | Self::War(
                 war::Event::Captured { .. }

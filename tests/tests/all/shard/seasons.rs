@@ -59,7 +59,7 @@ fn simulate_stops_at_the_end_and_says_so() {
     sandbox.write("w.toml", "rules.edition = 2\nlords = { alice = {}, bob = { renown = 4 } }");
     sandbox.run(&["init", "w", "--from", "w.toml"]).ok();
     assert!(sandbox.run(&["status", "w"]).ok().contains("The season ends at 90d"));
-    let ending = "The season ended at 90d: bob wins, with 4 Renown";
+    let ending = "The season ended at 90d 00:00: bob wins, with 4 Renown";
     assert!(sandbox.run(&["simulate", "w", "--for", "100d"]).ok().contains(ending));
     assert!(sandbox.run(&["status", "w"]).ok().contains(ending));
     let again = sandbox.run(&["simulate", "w", "--for", "1d", "--json"]).json();

@@ -30,14 +30,20 @@ impl LordOrder for TakeLeave {
         }
         let rested = world.wait(lord, Wait::Leave);
         if d.now < rested {
-            let message = format!("you have just had leave, and can give notice again at {rested}");
+            let message = format!(
+                "you have just had leave, and can give notice again at {}",
+                rested.spoken()
+            );
             return Err(Refusal::new("too_soon", message));
         }
         let begins = d.now + rules.notice;
         let until = begins + self.r#for;
         if let Some(closes) = world.season_closes().filter(|closes| *closes < until) {
-            let message =
-                format!("that would last until {until}, and all must be back by {closes}");
+            let message = format!(
+                "that would last until {}, and all must be back by {}",
+                until.spoken(),
+                closes.spoken()
+            );
             return Err(Refusal::new("season_closing", message));
         }
         // A refusal must not give away a hidden army. Raiders will be gone before the notice is up.
@@ -69,7 +75,10 @@ impl LordOrder for EndLeave {
         if !leave.away {
             call_off(d, lord, "they_have_withdrawn_it");
         } else if d.now < earliest {
-            return Err(Refusal::new("too_soon", format!("you can come back from {earliest}")));
+            return Err(Refusal::new(
+                "too_soon",
+                format!("you can come back from {}", earliest.spoken()),
+            ));
         } else {
             come_back(d, lord, leave);
         }

@@ -70,7 +70,8 @@ pub(crate) fn follow_rules(d: &mut Decision, new: &SeasonRules) -> Result<(), In
         if let Some(ends) = ends {
             if ends <= d.now {
                 return refuse(format!(
-                    "that would have ended at {ends}: give more, or order end_season"
+                    "that would have ended at {}: give more, or order end_season",
+                    ends.spoken()
                 ));
             }
             d.reply("season_ends", ends);
@@ -97,8 +98,10 @@ impl Decision<'_> {
         let closed = self.world.season_closes().filter(|closes| *closes <= self.now);
         match closed.filter(|_| self.rules.season.contenders == Contenders::Houses) {
             Some(closed) => {
-                let message =
-                    format!("the season is closing, and no house has been open since {closed}");
+                let message = format!(
+                    "the season is closing, and no house has been open since {}",
+                    closed.spoken()
+                );
                 Err(Refusal::new("season_closing", message))
             }
             None => Ok(()),

@@ -3,9 +3,35 @@
 use crate::model::season::{self, Contender, Ending, Outcome};
 use crate::model::{Cast, leave, renaming};
 use crate::prelude::*;
+use crate::ruleset::{Contenders, Goal, SeasonRules, Victory};
 
 fn called(who: Subject, name: &str) -> String {
     if matches!(who, Subject::House(_)) { format!("the house {name}") } else { name.to_owned() }
+}
+
+impl SeasonRules {
+    /// How a season with this `goal` is won, in a sentence with no full stop.
+    pub fn tell(&self, goal: Option<Goal>, has_last_day: bool) -> String {
+        let who = match self.contenders {
+            Contenders::Lords => "lord",
+            Contenders::Houses => "house",
+        };
+        let measure = match self.victory {
+            Victory::Renown => "Renown",
+            Victory::Villages => "villages",
+        };
+        let goal = match goal {
+            None => return format!("The {who} with the most {measure} at the end wins"),
+            Some(Goal::Renown(renown)) => format!("{renown} Renown"),
+            Some(Goal::Share(share)) => {
+                format!("{}% of the villages", Fixed::from_millionths(share.millionths() * 100))
+            }
+        };
+        let held =
+            if self.hold > Span::ZERO { format!(" for {}", self.hold) } else { String::new() };
+        let failing = has_last_day.then_some(", or else the one with the most at the end");
+        format!("The first {who} to hold {goal}{held} wins{}", failing.unwrap_or_default())
+    }
 }
 
 impl Outcome {
@@ -23,12 +49,15 @@ impl season::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         let contender = |who: &Subject| called(*who, cast.name(*who));
         Some(match self {
-            Self::Scheduled { ends: Some(ends) } => format!("The season will end at {ends}"),
+            Self::Scheduled { ends: Some(ends) } => {
+                format!("The season will end at {}", ends.spoken())
+            }
             Self::Scheduled { ends: None } => "The season no longer has a last day".into(),
             Self::Claimed { who, wins_at } => {
                 format!(
-                    "The goal is reached: {} wins by holding it until {wins_at}",
-                    contender(who)
+                    "The goal is reached: {} wins by holding it until {}",
+                    contender(who),
+                    wins_at.spoken()
                 )
             }
             Self::ClaimLapsed { who } if cast.find(*who).is_none() => {
@@ -45,7 +74,7 @@ impl season::Event {
                 };
                 format!("{how}: {}", outcome.tell(|who| cast.name(who)))
             }
-            Self::Extended { ends } => format!("The season is extended to {ends}"),
+            Self::Extended { ends } => format!("The season is extended to {}", ends.spoken()),
             Self::GoalWaived { waived: true } => "Only time can end the season now".into(),
             Self::GoalWaived { waived: false } => return None,
         })
@@ -66,16 +95,21 @@ impl leave::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
         Some(match self {
             Self::Announced { lord, begins, until } => {
-                format!("{} gives notice of leave from {begins} to {until}", cast.name(lord))
+                format!(
+                    "{} gives notice of leave from {} to {}",
+                    cast.name(lord),
+                    begins.spoken(),
+                    until.spoken()
+                )
             }
             Self::PutOff { lord } => {
                 format!("The leave of {} is put off until they are at peace", cast.name(lord))
             }
             Self::CalledOff { lord, reason } => {
-                format!("The leave of {} is off: {}", cast.name(lord), reason.replace('_', " "))
+                format!("The leave of {} is off: {}", cast.name(lord), reason.words())
             }
             Self::Begun { lord, until, .. } => {
-                format!("{} goes on leave until {until}", cast.name(lord))
+                format!("{} goes on leave until {}", cast.name(lord), until.spoken())
             }
             Self::Ended { lord, .. } => format!("{} is back from leave", cast.name(lord)),
         })

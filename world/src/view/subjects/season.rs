@@ -4,7 +4,7 @@ use super::realm;
 use crate::model::World;
 use crate::model::season::{Contender, Outcome, Timer};
 use crate::prelude::*;
-use crate::ruleset::{Contenders, Goal, Victory};
+use crate::ruleset::Goal;
 use crate::view::View;
 
 /// A table of the season. In a world that has no end it is the time of year instead, which is all
@@ -68,25 +68,7 @@ fn contender(view: &View, Contender { who, lords, renown, villages }: &Contender
 }
 
 fn goal_text(world: &World) -> String {
-    let rules = &world.rules.season;
-    let who = match rules.contenders {
-        Contenders::Lords => "lord",
-        Contenders::Houses => "house",
-    };
-    let measure = match rules.victory {
-        Victory::Renown => "Renown",
-        Victory::Villages => "villages",
-    };
-    let goal = match world.goal() {
-        None => return format!("The {who} with the most {measure} at the end wins"),
-        Some(Goal::Renown(renown)) => format!("{renown} Renown"),
-        Some(Goal::Share(share)) => {
-            format!("{}% of the villages", Fixed::from_millionths(share.millionths() * 100))
-        }
-    };
-    let held = if rules.hold > Span::ZERO { format!(" for {}", rules.hold) } else { String::new() };
-    let failing = world.season_end().map(|_| ", or else the one with the most at the end");
-    format!("The first {who} to hold {goal}{held} wins{}", failing.unwrap_or_default())
+    world.rules.season.tell(world.goal(), world.season_end().is_some())
 }
 
 impl World {
@@ -96,9 +78,11 @@ impl World {
         has_an_end(self).then(|| match (&self.season().outcome, self.season_end()) {
             (Some(outcome), _) => {
                 let name = |who: Subject| self.name_of(who).map_or("", Name::as_str);
-                format!("The season ended at {}: {}", self.time, outcome.tell(name))
+                format!("The season ended at {}: {}", self.time.spoken(), outcome.tell(name))
             }
-            (None, Some(ends)) => format!("The season ends at {ends}. {}", goal_text(self)),
+            (None, Some(ends)) => {
+                format!("The season ends at {}. {}", ends.spoken(), goal_text(self))
+            }
             (None, None) => goal_text(self),
         })
     }

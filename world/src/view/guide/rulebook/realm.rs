@@ -1,7 +1,7 @@
 //! The chapters on the aim of the game, and on other lords.
 
 use super::{Chapter, entry, list};
-use crate::base::MOST;
+use crate::base::{MOST, Span};
 use crate::ruleset::Ruleset;
 use crate::view::guide::wording::words;
 
@@ -28,7 +28,7 @@ pub(super) fn aim(rules: &Ruleset) -> Chapter {
     let ranks = lords.ranks().into_iter();
     Chapter {
         title: "The aim",
-        text: vec![
+        text: [
             goal(rules),
             "Renown comes from enemies killed, dens and camps cleared, sieges, skirmishes and \
             tournaments. You lose some when a village of yours is beaten."
@@ -41,13 +41,31 @@ pub(super) fn aim(rules: &Ruleset) -> Chapter {
                 lords.protection
             ),
             format!("A lord who loses their last village {again}."),
-        ],
+        ].into_iter().chain(season(rules)).chain(leave(rules)).collect(),
         lists: vec![list(
             "ranks",
             "Ranks",
             ranks.map(|(rank, from)| entry(rank, format!("From {from} Renown."))),
         )],
     }
+}
+
+fn season(rules: &Ruleset) -> Option<String> {
+    let (season, goal) = (&rules.season, rules.season.goal());
+    let lasts = (season.length > Span::ZERO).then(|| format!("A season lasts {}. ", season.length));
+    let won = season.tell(goal, lasts.is_some());
+    (lasts.is_some() || goal.is_some()).then(|| format!("{}{won}.", lasts.unwrap_or_default()))
+}
+
+fn leave(rules: &Ruleset) -> Option<String> {
+    let leave = &rules.leave;
+    (leave.most > Span::ZERO).then(|| {
+        format!(
+            "You can go on leave for {} to {}, in which nothing of yours is made, spent or attacked. \
+            It takes {} of notice, with every army at home and no enemy coming.",
+            leave.least, leave.most, leave.notice
+        )
+    })
 }
 
 pub(super) fn lords(rules: &Ruleset) -> Chapter {
