@@ -25,8 +25,7 @@ pub(super) async fn rulebook(
     caller: Caller,
     Params(vantage): Params<Vantage>,
 ) -> Result<Response> {
-    api.read(&caller, move |api, caller| Ok(vantage.open(api, caller)?.world().rules().rulebook()))
-        .await
+    api.read(&caller, move |api, caller| Ok(vantage.open(api, caller)?.world().rulebook())).await
 }
 
 #[derive(Deserialize, IntoParams)]

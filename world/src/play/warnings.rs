@@ -3,7 +3,7 @@
 use holdfast_battle::castle::Tile;
 
 use crate::model::economy::{buildings, training, works};
-use crate::model::{AnyEvent, Post, castles, forts, houses, lords, matches, war};
+use crate::model::{AnyEvent, Post, castles, forts, houses, leave, lords, matches, war};
 use crate::prelude::*;
 use crate::rules::{Decision, march};
 use crate::view::wording::{listed, roughly, words};
@@ -55,6 +55,16 @@ fn of_event(d: &Decision, lord: LordId, command: &str, event: &AnyEvent) -> Opti
         AnyEvent::Forts(forts::Event::Withdrawn { fort, .. }) => {
             format!("{} is left empty, and its garrison's drill is lost.", name(fort.into()))
         }
+        AnyEvent::Leave(leave::Event::Announced { begins, .. }) => format!(
+            "Everyone is told. You can send nothing out from now on, and can still be attacked for {}. \
+            You must then stay away for at least {}.",
+            begins.since(d.now),
+            d.rules.leave.least
+        ),
+        AnyEvent::Leave(leave::Event::Ended { .. }) => format!(
+            "You can be attacked again at once, and cannot give notice of another leave for {}.",
+            d.rules.leave.between
+        ),
         AnyEvent::Training(training::Event::Dismissed { men, .. }) => {
             format!("This sends away {} for good. Nothing is refunded.", listed(men))
         }

@@ -83,6 +83,11 @@ impl Realm {
     }
 }
 
+fn book_of(rules: Ruleset) -> Value {
+    let founding = Founding::stated(1, rules, &json!({ "provinces": { "Ash": {} } }));
+    json!(Game::found(&founding, &mut Vec::new()).unwrap().world().rulebook())
+}
+
 fn entry(book: &Value, list: &str, key: &str) -> Value {
     let lists =
         book["chapters"].as_array().unwrap().iter().flat_map(|it| it["lists"].as_array().unwrap());
@@ -108,7 +113,7 @@ fn prose(value: &Value) -> Vec<&str> {
 fn the_rule_book_says_what_everything_does_in_words() {
     for edition in [1, 2] {
         let rules = Ruleset::of_edition(edition).unwrap();
-        let (book, written) = (json!(rules.rulebook()), rules.to_json());
+        let (book, written) = (book_of(rules.clone()), rules.to_json());
         for (list, table) in [
             ("buildings", "/buildings"),
             ("research", "/research"),
@@ -145,14 +150,17 @@ fn the_rule_book_says_what_everything_does_in_words() {
 fn the_rule_book_follows_the_ruleset() {
     let rules = Ruleset::default().merged(&json!({
         "skirmish": { "turn_limit": 17 },
+        "season": { "length": "60d", "victory": "villages" },
         "buildings": { "mill": { "produces": { "bread": 33 }, "build": { "cost": { "wood": 1 }, "time": "1h" } } },
         "units": { "knight": { "recruit": { "needs": ["mill"] } } },
     }));
-    let book = json!(rules.unwrap().rulebook());
+    let book = book_of(rules.unwrap());
     let mill = entry(&book, "buildings", "mill");
     assert_eq!(mill["text"], "Makes 33 bread a day. Needed for knight.");
     assert_eq!((&mill["cost"], &mill["time"]), (&json!({ "wood": 1 }), &json!(3_600_000)));
-    assert!(prose(&book).iter().any(|text| text.contains("After 17 turns each")));
+    for rule in ["After 17 turns each", "The lord with the most villages at the end wins"] {
+        assert!(prose(&book).iter().any(|text| text.contains(rule)), "{rule}");
+    }
 }
 
 #[test]

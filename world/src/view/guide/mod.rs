@@ -37,7 +37,7 @@ impl View<'_> {
     pub fn counsel(&self, lord: LordId, battles_after: u64) -> Counsel {
         let view = self.seen_by(Some(lord));
         Counsel {
-            goal: rulebook::goal(&self.world.rules),
+            goal: rulebook::goal(self.world),
             steps: steps::of(&view, lord),
             alerts: alerts::of(&view, lord, battles_after),
             latest_battle: self.world.lords[lord].reports.front().copied().unwrap_or(0),

@@ -35,6 +35,9 @@ fn step(title: impl Into<String>, text: impl Into<String>) -> Step {
 
 pub(super) fn of(view: &View, id: LordId) -> Vec<Step> {
     let lord = &view.world.lords[id];
+    if view.world.is_over() || view.world.leaves.get(id).is_some() {
+        return Vec::new();
+    }
     let Some(&village) = lord.villages.first() else {
         return Vec::from_iter(view.world.may_resettle(id).then(start_again));
     };

@@ -1,7 +1,7 @@
 //! The chapter on commanders, and the bonuses that they share with regiments and promotions. The
 //! field engine keeps those tables to itself, so they are read as the ruleset writes them.
 
-use super::{Chapter, Entry, List, entry, list};
+use super::{Chapter, Entry, List, entry, list, sentences};
 use crate::prelude::*;
 use crate::ruleset::{GOLD, Ruleset};
 use crate::view::guide::wording::{series, words};
@@ -50,10 +50,23 @@ fn entries(table: &Value) -> impl Iterator<Item = Entry> {
             Vec::from_iter(names.map(words))
         };
         let (slots, classes) = (names("slots"), names("classes"));
-        entry(key, format!("Gives {}.", series(effects(written))))
+        let effects = effects(written);
+        let gives = (!effects.is_empty()).then(|| format!("Gives {}.", series(effects)));
+        entry(key, sentences([gives].into_iter().chain(objections(written))))
             .fact_if(!slots.is_empty(), "Companies", slots.join(", "))
             .fact_if(!classes.is_empty(), "Only for", series(classes))
     })
+}
+
+/// The orders that a commander with this trait may refuse.
+fn objections(written: &Value) -> [Option<String>; 3] {
+    let to_foes = |key: &str, side: &str| {
+        let share = written[key].as_f64()? * 100.0;
+        Some(format!("Objects to fighting foes with {side} {share:.0}% of his numbers."))
+    };
+    let always = written["balks_always"] == true;
+    let always = always.then(|| "Objects to every order to march or fight.".into());
+    [always, to_foes("balks_above", "over"), to_foes("balks_below", "under")]
 }
 
 /// Each change that a trait, a regiment or a bonus makes.
@@ -67,7 +80,9 @@ fn effect(key: &str, value: &Value) -> Vec<String> {
     let points = |what: &str| format!("{:+} {what}", number(value));
     let told = match key {
         _ if *value == false => return Vec::new(),
-        "flaw" | "slots" | "classes" => return Vec::new(),
+        "flaw" | "slots" | "classes" | "balks_always" | "balks_above" | "balks_below" => {
+            return Vec::new();
+        }
         "all" | "bonus" => return effects(value),
         "only" => {
             let of_class = |(class, bonus)| {
@@ -89,13 +104,6 @@ fn effect(key: &str, value: &Value) -> Vec<String> {
         "free_passes" => points("failed morale check ignored"),
         "sure_footed" => "no penalty for ground or rivers".into(),
         "all_weather" => "no penalty for weather".into(),
-        "balks_always" => "an objection to every order to march or fight".into(),
-        "balks_above" => {
-            format!("an objection to foes with over {:.0}% of his numbers", number(value) * 100.0)
-        }
-        "balks_below" => {
-            format!("an objection to foes with under {:.0}% of his numbers", number(value) * 100.0)
-        }
         _ => points(&words(key)),
     };
     vec![told]

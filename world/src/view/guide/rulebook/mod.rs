@@ -10,8 +10,9 @@ mod war;
 use std::fmt::Display;
 
 pub(super) use self::realm::goal;
+use crate::model::World;
 use crate::prelude::*;
-use crate::ruleset::{GOLD, Price, Ruleset};
+use crate::ruleset::{Price, Ruleset};
 
 /// What everything in a world does and costs, and how its battles are won.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -54,12 +55,12 @@ struct Entry {
     facts: Vec<(&'static str, String)>,
 }
 
-impl Ruleset {
-    /// These rules, as a player reads them.
+impl World {
+    /// Its rules, as a player reads them.
     #[doc(hidden)]
     pub fn rulebook(&self) -> Rulebook {
-        let chapters = [
-            realm::aim,
+        let (rules, mut chapters) = (&self.rules, vec![realm::aim(self)]);
+        let others: [fn(&Ruleset) -> Chapter; 11] = [
             home::villages,
             troops::soldiers,
             home::castles,
@@ -72,17 +73,13 @@ impl Ruleset {
             skirmish::skirmishes,
             realm::lords,
         ];
-        let mut chapters = Vec::from(chapters.map(|write: fn(&Ruleset) -> Chapter| write(self)));
+        chapters.extend(others.map(|write| write(rules)));
+        chapters.extend(realm::leave(rules));
         for list in chapters.iter_mut().flat_map(|chapter| &mut chapter.lists) {
-            list.entries.sort_by_key(|entry| self.in_gold(&entry.cost));
+            // What money cannot buy comes last.
+            list.entries.sort_by_key(|entry| rules.in_gold(&entry.cost));
         }
         Rulebook { chapters }
-    }
-
-    /// What `cost` comes to at the market's prices. A good that is not for sale counts as gold does.
-    fn in_gold(&self, cost: &Counts) -> u64 {
-        let price = |good: &Key| self.market.prices.get(good).filter(|_| *good != GOLD).copied();
-        cost.map(|good, amount| price(good).unwrap_or(Fixed::ONE).ceil_of(amount)).total()
     }
 }
 

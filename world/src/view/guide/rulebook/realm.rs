@@ -2,21 +2,18 @@
 
 use super::{Chapter, entry, list};
 use crate::base::{MOST, Span};
+use crate::model::{Force, World};
+use crate::prelude::*;
 use crate::ruleset::Ruleset;
-use crate::view::guide::wording::words;
 
-pub(in crate::view::guide) fn goal(rules: &Ruleset) -> String {
-    let rise = match rules.lords.ranks().last() {
-        Some((highest, _)) => format!("rise to {} and ", words(highest)),
-        None => String::new(),
-    };
-    format!(
-        "You are a lord with a village. Build it up, raise an army and win battles: they earn Renown, \
-        by which you {rise}stand first in the realm."
-    )
+pub(in crate::view::guide) fn goal(world: &World) -> String {
+    let end =
+        world.season_text().unwrap_or("Whoever has the most stands first in the realm".into());
+    format!("Build up your village, raise an army and win battles: they earn Renown. {end}.")
 }
 
-pub(super) fn aim(rules: &Ruleset) -> Chapter {
+pub(super) fn aim(world: &World) -> Chapter {
+    let rules = &world.rules;
     let lords = &rules.lords;
     let scouting =
         if rules.scouting.forfeits { "attack, challenge or scout" } else { "attack or challenge" };
@@ -26,22 +23,25 @@ pub(super) fn aim(rules: &Ruleset) -> Chapter {
         times => format!("may start again, {times} times at most"),
     };
     let ranks = lords.ranks().into_iter();
+    let mut text = vec![
+        goal(world),
+        "Renown comes from enemies killed, dens and camps cleared, sieges, skirmishes and \
+        tournaments. You lose some when a village of yours is beaten."
+            .into(),
+        "The world runs on while you are away: orders take time, and are carried out without you."
+            .into(),
+        format!("A lord who loses their last village {again}."),
+    ];
+    text.extend(world.forces.contains(&Force::Protection).then(|| {
+        format!(
+            "Nobody can attack a newcomer for {}. That ends early if you {scouting} another lord, \
+            but not if you raid a den or a camp.",
+            lords.protection
+        )
+    }));
     Chapter {
         title: "The aim",
-        text: [
-            goal(rules),
-            "Renown comes from enemies killed, dens and camps cleared, sieges, skirmishes and \
-            tournaments. You lose some when a village of yours is beaten."
-                .into(),
-            "The world runs on while you are away: orders take time, and are carried out without you."
-                .into(),
-            format!(
-                "Nobody can attack a newcomer for {}. That ends early if you {scouting} another lord, \
-                but not if you raid a den or a camp.",
-                lords.protection
-            ),
-            format!("A lord who loses their last village {again}."),
-        ].into_iter().chain(season(rules)).chain(leave(rules)).collect(),
+        text,
         lists: vec![list(
             "ranks",
             "Ranks",
@@ -98,4 +98,24 @@ pub(super) fn lords(rules: &Ruleset) -> Chapter {
         ],
         lists: Vec::new(),
     }
+}
+
+pub(super) fn leave(rules: &Ruleset) -> Option<Chapter> {
+    let leave = &rules.leave;
+    (leave.most > Span::ZERO).then(|| Chapter {
+        title: "Leave",
+        text: vec![
+            format!(
+                "You can take leave for {} to {}. Nothing of yours is then made, spent or attacked, \
+                and you can give no orders. You may come back early, once {0} have passed.",
+                leave.least, leave.most
+            ),
+            format!(
+                "It begins after {} of notice, which everyone is told of. You must have nothing out \
+                and no enemy coming, and have been back from any other leave for {}.",
+                leave.notice, leave.between
+            ),
+        ],
+        lists: Vec::new(),
+    })
 }

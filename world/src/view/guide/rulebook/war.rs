@@ -2,7 +2,7 @@
 
 use super::{Chapter, commanders, entry, list, sentences};
 use crate::prelude::*;
-use crate::ruleset::{Bounds, Ruleset, Spoils};
+use crate::ruleset::{Bounds, Ruleset, SiteKind, Spoils};
 use crate::view::guide::wording::{percent, series, words};
 
 pub(super) fn raids(rules: &Ruleset) -> Chapter {
@@ -10,10 +10,13 @@ pub(super) fn raids(rules: &Ruleset) -> Chapter {
         Some(gold) => {
             entry(key, format!("Pays its holder {} gold a day. It is won in a skirmish.", gold.0))
         }
-        None => entry(key, format!("Held by {}.", between(&site.garrison)))
-            .fact("Hoard", between(&site.hoard))
-            .fact("Renown for clearing it", site.renown.0)
-            .fact_if(site.regrows.is_some(), "Grows back in", site.regrows.unwrap_or_default()),
+        None => entry(
+            key,
+            sentences([Some(format!("Held by {}.", between(&site.garrison))), walls(rules, site)]),
+        )
+        .fact("Hoard", between(&site.hoard))
+        .fact("Renown for clearing it", site.renown.0)
+        .fact_if(site.regrows.is_some(), "Grows back in", site.regrows.unwrap_or_default()),
     });
     let [soonest, latest] = rules.raid.every;
     Chapter {
@@ -34,6 +37,12 @@ pub(super) fn raids(rules: &Ruleset) -> Chapter {
         ],
         lists: vec![list("sites", "Places to raid", sites)],
     }
+}
+
+fn walls(rules: &Ruleset, site: &SiteKind) -> Option<String> {
+    let mut pieces = rules.castle.layout(site.layout.as_ref()?)?.pieces.iter();
+    let is_proof = pieces.any(|it| rules.castle.piece(&it.kind).is_some_and(|it| it.engines_only));
+    is_proof.then(|| "Only siege engines can break its walls.".into())
 }
 
 fn between(bounds: &Bounds) -> String {
