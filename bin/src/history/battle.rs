@@ -76,7 +76,7 @@ impl History {
         Err(PathError::Absent(format!("there is no battle {number}; {range}")).into())
     }
 
-    fn battle_with_record(&self, number: u64) -> Result<Option<(Record, Battle)>> {
+    pub(crate) fn battle_with_record(&self, number: u64) -> Result<Option<(Record, Battle)>> {
         for seq in self.mentions(Topic::battle(number), ChangeKinds::ANY, 1..=u64::MAX).rev() {
             let record = self.record(seq?)?;
             let battle = record.battles().find(|battle| battle.number() == number).cloned();

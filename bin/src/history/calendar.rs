@@ -3,7 +3,9 @@
 use std::time::SystemTime;
 
 use chrono::{DateTime, Local, SecondsFormat, Utc};
+use holdfast_world::WorldTime;
 use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
 
 use super::{History, Point, Result};
 use crate::folder::{Mark, Marks};
@@ -16,7 +18,28 @@ pub(super) struct Calendar {
     pub placed: Vec<(u64, Mark)>,
 }
 
+/// A point of the log, with its date.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Dated {
+    /// The last record by then.
+    seq: u64,
+    time: WorldTime,
+    /// When the world came to it.
+    #[serde(serialize_with = "rfc3339")]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    real: Option<SystemTime>,
+    /// A moment that means it on any day and in any zone.
+    at: String,
+}
+
 impl History {
+    pub(crate) fn dated(&self, point: Point) -> Result<Dated> {
+        let Point { seq, time } = point;
+        let is_record = self.time_of(seq)? == time;
+        let at = if is_record { seq.to_string() } else { format!("{}ms", time.millis()) };
+        Ok(Dated { seq, time, real: self.calendar()?.real_at(point), at })
+    }
+
     pub(super) fn calendar(&self) -> Result<Calendar> {
         let Some(archive) = self.archive() else { return Ok(Calendar::default()) };
         let notes = archive.log().notes()?.into_iter();

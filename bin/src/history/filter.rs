@@ -47,14 +47,10 @@ impl Viewpoint {
     /// Checks `filter`, in which a name means its latest holder as of record `seq`.
     pub(crate) fn select(&self, filter: &Filter, seq: u64) -> Result<Selection> {
         let (history, path) = (&self.history, &filter.about);
-        let mut kinds = Record::all_kinds();
-        kinds.extend(Vec::from_iter(
-            kinds.iter().flat_map(|it| Some(it.split_once('.')?.0.to_owned())),
-        ));
         let commands: Vec<String> = Command::all().iter().map(|it| it.name().to_owned()).collect();
         let filter = Filter {
             about: path.clone(),
-            kinds: known("kind of event", &filter.kinds, &kinds)?,
+            kinds: known("kind of event", &filter.kinds, &event_kinds())?,
             orders: known("order", &filter.orders, &commands)?,
         };
         let scene = || self.seek(history.locate(&Moment::Record(seq))?);
@@ -88,8 +84,15 @@ impl Viewpoint {
     }
 }
 
+/// Every kind of event, such as `goods.moved`, and then every family, such as `goods`.
+pub(super) fn event_kinds() -> Vec<String> {
+    let kinds = Record::all_kinds();
+    let families = kinds.iter().flat_map(|it| Some(it.split_once('.')?.0.to_owned()));
+    kinds.iter().cloned().chain(families).collect()
+}
+
 /// Each of `asked` as `all` spells it.
-fn known(what: &str, asked: &[String], all: &[String]) -> Result<Vec<String>> {
+pub(super) fn known(what: &str, asked: &[String], all: &[String]) -> Result<Vec<String>> {
     let spell = |word: &String| {
         let word = word.trim();
         all.iter().find(|it| it.eq_ignore_ascii_case(word)).cloned().ok_or_else(|| {

@@ -53,9 +53,8 @@ impl FromStr for Moment {
         if text.eq_ignore_ascii_case("now") {
             return Ok(Moment::Now);
         }
-        let record = text.strip_prefix('#').unwrap_or(text).parse().map(Moment::Record).ok();
-        let time = || text.parse().map(Moment::Time).ok();
-        if let Some(moment) = record.or_else(time) {
+        let time = || text.parse().ok().or_else(|| day_and_clock(text)).map(Moment::Time);
+        if let Some(moment) = record_number(text).map(Moment::Record).or_else(time) {
             return Ok(moment);
         }
         let refuse = |why: String| Err(Error::Invalid(format!("{} {why}", quoted(text))));
@@ -72,12 +71,32 @@ impl FromStr for Moment {
                     .into(),
             ),
             None => refuse(
-                "is no moment: give a record number (1200), a world time (3d4h) or a real date and \
-                 time (2026-03-03 18:00, tuesday 18:00, or RFC 3339)"
+                "is no moment: give a record number (1200), a world time (3d4h or 3d 04:00) or a \
+                 real date and time (2026-03-03 18:00, tuesday 18:00, or RFC 3339)"
                     .into(),
             ),
         }
     }
+}
+
+/// Reads `3000`, `#3000`, `3,000` or `record 3,000`.
+fn record_number(text: &str) -> Option<u64> {
+    let text = text.to_ascii_lowercase();
+    let digits = text.strip_prefix("record").or(text.strip_prefix('#')).unwrap_or(&text).trim();
+    let is_grouped = digits.split(',').skip(1).all(|group| group.len() == 3);
+    digits.replace(',', "").parse().ok().filter(|_| is_grouped && !digits.starts_with(','))
+}
+
+/// Reads a world time as the console shows one: `1d 01:20`, or with seconds.
+fn day_and_clock(text: &str) -> Option<WorldTime> {
+    let (days, clock) = text.split_once(['d', 'D'])?;
+    let since_midnight = time_of_day(clock)?.signed_duration_since(NaiveTime::MIN);
+    format!("{days}d {}ms", since_midnight.num_milliseconds()).parse().ok()
+}
+
+fn time_of_day(text: &str) -> Option<NaiveTime> {
+    let read = |form| NaiveTime::parse_from_str(text.trim(), form).ok();
+    read("%H:%M").or_else(|| read("%H:%M:%S%.f"))
 }
 
 /// Reads RFC 3339, or a day with an optional time and offset. With no offset it is in the zone of
@@ -109,9 +128,7 @@ fn real_times<Z: TimeZone>(text: &str, now: &DateTime<Z>) -> Option<Vec<DateTime
         return Some(times.next().into_iter().collect());
     };
     let (clock, offset) = clock.split_at(clock.find(['+', '-', 'Z', 'z']).unwrap_or(clock.len()));
-    let clock = |form| NaiveTime::parse_from_str(clock.trim(), form).ok();
-    let written = day_named(day, now.date_naive())?
-        .and_time(clock("%H:%M").or_else(|| clock("%H:%M:%S%.f"))?);
+    let written = day_named(day, now.date_naive())?.and_time(time_of_day(clock)?);
     let offset: FixedOffset = match offset {
         "" => return Some(showing(written)),
         "Z" | "z" => FixedOffset::east_opt(0)?,
@@ -197,6 +214,24 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_moment_is_read_as_the_console_prints_it() {
+        let time = |seconds: u64| Moment::Time(WorldTime::from_millis(seconds * 1000));
+        for (text, meant) in [
+            ("3,000", Moment::Record(3000)),
+            ("Record 1,234,567", Moment::Record(1_234_567)),
+            ("#12", Moment::Record(12)),
+            ("1d 01:20", time(86_400 + 80 * 60)),
+            ("0d 00:00:05", time(5)),
+            ("12D 23:59", time(13 * 86_400 - 60)),
+        ] {
+            assert_eq!(text.parse::<Moment>().unwrap(), meant, "{text}");
+        }
+        for text in ["3,00", "1,5", ",300", "record", "1d 24:00", "1d 01:60", "d 01:20"] {
+            assert!(text.parse::<Moment>().is_err(), "{text}");
+        }
+    }
 
     #[test]
     fn a_real_time_is_read_in_the_local_zone_unless_it_names_one() {

@@ -116,7 +116,7 @@ impl History {
         &self,
         story: &Story,
         range: RangeInclusive<u64>,
-    ) -> Result<impl Iterator<Item = Result<Record>>> {
+    ) -> Result<impl DoubleEndedIterator<Item = Result<Record>>> {
         let mut seqs: BTreeSet<u64> = story.listed.clone();
         seqs.retain(|seq| range.contains(seq));
         for Thread { name, records, .. } in &story.threads {

@@ -13,10 +13,10 @@ use utoipa::ToSchema;
 use super::api::Api;
 use super::caller::Caller;
 use super::fault::{Fault, Result};
-use super::feed::{Page, Paging};
+use super::feed::{MOST_READ, Page, Paging};
 use super::input::{Params, Tail};
 use super::past::Vantage;
-use crate::history;
+use crate::history::List;
 
 /// A page of battle reports.
 #[derive(Serialize, ToSchema)]
@@ -30,7 +30,7 @@ pub(super) struct Reports {
 
 /// Read battle reports
 ///
-/// A lord's latest, or for the operator any. `/v1/state/battles/N` is one of them.
+/// A lord's own, or for the operator any. `/v1/state/battles/N` is one of them.
 #[utoipa::path(get, path = "/v1/reports", params(Paging), responses(
     (status = 200, description = "Those that the caller may see", body = Reports),
 ))]
@@ -39,18 +39,36 @@ pub(super) async fn reports(
     caller: Caller,
     Params(paging): Params<Paging>,
 ) -> Result<Response> {
-    api.read(&caller, |api, caller| {
-        let Page { scene, limit, first, last } = paging.open(api, caller)?;
-        let numbers = match scene.viewer() {
-            Some(lord) => scene.world().reports_of(lord),
-            None => (1..=last.min(scene.world().battle_count())).rev().take(limit + 1).collect(),
-        };
-        let mut wanted = numbers.into_iter().filter(|number| (first..=last).contains(number));
-        let report = |number: u64| scene.get(&Path::from_iter(["battles", &number.to_string()]));
-        let reports = wanted.by_ref().take(limit).map(report).collect::<history::Result<_>>()?;
-        Ok(Reports { reports, before: wanted.next().map(|next| next + 1) })
-    })
-    .await
+    paging.answer(&api, &caller, List::Battles, |_, page| gather(page)).await
+}
+
+fn gather(Page { scene, limit, first, last, sieve }: Page) -> Result<Reports> {
+    let (history, viewer) = (scene.history(), scene.viewer());
+    let (last, mut reports) = (last.min(scene.world().battle_count()), Vec::new());
+    let Some((newest, _)) = history.battle_with_record(last)? else {
+        return Ok(Reports { reports, before: None });
+    };
+    let mut battles_read = 0;
+    for record in sieve.battle_records(history, viewer, newest.seq()) {
+        let record = record?;
+        for battle in Vec::from_iter(record.battles()).into_iter().rev() {
+            let number = battle.number();
+            if number < first {
+                return Ok(Reports { reports, before: None });
+            } else if number > last || viewer.is_some_and(|lord| !battle.involves(lord)) {
+                continue;
+            }
+            let report = || scene.get(&Path::from_iter(["battles", &number.to_string()]));
+            let is_wanted = sieve.concerns(&record) && sieve.has_fought(battle);
+            let report = is_wanted.then(report).transpose()?.filter(|it| sieve.passes_report(it));
+            if battles_read == MOST_READ || reports.len() == limit && report.is_some() {
+                return Ok(Reports { reports, before: Some(number + 1) });
+            }
+            reports.extend(report);
+            battles_read += 1;
+        }
+    }
+    Ok(Reports { reports, before: None })
 }
 
 /// Read a battle's replay

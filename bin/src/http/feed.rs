@@ -4,20 +4,26 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
+use holdfast_world::Record;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
 use super::api::Api;
 use super::caller::Caller;
+use super::encoding::Piece;
 use super::events::Telling;
-use super::fault::Result;
+use super::fault::{Fault, Result};
 use super::input::{self, Params};
 use super::news::{self, End};
 use super::openapi::ToldRecord;
 use super::past::Vantage;
-use crate::history::Scene;
+use super::reading::Lane;
+use crate::history::{List, Scene, Sieve};
 use crate::index::Heard;
+
+/// A search gives what it has once it has read this many records, with where to go on from.
+pub(super) const MOST_READ: usize = 2000;
 
 /// A page of a list that runs from newest to oldest.
 #[derive(Deserialize, IntoParams)]
@@ -34,7 +40,15 @@ pub(super) struct Paging {
     at: Option<String>,
     /// The lord whose view the operator wants.
     #[serde(rename = "as")]
+    viewer: Option<String>,
+    /// Only what is about this lord (operator).
     lord: Option<String>,
+    /// Only what is about an army of this name, living or gone (operator).
+    army: Option<String>,
+    /// Only entries of one of these kinds, with commas between them. `/v1/kinds` lists them.
+    kind: Option<String>,
+    /// Only entries with all of these words, or parts of words, in any letter case.
+    text: Option<String>,
 }
 
 /// What a [`Paging`] asks for.
@@ -44,15 +58,36 @@ pub(super) struct Page {
     /// The lowest and the highest number that is wanted.
     pub first: u64,
     pub last: u64,
+    pub sieve: Sieve,
 }
 
 impl Paging {
-    pub fn open(self, api: &Api, caller: &Caller) -> Result<Page> {
-        let Paging { limit, before, after, at, lord } = self;
+    /// Responds with what `gather` makes of the page of `list` that is asked for.
+    pub async fn answer<T: Serialize + 'static>(
+        self,
+        api: &Arc<Api>,
+        caller: &Caller,
+        list: List,
+        gather: fn(&Api, Page) -> Result<T>,
+    ) -> Result<Response> {
+        let Paging { limit, before, after, at, viewer, lord, army, kind, text } = self;
+        if caller.lord.is_some() && (lord.is_some() || army.is_some()) {
+            return Err(Fault::not_yours(
+                "only the operator can ask by lord or army; look for the name with text",
+            ));
+        }
+        let is_search = [&lord, &army, &kind, &text].iter().any(|part| part.is_some());
+        let lane = if is_search { Lane::Long } else { Lane::Quick };
         let (limit, last) =
             (input::limit(limit, 50, 500)?, before.unwrap_or(u64::MAX).saturating_sub(1));
         let first = after.unwrap_or(0).saturating_add(1);
-        Ok(Page { scene: Vantage { at, lord }.open(api, caller)?, limit, first, last })
+        api.read_pieces(caller, lane, move |api, caller| {
+            let scene = Vantage { at, lord: viewer }.open(api, caller)?;
+            let sieve = Sieve::new(list, kind.as_deref(), text.as_deref())?;
+            let sieve = sieve.about(scene.history(), lord.as_deref(), army.as_deref())?;
+            Ok(vec![Piece::json(&gather(api, Page { scene, limit, first, last, sieve })?)?])
+        })
+        .await
     }
 }
 
@@ -75,7 +110,7 @@ pub(super) async fn feed(
     caller: Caller,
     Params(paging): Params<Paging>,
 ) -> Result<Response> {
-    api.read(&caller, |api, caller| gather(api, paging.open(api, caller)?, false)).await
+    paging.answer(&api, &caller, List::News, |api, page| gather(api, page, false)).await
 }
 
 /// Read only the battles, and the news that every lord hears
@@ -87,11 +122,11 @@ pub(super) async fn headlines(
     caller: Caller,
     Params(paging): Params<Paging>,
 ) -> Result<Response> {
-    api.read(&caller, |api, caller| gather(api, paging.open(api, caller)?, true)).await
+    paging.answer(&api, &caller, List::News, |api, page| gather(api, page, true)).await
 }
 
 fn gather(api: &Api, page: Page, only_great: bool) -> Result<Feed> {
-    let Page { scene, limit, first, last } = page;
+    let Page { scene, limit, first, last, sieve } = page;
     let (history, viewer) = (scene.history(), scene.viewer());
     let topics = match (viewer, only_great) {
         (Some(lord), false) => vec![Heard::News(lord), Heard::PublicNews],
@@ -100,13 +135,30 @@ fn gather(api: &Api, page: Page, only_great: bool) -> Result<Feed> {
         (None, true) => vec![Heard::AnyHeadline],
     };
     let (telling, mut records) = (Telling { viewer, brief: true, own: false }, Vec::new());
+    let range = first..=last.min(scene.point().seq);
+    let is_wanted =
+        |record: &Record| sieve.concerns(record) && !(only_great && record.great_news().is_empty());
+    let read: Box<dyn Iterator<Item = Result<(u64, Option<Value>)>>> = match sieve
+        .records(history, range.clone())?
+    {
+        Some(records) => Box::new(records.map(|record| {
+            let record = record?;
+            Ok((record.seq(), is_wanted(&record).then(|| telling.tell(&record)).flatten()))
+        })),
+        None => Box::new(
+            news::records(history, &topics, range, End::Newest)
+                .map(|seq| seq.and_then(|seq| Ok((seq, news::told(api, history, seq, telling)?)))),
+        ),
+    };
     let mut before = None;
-    for seq in news::records(history, &topics, first..=last.min(scene.point().seq), End::Newest) {
-        let seq = seq?;
-        if records.len() == limit {
+    for (count, read) in read.enumerate() {
+        let (seq, told) = read?;
+        let told = told.filter(|told| sieve.passes_news(told));
+        // A full page reads on to the next entry, so that no page after it is empty.
+        if count == MOST_READ || records.len() == limit && told.is_some() {
             return Ok(Feed { records, before });
         }
-        records.extend(news::told(api, history, seq, telling)?);
+        records.extend(told);
         before = Some(seq);
     }
     Ok(Feed { records, before: None })

@@ -27,6 +27,7 @@ mod hub;
 mod input;
 mod limits;
 mod listening;
+mod lookup;
 mod metrics;
 mod news;
 mod odds;

@@ -31,7 +31,11 @@ impl Vantage {
             (history, point, Some(world)) => history.scene(world, point.time),
             (history, point, None) => history.seek(point)?,
         };
-        let viewer = caller.viewer(scene.world(), self.lord.as_deref())?;
+        let viewer = caller.viewer(&api.shard.live().world, self.lord.as_deref())?;
+        if viewer.is_some_and(|lord| scene.world().name_of(lord).is_none()) {
+            let (lord, point) = (self.lord.as_deref().unwrap_or_default(), scene.point());
+            return Err(Fault::not_found(format!("{lord} had not joined yet at {point}")));
+        }
         Ok(scene.through_eyes_of(viewer))
     }
 }

@@ -38,7 +38,11 @@ fn open(
 
 /// The point that `from` means, which is the founding if it is absent.
 fn start(history: &History, from: Option<&str>, to: Point) -> Result<Point> {
-    let from = history.locate(&from.map_or(Ok(Moment::Record(1)), str::parse)?)?;
+    let from = match from.map_or(Ok(Moment::Record(1)), str::parse)? {
+        // The shard's clock runs ahead of what the log shows.
+        Moment::Time(time) if history.end()?.time < time && time <= to.time => Point { time, ..to },
+        moment => history.locate(&moment)?,
+    };
     if from > to {
         return Err(Fault::invalid(format!("from is {from}, which is after to, {to}")));
     }

@@ -13,6 +13,7 @@ use super::api::Api;
 use super::caller::Caller;
 use super::fault::{Fault, Result};
 use super::input::Params;
+use super::past::Vantage;
 use super::samples;
 
 /// How many lords a chart has unless they are named, and at most.
@@ -25,9 +26,11 @@ const MOST_LORDS: usize = 50;
 pub(super) struct Charted {
     /// Up to 50 names, with `/` between them; the first 8 in the standings if absent.
     lords: Option<String>,
+    /// A past moment at which the chart is to end (operator).
+    at: Option<String>,
 }
 
-/// Renown from the founding until now.
+/// Renown from the founding until now, or until `at`.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Chart {
     times: Vec<WorldTime>,
@@ -54,21 +57,25 @@ pub(super) async fn renown(
 ) -> Result<Response> {
     let asked_at = api.shard.live().now;
     let taken = api.renown.before(asked_at).await;
-    api.read(&caller, move |api, _| {
-        let (live, index) = api.shared.index(&api.shard);
-        let samples: Vec<_> =
-            samples::times(asked_at).map(|at| Some((at, taken.get(&at)?))).collect();
+    api.read(&caller, move |api, caller| {
+        let (world, end, index) = if query.at.is_some() {
+            let scene = Vantage { at: query.at, lord: None }.open(api, caller)?;
+            let (world, time) = (scene.world(), scene.point().time);
+            (world.clone(), time, Arc::new(RealmIndex::new(world, time)))
+        } else {
+            let (live, index) = api.shared.index(&api.shard);
+            (live.world, live.now, index)
+        };
+        let times = samples::times(asked_at).filter(|at| *at < end);
+        let samples: Vec<_> = times.map(|at| Some((at, taken.get(&at)?))).collect();
         let series = |lord: LordId| {
             let (place, now) = index.seniority_and_renown(lord);
             let past = samples.iter().flatten().map(|(_, sample)| sample.get(place).copied());
-            Series {
-                name: live.world.name_of(lord).cloned(),
-                renown: past.chain([Some(now)]).collect(),
-            }
+            Series { name: world.name_of(lord).cloned(), renown: past.chain([Some(now)]).collect() }
         };
-        let lords = chosen(&live.world, &index, query.lords.as_deref())?;
+        let lords = chosen(&world, &index, query.lords.as_deref())?;
         Ok(Chart {
-            times: samples.iter().flatten().map(|(time, _)| *time).chain([live.now]).collect(),
+            times: samples.iter().flatten().map(|(time, _)| *time).chain([end]).collect(),
             lords: lords.into_iter().map(series).collect(),
             complete: samples.iter().all(Option::is_some),
         })

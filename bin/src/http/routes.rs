@@ -13,7 +13,7 @@ use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
 use super::{
-    battles, books, console, events, feed, guide, health, metrics, odds, openapi, orders,
+    battles, books, console, events, feed, guide, health, lookup, metrics, odds, openapi, orders,
     questions, reads, realm, renown,
 };
 
@@ -46,6 +46,10 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/series/{*path}", get(questions::series))
         .route("/v1/find", get(questions::find))
         .route("/v1/log", get(questions::log))
+        .route("/v1/names", get(lookup::names))
+        .route("/v1/story/{*path}", get(lookup::story))
+        .route("/v1/moment", get(lookup::moment))
+        .route("/v1/kinds", get(lookup::kinds))
         .route("/v1/ledger/{*path}", get(books::ledger))
         .route("/v1/battles", get(books::battles))
         .route("/v1/tables/{table}", get(books::table))

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use holdfast_world::{Renamings, World, WorldTime};
 
+pub(crate) use self::stored::COLLECTIONS;
 pub(crate) use self::summary::{Bounds, ByMember, Member, Summary};
 pub(crate) use self::writing::write;
 use super::Log;

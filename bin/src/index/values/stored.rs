@@ -21,7 +21,7 @@ const LAYOUT: u8 = 1;
 const BUCKETS: usize = 128;
 const EXTENSION: &str = ".values";
 
-pub(super) const COLLECTIONS: [&str; 8] =
+pub(crate) const COLLECTIONS: [&str; 8] =
     ["lords", "villages", "armies", "provinces", "sites", "forts", "houses", "matches"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

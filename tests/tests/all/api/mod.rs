@@ -3,6 +3,7 @@
 mod books;
 mod budgets;
 mod codes;
+mod desk;
 mod document;
 mod events;
 mod limits;
