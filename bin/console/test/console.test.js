@@ -16,7 +16,7 @@ test("a lord signs in, sends a raid and watches its replay", async (t) => {
   const page = await visit(t, browser, shard.url);
   await page.getByLabel("Token").fill("not-a-token");
   await press(page, "Sign in");
-  await shows(page, "does not know that token");
+  await shows(page, /unknown|not know/);
   await page.getByLabel("Token").fill(await shard.tokenOf("alice"));
   await press(page, "Sign in");
 
@@ -55,7 +55,7 @@ test("the operator follows the printed link, asks why, and drags the timeline ba
   await shard.wait("1h");
   const page = await visit(t, browser, shard.link);
   await inspect(page, "lords/alice");
-  assert.equal(page.url(), shard.url, "the token leaves the address bar");
+  assert.doesNotMatch(page.url(), /token/, "the token leaves the address bar");
 
   await press(page, "gold 5,050");
   await shows(page.getByRole("dialog"), "5,000 → 5,050");

@@ -54,6 +54,11 @@ export function fill(element, ...children) {
   element.replaceChildren(...leaves.map((leaf) => (leaf instanceof Node ? leaf : String(leaf))));
 }
 
+/** Text that has not changed is left alone, so that it can be selected. @param {HTMLElement} element @param {string} text */
+export function write(element, text) {
+  if (element.textContent !== text) fill(element, text || null);
+}
+
 /**
  * A button that does not submit its form.
  * @param {Child} label

@@ -1,7 +1,11 @@
-// Finding a lord, a place or an army by part of its name.
+// Finding a lord, a place or an army by part of its name. The operator finds whatever has ever had one.
 
+import { lookUpAsTyped } from "../desk/names.js";
+import { explain } from "../desk/value.js";
 import { button, fill, h } from "../page/dom.js";
+import { moment } from "../page/words.js";
 
+/** @import { Named } from "../desk/names.js" */
 /** @import { Session, Subject } from "../shard/session.js" */
 
 const MOST_FOUND = 8;
@@ -14,6 +18,9 @@ export const SINGULAR = {
   sites: "site",
   forts: "fort",
   provinces: "province",
+  houses: "house",
+  matches: "match",
+  battles: "battle",
 };
 
 /** @param {Session} session @param {string} typed @returns {Subject[]} */
@@ -40,23 +47,43 @@ function search({ realm, atlas }, typed) {
 export function finder(session) {
   const input = h("input", { type: "search", placeholder: "Find…", "aria-label": "Find on the map" });
   const found = h("div", { class: "found" });
-  /** @param {Subject} subject */
-  const choose = (subject) => {
+  /** @param {Named} named */
+  const choose = async ({ collection, name, gone }) => {
     input.value = "";
     fill(found);
-    session.select(subject, true);
+    if (collection === "lords" || session.find({ collection, name })) return session.select({ collection, name }, true);
+    // Its whole life can be told only from its end.
+    if (session.at !== null && (!gone || gone.seq > session.realm.seq)) session.travel(null);
+    explain(session, [collection, name]);
   };
-  input.addEventListener("input", () => {
-    const subjects = input.value.trim() ? search(session, input.value.trim()) : [];
-    fill(
-      found,
-      subjects.map((subject) =>
-        button([h("bdi", {}, subject.name), h("span", { class: "quiet" }, SINGULAR[subject.collection])], () =>
-          choose(subject),
-        ),
-      ),
-    );
+  /** @param {Named} named */
+  const entry = (named) => {
+    const { collection, name, formerly, gone } = named;
+    const about = [SINGULAR[collection], gone && `gone ${moment(gone.time)}`, formerly && `was ${formerly}`];
+    const content = [h("bdi", {}, name), " ", h("bdi", { class: "quiet" }, about.filter(Boolean).join(", "))];
+    return button(content, () => choose(named));
+  };
+  /** What is on the map, and under it the rest. @param {Named[] | Error | null} ever Null until the shard has said. */
+  const show = (ever) => {
+    const typed = input.value.trim();
+    const battle = session.isOperator && typed.match(/^(?:battle\s*)?(\d+)$/i)?.[1];
+    const near = [
+      ...(typed ? search(session, typed) : []),
+      ...(battle ? [{ collection: "battles", name: battle }] : []),
+    ];
+    const isNew = (/** @type {Named} */ named) =>
+      !near.some(({ collection, name }) => collection === named.collection && name === named.name);
+    const all = [...near, ...(Array.isArray(ever) ? ever.filter(isNew) : [])];
+    const note = ever instanceof Error ? ever.message : ever && !all.length && "Nothing has had such a name.";
+    fill(found, all.map(entry), note && h("p", { class: "quiet" }, note));
+  };
+  input.addEventListener("input", () => show(null));
+  if (session.isOperator) lookUpAsTyped(session, input, show);
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    // Or the same key would press whatever has the focus next.
+    event.preventDefault();
+    found.querySelector("button")?.click();
   });
-  input.addEventListener("keydown", (event) => event.key === "Enter" && found.querySelector("button")?.click());
   return h("div", { class: "finder" }, input, found);
 }

@@ -1,6 +1,8 @@
 // The top bar: the world's time, who is signed in, and the operator's hold on the clock.
 
-import { fill, h, select } from "../page/dom.js";
+import { shareButton } from "../desk/link.js";
+import { accountSheet, leave } from "../entry/account.js";
+import { button, fill, h, select, write } from "../page/dom.js";
 import { icon, iconButton, relabel } from "../page/icons.js";
 import { figure, moment, title } from "../page/words.js";
 
@@ -8,16 +10,18 @@ import { figure, moment, title } from "../page/words.js";
 
 const SPEEDS = [1, 10, 60, 600, 3600, 21600];
 
-/** @param {Session} session @param {() => void} signOut */
-export function header(session, signOut) {
+/** @param {Session} session */
+export function header(session) {
+  const who = h("bdi");
   const time = h("time", { "aria-label": "World time" });
   const status = h("span", { class: "status" });
   const show = () => {
     const { paused, catching_up, speed } = session.clock;
     const pace = catching_up ? "catching up" : paused ? "paused" : `${figure(speed)}×`;
-    fill(time, moment(session.now()));
+    write(time, moment(session.now()));
+    write(who, session.me ?? "");
     const season = session.realm.season ? `${title(session.realm.season)} · ` : "";
-    fill(status, session.trouble || season + (session.at === null ? pace : "the past"));
+    write(status, session.trouble || season + (session.at === null ? pace : "the past"));
     status.className = `status ${session.trouble ? "bad" : session.at === null ? "quiet" : "past"}`;
   };
   session.on("clock", show);
@@ -29,8 +33,10 @@ export function header(session, signOut) {
     h("h1", {}, icon("keep"), h("span", {}, "Holdfast")),
     h("div", { class: "when" }, time, status),
     session.isOperator && clockTools(session),
-    session.isOperator ? lens(session) : h("bdi", { class: "who" }, session.me),
-    iconButton("leave", "Sign out", signOut),
+    session.isOperator
+      ? lens(session)
+      : [button(who, () => accountSheet(session), { class: "who", title: "Your sign-in and devices" }), shareButton()],
+    iconButton("leave", "Sign out", () => leave(session)),
   );
 }
 
@@ -68,12 +74,13 @@ function lens(session) {
   let listed = "";
   const show = () => {
     const { as, realm } = session;
-    if (listed === (listed = `${realm.lords.length} ${as}`)) return;
+    if (listed === (listed = [as, ...realm.lords].join("/"))) return;
     const lords = [...new Set([...realm.lords, ...(as ? [as] : [])])].sort((a, b) => a.localeCompare(b));
     const onchange = (/** @type {any} */ event) => session.viewAs(event.target.value || null);
     fill(holder, select([["", "Operator's view"], ...lords], as ?? "", { "aria-label": "View as", onchange }));
   };
   session.on("realm", show);
+  session.on("lens", show);
   show();
   return holder;
 }

@@ -1,17 +1,20 @@
 // The operator's inspector: any value of the world, and why it is what it is.
 
+import { keep, linked } from "../desk/link.js";
+import { lordSheet, rename } from "../desk/lords.js";
+import { explain, viewsOf } from "../desk/value.js";
+import { whenForm } from "../desk/when.js";
 import { button, h } from "../page/dom.js";
 import { live } from "../page/live.js";
-import { sheet } from "../page/sheet.js";
-import { figure, moment } from "../page/words.js";
+import { messageOf } from "../page/sheet.js";
+import { figure, title } from "../page/words.js";
 import { pathOf } from "../shard/api.js";
 import { actions, facts, nothing } from "./parts.js";
 import { watch } from "./reports.js";
 
 /** @import { Session } from "../shard/session.js" */
-/** @typedef {{ seq: number, time: number, text: string, sentences: string[], battles: number[] }} Told */
 
-const MOST_LISTED = 300;
+const PAGE = 300;
 const BRANCHES = [
   "lords",
   "villages",
@@ -23,6 +26,7 @@ const BRANCHES = [
   "matches",
   "battles",
   "tournament",
+  "season",
   "rules",
 ];
 
@@ -59,91 +63,79 @@ function brief(value) {
 
 /** @param {Session} session */
 export function inspectorPanel(session) {
-  /** @type {string[]} */
-  let path = [];
-  const typed = h("input", { "aria-label": "Path", placeholder: "A path, such as lords/alice/gold" });
+  const partsOf = (/** @type {string} */ text) =>
+    text
+      .split("/")
+      .map((part) => part.trim())
+      .filter(Boolean);
+  let [path, most] = [partsOf(linked("path") ?? ""), PAGE];
+  const typed = h("input", {
+    "aria-label": "Path",
+    placeholder: "A path, such as lords/alice/gold",
+    value: path.join("/"),
+  });
   const body = h("div");
   /** @param {string[]} to */
   const open = (to) => {
-    path = to;
+    [path, most] = [to, PAGE];
     typed.value = to.join("/");
     refresh(true);
   };
   /** @param {string[]} at @param {unknown} value */
-  const entry = (at, value) => {
+  const entry = (at, value, label = at.at(-1)) => {
     const isLeaf = value === null || (value !== undefined && typeof value !== "object");
-    const content = [h("bdi", {}, at.at(-1)), h("bdi", { class: isLeaf ? "value" : "quiet" }, brief(value))];
+    const content = [h("bdi", {}, label), h("bdi", { class: isLeaf ? "value" : "quiet" }, brief(value))];
     return button(content, () => (isLeaf ? explain(session, at) : open(at)), {
       class: "entry",
       title: isLeaf ? "Why?" : null,
     });
   };
+  const showMore = () => {
+    most += PAGE;
+    refresh(true);
+  };
   const refresh = live(body, async () => {
     const here = path;
+    keep({ path: here.join("/") });
     const crumbs = ["world", ...here].map((part, n) => [
       n > 0 && " / ",
       button(h("bdi", {}, part), () => open(here.slice(0, n)), { class: "link" }),
     ]);
     const top = [
       h("p", { class: "crumbs" }, crumbs),
-      here.length > 1 && actions(button("Why?", () => explain(session, here), { class: "small" })),
+      here.length > 1 &&
+        !here.includes("*") &&
+        actions(
+          viewsOf(session, here).map((view) =>
+            button(view === "why" ? "Why?" : title(view), () => explain(session, here, { view }), { class: "small" }),
+          ),
+          deeds(session, here),
+        ),
     ];
     try {
       const value = await valueAt(session, here);
       if (value === null || typeof value !== "object") return [top, entry(here, value)];
       const all = Object.entries(value);
-      const rest =
-        all.length > MOST_LISTED && nothing(`${figure(all.length - MOST_LISTED)} more: type a name in the path.`);
-      return [top, all.slice(0, MOST_LISTED).map(([key, inner]) => entry([...here, key], inner)), rest];
+      const rest = all.length > most && button(`${figure(all.length - most)} more`, showMore, { class: "more" });
+      // What a `*` matches is listed by its whole path.
+      const below = (/** @type {string} */ key) => (here.includes("*") ? key.split("/") : [...here, key]);
+      return [top, all.slice(0, most).map(([key, inner]) => entry(below(key), inner, key)), rest];
     } catch (error) {
-      return [top, nothing(/** @type {Error} */ (error).message)];
+      return [top, nothing(messageOf(error))];
     }
   });
-  typed.addEventListener("keydown", (event) => event.key === "Enter" && open(typed.value.split("/").filter(Boolean)));
+  typed.addEventListener("keydown", (event) => event.key === "Enter" && open(partsOf(typed.value)));
   session.on("inspect", open);
-  return { element: h("div", { class: "inspector" }, typed, body), refresh };
+  return { element: h("div", { class: "inspector" }, whenForm(session), typed, body), refresh };
 }
 
-/**
- * Shows the record that last changed a value, and the chain behind it.
- * @param {Session} session
- * @param {string[]} path
- */
-async function explain(session, path) {
-  const why = await session.api.get(`why/${pathOf(path)}`, { at: session.at });
-  const shown = (/** @type {unknown} */ value) => (value == null ? "nothing" : brief(value).replace(" ›", ""));
-  /** @param {Told} record */
-  const item = ({ seq, time, text, sentences, battles }) => {
-    const go = () => {
-      close();
-      session.travel(`${seq}`);
-    };
-    return h(
-      "li",
-      {},
-      button(`Record ${figure(seq)} · ${moment(time)}`, go, { class: "link", title: "Go to this moment" }),
-      h("p", {}, text),
-      sentences.slice(0, 8).map((sentence) => h("p", { class: "quiet" }, sentence)),
-      actions(
-        battles.map((battle) => button(`Watch battle ${battle}`, () => watch(session, battle), { class: "small" })),
-      ),
-    );
-  };
-  const content = h(
-    "div",
-    { class: "why" },
-    facts([
-      ["Value", shown(why.value)],
-      ["Last change", `${shown(why.before)} → ${shown(why.after)}`],
-    ]),
-    why.course.length > 0 && [
-      h("h3", {}, "Since then it has run on a course set by"),
-      h("ol", {}, why.course.map(item)),
-    ],
-    h("h3", {}, "What changed it, and what led to that"),
-    h("ol", {}, why.chain.map(item)),
-    why.chain_goes_on && h("p", { class: "quiet" }, `The chain goes on at record ${figure(why.chain_goes_on)}.`),
-  );
-  /** @type {{ close: () => void }} */
-  const { close } = sheet(`Why: ${path.join(" / ")}`, "narrow", content);
+/** What the operator can do to a whole thing. @param {Session} session @param {string[]} path */
+function deeds(session, [collection, name, ...below]) {
+  if (name === undefined || below.length) return [];
+  const kind = collection === "villages" ? "village" : collection === "houses" && "house";
+  return [
+    collection === "lords" && button("Manage", () => lordSheet(session, name), { class: "small" }),
+    kind && button("Rename", () => rename(session, kind, name), { class: "small" }),
+    collection === "battles" && button("Watch", () => watch(session, Number(name)), { class: "small" }),
+  ];
 }

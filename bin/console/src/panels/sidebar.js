@@ -1,5 +1,8 @@
 // The tabs beside the map. Only the one that is open reads from the shard.
 
+import { keep, linked } from "../desk/link.js";
+import { deskPanel } from "../desk/panel.js";
+import { sieve } from "../desk/sieve.js";
 import { button, fill, h } from "../page/dom.js";
 import { icon } from "../page/icons.js";
 import { ordersPanel } from "../orders/catalogue.js";
@@ -23,10 +26,11 @@ export function sidebar(session) {
   /** @type {[string, Icon, Panel, () => boolean][]} */
   const tabs = [
     ["Realm", "keep", holdingsPanel(session), () => session.lord !== null],
-    ["Feed", "feed", feedPanel(session), () => true],
+    ["Feed", "feed", feedPanel(session, sieve(session, "news")), () => true],
     ["Standings", "crown", standingsPanel(session), () => true],
-    ["Battles", "swords", reportsPanel(session), () => true],
+    ["Battles", "swords", reportsPanel(session, sieve(session, "battles")), () => true],
     ["Inspect", "lens", inspectorPanel(session), () => session.isOperator],
+    ["Desk", "key", deskPanel(session), () => session.isOperator],
     ["Orders", "quill", ordersPanel(session), () => true],
   ];
   const bar = h("nav", { role: "tablist" });
@@ -43,6 +47,7 @@ export function sidebar(session) {
     tabs.forEach((tab, n) =>
       Object.assign(buttons[n], { hidden: !offered.includes(tab), ariaSelected: `${tab === current}` }),
     );
+    keep({ tab: current === offered[0] ? null : current[0] });
     if (!body.contains(current[2].element)) fill(body, current[2].element);
     current[2].refresh(true);
   }
@@ -55,6 +60,6 @@ export function sidebar(session) {
   });
   session.on("inspect", () => open("Inspect"));
   fill(bar, buttons);
-  open("Realm");
+  open(linked("tab") ?? "Realm");
   return h("aside", {}, bar, body);
 }

@@ -1,39 +1,60 @@
 // Who leads, and how their Renown has grown.
 
-import { button, h, svg } from "../page/dom.js";
+import { lineChart } from "../desk/chart.js";
+import { keep, linked } from "../desk/link.js";
+import { seasonSummary } from "../desk/season.js";
+import { button, h } from "../page/dom.js";
 import { live } from "../page/live.js";
-import { figure, span, words } from "../page/words.js";
+import { figure, words } from "../page/words.js";
 import { actions, link, nothing } from "./parts.js";
 
+/** @import { Child } from "../page/dom.js" */
 /** @import { Session } from "../shard/session.js" */
 /** @typedef {{ times: number[], lords: { name: string, renown: (number | null)[] }[] }} History */
 
 const [PAGE, CHARTED] = [50, 8];
-const [WIDTH, HEIGHT, LEFT, BELOW, ABOVE] = [360, 190, 44, 20, 8];
 
 /** @param {Session} session */
 export function standingsPanel(session) {
   const element = h("div", { class: "standings" });
-  let offset = 0;
+  let offset = Math.max(parseInt(linked("standings") ?? "") || 0, 0);
   /** @param {number} by */
   const turn = (by) => {
-    offset += by;
+    offset = Math.max(offset + by, 0);
     refresh(true);
   };
+  /** @returns {Promise<Child[]>} */
   const render = async () => {
     const { total, lords } = await session.read("standings", { limit: PAGE, offset });
-    if (!lords.length) return [nothing("There are no lords yet.")];
+    if (!total) return [nothing("There are no lords yet.")];
+    if (!lords.length) {
+      // There were fewer lords at the moment being viewed.
+      offset = Math.floor((total - 1) / PAGE) * PAGE;
+      return render();
+    }
+    keep({ standings: offset || null });
     const charted = new Set(lords.slice(0, CHARTED).map((/** @type {any} */ lord) => lord.name));
     if (session.lord) charted.add(session.lord);
-    const history = await session.api.get("renown", { lords: [...charted].join("/") });
+    /** @type {[History, any]} */
+    const [history, season] = await Promise.all([
+      session.api.get("renown", { lords: [...charted].join("/"), at: session.at }),
+      session.state("season"),
+    ]);
+    const lines = history.lords.map(({ name, renown }) => ({
+      name,
+      colour: session.dye(name),
+      values: renown,
+      isOwn: name === session.lord,
+    }));
     const columns = h(
       "tr",
       {},
       ["", "Lord", "Villages", "Renown"].map((name) => h("th", {}, name)),
     );
     return [
+      seasonSummary(season),
       h("h3", {}, "Renown over time"),
-      chart(session, history),
+      lineChart(session, "Renown over time", history.times, lines),
       h(
         "table",
         {},
@@ -64,52 +85,5 @@ function row(session, { place, name, renown, villages, rank }) {
     "tr",
     { class: name === session.lord ? "own" : null },
     [place, who, villages, figure(renown)].map((cell) => h("td", {}, cell)),
-  );
-}
-
-/** A round step of about a quarter of `most`. @param {number} most */
-function stepFor(most) {
-  const power = 10 ** Math.floor(Math.log10(most / 4));
-  return power * ([1, 2, 5].find((times) => times * power >= most / 4) ?? 10);
-}
-
-/** @param {Session} session @param {History} history */
-function chart(session, { times, lords }) {
-  const most = Math.max(4, ...lords.flatMap(({ renown }) => renown.map((amount) => amount ?? 0)));
-  const [step, last] = [stepFor(most), times.at(-1) || 1];
-  const steps = Math.ceil(most / step);
-  const x = (/** @type {number} */ time) => LEFT + (time / last) * (WIDTH - LEFT - 6);
-  const y = (/** @type {number} */ renown) => HEIGHT - BELOW - (renown / (steps * step)) * (HEIGHT - BELOW - ABOVE);
-  const rules = Array.from({ length: steps + 1 }, (_, n) => [
-    svg("line", { x1: LEFT, x2: WIDTH, y1: y(n * step), y2: y(n * step) }),
-    svg(
-      "text",
-      { x: LEFT - 6, y: y(n * step) + 4, "text-anchor": "end" },
-      (n * step).toLocaleString("en", { notation: "compact" }),
-    ),
-  ]);
-  const dates = ["start", "middle", "end"].map((anchor, n) =>
-    svg("text", { x: x((last * n) / 2), y: HEIGHT - 4, "text-anchor": anchor }, n ? span((last * n) / 2) : "0"),
-  );
-  const lines = lords.toReversed().map(({ name, renown }) => {
-    const points = renown.flatMap((amount, n) =>
-      amount === null ? [] : `${x(times[n]).toFixed(1)},${y(amount).toFixed(1)}`,
-    );
-    return svg(
-      "polyline",
-      { points: points.join(" "), stroke: session.dye(name), class: name === session.lord ? "own" : null },
-      svg("title", {}, name),
-    );
-  });
-  const viewed =
-    session.at !== null &&
-    svg("line", { class: "viewed", x1: x(session.now()), x2: x(session.now()), y1: 0, y2: y(0) });
-  return svg(
-    "svg",
-    { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Renown over time" },
-    rules,
-    dates,
-    lines,
-    viewed,
   );
 }

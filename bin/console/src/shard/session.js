@@ -46,6 +46,8 @@ import { Picture } from "./picture.js";
  * @property {void} connection An outage began or ended.
  * @property {void} lens The moment or the lord being viewed changed.
  * @property {Brief[]} records
+ * @property {void} sent An order from this page was accepted.
+ * @property {string} token The operator's token has been replaced by this one.
  * @property {Subject | null} select
  * @property {Subject} locate Asks the map to go there.
  * @property {string[]} inspect Asks the inspector to open a path.
@@ -69,6 +71,13 @@ export class Session {
   selected = null;
   /** Why the world cannot be read just now, if it cannot. */
   trouble = "";
+  /**
+   * Why there is nothing to see from the moment and lord chosen, if there is not.
+   * @type {{ why: string, isTooEarly: boolean } | null}
+   */
+  absence = null;
+  /** While the operator's token is being replaced, the old one may be refused. */
+  isChangingToken = false;
   /** Whether the last reading of the world was only for the map's sake: no news led to it. */
   isQuiet = false;
   /** What the map has in view. @type {Box | null} */
@@ -99,7 +108,7 @@ export class Session {
 
   /**
    * @param {Api} api
-   * @param {{ lord: string | null, operator: boolean }} me
+   * @param {{ lord: string | null, operator: boolean, banned: { message: string } | null }} me
    * @param {Atlas} atlas
    * @param {Clock} clock
    * @param {Realm} realm
@@ -109,6 +118,7 @@ export class Session {
     this.api = api;
     this.me = me.lord;
     this.isOperator = me.operator;
+    this.ban = me.banned;
     this.atlas = atlas;
     this.clock = clock;
     this.realm = realm;
@@ -189,8 +199,13 @@ export class Session {
 
   /** Sends an order, and throws if it is refused. @param {Record<string, unknown>} order */
   async send(order) {
-    const reply = await this.api.post("commands", order);
-    if (order.command === "new_operator_token" && reply.token) this.api.adopt(reply.token);
+    const isNewToken = (this.isChangingToken = order.command === "new_operator_token");
+    const reply = await this.api.post("commands", order).finally(() => (this.isChangingToken = false));
+    if (isNewToken && reply.token) {
+      this.api.adopt(reply.token);
+      this.tell("token", reply.token);
+    }
+    this.tell("sent");
     // The order may have changed the clock, and stands whatever becomes of this.
     if (this.isOperator) await this.readClock().catch(() => {});
     this.refresh(true);
@@ -214,6 +229,13 @@ export class Session {
     this.as = lord;
     this.connection.follow(this.clock.seq);
     this.travel(this.at);
+  }
+
+  /** Takes a moment and a lord, and waits until they have been read. @param {string | null} at @param {string | null} as */
+  async startFrom(at, as) {
+    [this.at, this.as] = [at, as];
+    if (as !== null) this.connection.follow();
+    await this.#readRealm();
   }
 
   /** @param {Subject | null} subject */
@@ -268,16 +290,40 @@ export class Session {
     try {
       if (this.at === null && this.#picture && now - this.#wholeRead < WHOLE_AGAIN) await this.#readPart(this.#picture);
       else await this.#readWhole();
-      [this.trouble, this.isQuiet] = ["", isQuiet];
+      if (!isQuiet) await this.#readLord();
+      [this.trouble, this.absence, this.isQuiet] = ["", null, isQuiet];
       if (!isQuiet) this.#panelsRead = now;
       this.#index();
       this.tell("realm");
     } catch (error) {
       // The shard has gone back to an earlier record, as when a backup is restored.
       if (error instanceof Refused && error.status === 400) this.#picture = null;
-      this.trouble = messageOf(error);
+      const isOfLens = error instanceof Refused && (error.status === 404 || (error.status === 400 && this.at !== null));
+      this.trouble = isOfLens ? "" : messageOf(error);
+      if (isOfLens) await this.#findNothing(error);
     }
     this.tell("clock");
+  }
+
+  /** The lord's name may have changed, and they may have been banned. */
+  async #readLord() {
+    const { as } = this;
+    if (!this.isOperator) ({ lord: this.me, banned: this.ban } = await this.api.get("me"));
+    else if (as !== null && !this.realm.lords.includes(as)) {
+      const name = await this.state("lords", as, "name");
+      if (name && as === this.as) this.as = name;
+    }
+  }
+
+  /** The clock and the timeline still go to the moment, if there is one. @param {Refused} refused */
+  async #findNothing({ message, status }) {
+    const read = (/** @type {string} */ route, query = {}) => this.api.get(route, query).catch(() => null);
+    const [point, joined] = await Promise.all([
+      read("moment", { at: this.at }),
+      status === 404 ? read(`state/${pathOf(["lords", `${this.as}`, "joined"])}`) : null,
+    ]);
+    if (point) this.realm = { ...this.realm, seq: point.seq, time: point.time };
+    this.absence = { why: message, isTooEarly: joined !== null };
   }
 
   async #readWhole() {
@@ -314,7 +360,8 @@ export class Session {
   #hear(records) {
     if (this.at !== null) return;
     const mayHaveLost = records.some(({ events }) => events.some(({ kind }) => LOSSES.includes(kind)));
-    if (mayHaveLost && !this.isOperator) this.#wholeRead = -Infinity;
+    const isRenaming = records.some(({ events }) => events.some(({ kind }) => kind === "names.renamed"));
+    if (isRenaming || (mayHaveLost && !this.isOperator)) this.#wholeRead = -Infinity;
     this.tell("records", records);
     if (document.hidden) this.#hasNews = true;
     else this.refresh();
