@@ -79,8 +79,15 @@ impl History {
                 }
             }
         }
-        let best = fits.found.into_iter().take(limit);
-        best.map(|(_, _, name, collection)| self.named(world, collection, name)).collect()
+        let mut found: Vec<Named> = Vec::new();
+        for (_, _, name, collection) in fits.found.into_iter().take(limit) {
+            let named = self.named(world, collection, name)?;
+            // Several of one thing's names may fit.
+            if !found.iter().any(|it| it.collection == collection && it.name == named.name) {
+                found.push(named);
+            }
+        }
+        Ok(found)
     }
 
     fn named(&self, world: &World, collection: &'static str, name: String) -> Result<Named> {
