@@ -40,12 +40,14 @@ mod harness;
 mod http;
 mod index;
 mod lines;
+mod outbound;
 mod outside;
 mod panics;
 mod signals;
 mod soak;
 mod table;
 mod tokens;
+mod webhook;
 
 #[doc(inline)]
 pub use files::RuleFiles;

@@ -238,7 +238,8 @@ impl Replica for Folder {
 /// Moves a world that is not open into a folder that has none. The log goes last, since it is what
 /// makes a folder a world.
 pub(crate) fn move_world(from: &Path, to: &Path) -> Result {
-    for name in ["tokens", "operator.token", "snapshots", "index", "replays", "log"] {
+    for name in ["tokens", "tokens.twin", "operator.token", "snapshots", "index", "replays", "log"]
+    {
         let part = from.join(name);
         if part.exists() {
             fs::rename(&part, to.join(name)).map_err(|error| at(&part, error))?;

@@ -10,7 +10,7 @@ use holdfast_persistence::Commit;
 use super::protocol::{Compaction, Entries, Head, Outbox, Place, Source, Writer};
 use super::{Bucket, Error, Outages, Reading, Requests, Result, finish};
 use crate::shard::{Backing, Clock, Reporter, Role, Standing};
-use crate::tokens::Pass;
+use crate::tokens::Fact;
 
 /// How long a shard that is stopping goes on trying a bucket that is away.
 const PARTING: Duration = Duration::from_secs(3);
@@ -120,11 +120,11 @@ impl Uploader {
     fn send(
         &self,
         entries: &Entries,
-        passes: &[Pass],
+        facts: &[Fact],
         is_enough: impl Fn(&Outbox, u64) -> bool,
     ) -> Result {
         let mut outbox = self.outbox();
-        let ticket = outbox.push(entries, passes, self.clock.steady());
+        let ticket = outbox.push(entries, facts, self.clock.steady());
         self.pushed.notify_one();
         loop {
             match self.ended.get() {
@@ -136,9 +136,9 @@ impl Uploader {
         }
     }
 
-    fn hold(&self, entries: &Entries, passes: &[Pass]) -> Result<(), String> {
+    fn hold(&self, entries: &Entries, facts: &[Fact]) -> Result<(), String> {
         let is_enough = |outbox: &Outbox, ticket| outbox.may_answer(ticket, self.clock.steady());
-        self.send(entries, passes, is_enough).map_err(|error| error.to_string())
+        self.send(entries, facts, is_enough).map_err(|error| error.to_string())
     }
 
     fn outbox(&self) -> MutexGuard<'_, Outbox> {
@@ -153,8 +153,8 @@ impl Backing for Uploader {
         self.hold(&entries, &[])
     }
 
-    fn hold_passes(&self, passes: &[Pass]) -> Result<(), String> {
-        self.hold(&Entries::default(), passes)
+    fn hold_facts(&self, facts: &[Fact]) -> Result<(), String> {
+        self.hold(&Entries::default(), facts)
     }
 }
 

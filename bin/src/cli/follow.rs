@@ -34,11 +34,13 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let Args { url, dir, playing, telling, conduct, serving } = args;
     if conduct.take_over_after.is_none()
-        && (conduct.is_for_a_writer() || playing != Playing::default())
+        && (conduct.is_for_a_writer()
+            || playing != Playing::default()
+            || telling.webhook()?.is_some())
     {
         return Err(Failure::unusable(
-            "--ack, --upload-every, --downtime and --no-bots are for a shard that may become the \
-             writer; add --take-over-after",
+            "--ack, --upload-every, --downtime, --no-bots and --webhook are for a shard that may \
+             become the writer; add --take-over-after",
         ));
     }
     let (fills, speed) = (false, None);

@@ -21,6 +21,7 @@ mod import;
 mod index;
 mod init;
 mod input;
+mod invite;
 mod ledger;
 mod log;
 mod matchups;
@@ -28,6 +29,8 @@ mod news;
 mod opening;
 mod output;
 mod outside;
+#[cfg(target_os = "linux")]
+mod ownership;
 mod past;
 mod play;
 mod progress;
@@ -41,6 +44,7 @@ mod saving;
 mod send;
 mod series;
 mod serving;
+mod settings;
 mod simulate;
 mod soak;
 mod state;
@@ -54,7 +58,7 @@ mod why;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::filter_fn;
 use tracing_subscriber::prelude::*;
@@ -101,6 +105,7 @@ enum Command {
     Init(init::Args),
     Simulate(simulate::Args),
     Send(send::Args),
+    Invite(invite::Args),
     Status(status::Args),
     State(state::Args),
     Log(log::Args),
@@ -139,6 +144,7 @@ impl Command {
             Command::Init(args) => init::run(args, global, out),
             Command::Simulate(args) => simulate::run(args, global, out),
             Command::Send(args) => send::run(args, global, out),
+            Command::Invite(args) => invite::run(args, global, out),
             Command::Status(args) => status::run(args, global, out),
             Command::State(args) => state::run(args, global, out),
             Command::Log(args) => log::run(args, global, out),
@@ -173,8 +179,11 @@ impl Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let Cli { command, global } = Cli::parse();
+    let matches = settings::read(Cli::command());
+    let Cli { command, global } = Cli::from_arg_matches(&matches).unwrap_or_else(|it| it.exit());
     start_tracing();
+    #[cfg(target_os = "linux")]
+    ownership::act_as_owner(&matches);
     crate::signals::survive_file_size_limit();
     let mut out = Output::new(global.json);
     let ran = command.run(global, &mut out);
@@ -188,8 +197,9 @@ pub fn main() -> ExitCode {
 }
 
 fn start_tracing() {
-    let filter =
-        EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,sled=off"));
+    // What `RUST_LOG` does not mention keeps its warnings.
+    let asked = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_default();
+    let filter = EnvFilter::new(format!("warn,sled=off,{}", asked.trim()));
     // The HTTP client's own log would show the headers that carry credentials.
     let is_safe = filter_fn(|event| !event.target().starts_with("ureq"));
     tracing_subscriber::fmt()

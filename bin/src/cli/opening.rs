@@ -2,14 +2,20 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 
 use super::progress::Bars;
 use super::{Global, Result, note};
 use crate::bucket::Membership;
+use crate::http::Remote;
 use crate::shard::{self, Options, Shard};
 use crate::signals;
+
+/// How long to wait for a world that another process holds and does not serve.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Whether bots play.
 #[derive(Clone, Copy, Default, PartialEq, clap::Args)]
@@ -40,6 +46,28 @@ fn open_with(dir: &Path, options: Options) -> shard::Result<Shard> {
     Ok(shard)
 }
 
+pub(super) enum Reached {
+    Stopped(Box<Shard>),
+    Running(Remote),
+}
+
+/// Finds the shard that runs the world, or else opens it. One that is starting or stopping holds
+/// the world without serving it, and is given a moment.
+pub(super) fn reach(dir: &Path, global: Global) -> Result<Reached> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(remote) = Remote::find(dir) {
+            return Ok(Reached::Running(remote));
+        }
+        match open_in_haste(dir, global, Bots::default()) {
+            Err(error) if error.is_locked() && Instant::now() < deadline => {
+                thread::sleep(PATIENCE / 40)
+            }
+            opened => return Ok(Reached::Stopped(Box::new(opened?))),
+        }
+    }
+}
+
 pub(super) fn options(global: Global, bots: Bots) -> Options {
     let (uses_snapshots, bots_play) = (!global.no_snapshots, !bots.no_bots);
     let mut options = Options { uses_snapshots, bots_play, ..Options::default() };
@@ -47,7 +75,7 @@ pub(super) fn options(global: Global, bots: Bots) -> Options {
     options
 }
 
-/// A channel that gets a message at Ctrl-C or SIGTERM.
+/// A channel that gets a message at Ctrl-C, SIGTERM or SIGHUP.
 pub(super) fn stops() -> Result<Receiver<()>> {
     let (stop, stops) = crossbeam_channel::bounded(1);
     signals::on_stop(move || _ = stop.send(()))?;

@@ -80,7 +80,7 @@ fn download(reached: &Reached, stage: &Path, at: Option<Moment>, global: Global)
         }
     }
     folder.close()?;
-    Tokens::open(stage)?.take_in(&follower.head().passes)?;
+    Tokens::open(stage)?.take_in(&follower.head().facts)?;
     let archive = Archive::open(stage)?;
     if archive.log().check_chain()?.0 != folder.end().chain.0 {
         return Err(Failure::unusable("the copy does not read back as it was written"));

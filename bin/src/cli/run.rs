@@ -12,8 +12,9 @@ use super::opening::{self, Bots};
 use super::replica::{self, Conduct, Plan};
 use super::serving::{self, Serving};
 use super::summary::EXTENDING;
-use super::{Global, Output, Result, init, note};
+use super::{Failure, Global, Output, Result, init, note};
 use crate::shard::{self, Handle, Live};
+use crate::webhook::{Posting, Webhook};
 
 /// A world that `run` founds is there to be watched: half an hour of it passes each second.
 const DEMO_SPEED: f64 = 1800.0;
@@ -24,6 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 #[command(after_help = "\
 Ctrl-C or SIGTERM stops it cleanly, and running it again carries on.
+A flag takes the place of its variable.
 
 Examples:
   holdfast run
@@ -61,8 +63,8 @@ pub(super) struct Playing {
     pub bots: Bots,
 }
 
-/// What a shard prints.
-#[derive(Clone, Copy, clap::Args)]
+/// What a shard prints, and posts.
+#[derive(clap::Args)]
 pub(super) struct Telling {
     /// Print the address, but no news and no sign-in link
     #[arg(long, short)]
@@ -70,10 +72,18 @@ pub(super) struct Telling {
     /// Print every lord's news, and not only battles and what the whole realm is told
     #[arg(long, short, conflicts_with = "quiet")]
     verbose: bool,
+    /// Post the headlines that the whole realm is told to this URL, as JSON
+    #[arg(long, value_name = "URL")]
+    webhook: Option<String>,
 }
 
 impl Telling {
-    pub fn news(self, shard: &Handle, global: Global) -> Option<News> {
+    /// The URL is read here and not by clap, which would repeat one that has a secret in it.
+    pub fn webhook(&self) -> Result<Option<Webhook>> {
+        self.webhook.as_deref().map(Webhook::new).transpose().map_err(Failure::unusable)
+    }
+
+    pub fn news(&self, shard: &Handle, global: Global) -> Option<News> {
         let editor = if self.verbose { Record::news } else { Record::great_news };
         (!self.quiet).then(|| News::start(shard, editor, global.json))
     }
@@ -111,16 +121,17 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
         let plan = Plan { url, dir, fills: true, speed, conduct, playing, telling, serving };
         return replica::run(plan, global, out);
     }
-    let stops = opening::stops()?;
+    let (stops, webhook) = (opening::stops()?, args.telling.webhook()?);
     let listener = args.serving.bind(&args.dir)?;
     if !holds_log(&args.dir) {
         found_demo(&args.dir, args.speed)?;
     }
     let mut shard = opening::open(&args.dir, global, args.playing.bots)?;
     shard.start(args.speed, args.playing.downtime.into());
-    let (now, goal) = (shard.now(), shard.goal());
+    let (now, goal, seq) = (shard.now(), shard.goal(), shard.world().seq());
     let running = shard.spawn()?;
     let handle = running.handle();
+    let posting = webhook.map(|webhook| webhook.start(&handle, seq));
     let served = listener.serve(&args.dir, handle.clone(), args.serving.limits());
     let server = match served {
         Ok(server) => server,
@@ -139,6 +150,7 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let ended = running.join();
     server.join();
     news.into_iter().for_each(News::finish);
+    posting.into_iter().for_each(Posting::finish);
     ended?;
     take_leave(&handle.live());
     Ok(())

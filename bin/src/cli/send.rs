@@ -1,18 +1,12 @@
 //! `holdfast send`
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
-use super::opening::{self, Bots};
+use super::opening::{self, Reached};
 use super::{Failure, Global, Output, Result, input};
-use crate::http::Remote;
 use crate::shard::{Sent, Shard};
 use crate::tokens::Tokens;
-
-/// How long to wait for a world that another process holds and does not serve.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Send orders, one JSON object a line, and print each reply once it is durable
 #[derive(clap::Args)]
@@ -31,7 +25,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let source = input::open(args.file.as_deref())?;
-    let sent = match reach(&args.dir, global)? {
+    let sent = match opening::reach(&args.dir, global)? {
         Reached::Stopped(shard) => send_to_stopped(*shard, source, out),
         Reached::Running(remote) => remote.send_lines(source, &opening::stops()?, |replies| {
             replies.lines().try_for_each(|reply| out.line(reply))?;
@@ -47,34 +41,13 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     }
 }
 
-enum Reached {
-    Stopped(Box<Shard>),
-    Running(Remote),
-}
-
-/// Finds the shard that runs the world, or else opens it. One that is starting or stopping holds
-/// the world without serving it, and is given a moment.
-fn reach(dir: &Path, global: Global) -> Result<Reached> {
-    let deadline = Instant::now() + PATIENCE;
-    loop {
-        if let Some(remote) = Remote::find(dir) {
-            return Ok(Reached::Running(remote));
-        }
-        match opening::open_in_haste(dir, global, Bots::default()) {
-            Err(error) if error.is_locked() && Instant::now() < deadline => {
-                thread::sleep(PATIENCE / 40)
-            }
-            opened => return Ok(Reached::Stopped(Box::new(opened?))),
-        }
-    }
-}
-
 fn send_to_stopped(
     mut shard: Shard,
     source: impl Read + Send + 'static,
     out: &mut Output,
 ) -> Result<Sent> {
     let tokens = Tokens::open(shard.folder())?;
+    tokens.settle(shard.world())?;
     let sent = shard.send_lines(source, &opening::stops()?, |outcomes| {
         tokens.answer(outcomes).iter().try_for_each(|answer| out.json(answer))?;
         out.flush()

@@ -41,6 +41,9 @@ pub(super) struct Serving {
     /// A lord's connections open at once
     #[arg(long, value_name = "N", default_value_t = Limits::default().lords_connections)]
     connection_limit: u32,
+    /// Lords a minute who may join by one invitation
+    #[arg(long, value_name = "N", default_value_t = Limits::default().joins)]
+    join_limit: u32,
     /// Megabytes of free disk under which lords' orders are turned away; a warning comes at four
     /// times this
     #[arg(long, value_name = "MB", default_value_t = Limits::default().disk_reserve)]
@@ -87,6 +90,7 @@ impl Serving {
             announcements: self.announcement_limit,
             unread: self.unread_limit,
             lords_connections: self.connection_limit,
+            joins: self.join_limit,
             connections: self.max_connections,
             disk_reserve: self.disk_reserve,
             patience: self.client_timeout.unwrap_or(Limits::default().patience),

@@ -17,6 +17,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let history = args.world.open(global)?;
+    crate::tokens::read(&args.world.dir).map(drop).unwrap_or_else(|it| tracing::warn!("{it}"));
     let verification = past::with_progress(&history, |progress| history.verify(progress))?;
     past::answer(out, &verification)?;
     out.flush()?;

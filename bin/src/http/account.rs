@@ -81,6 +81,11 @@ impl Account {
         self.with(budget, |allowance, now| allowance.charge(amount, now));
     }
 
+    /// Charges one of `budget`, unless it is overdrawn.
+    pub fn spend_one(&self, budget: Budget) -> Result<()> {
+        self.check(budget).map(|()| self.charge(budget, 1.0))
+    }
+
     /// What they have lately spent of `budget`.
     pub fn spent(&self, budget: Budget) -> f64 {
         self.with(budget, Allowance::spent)

@@ -1,14 +1,17 @@
 //! What every request shares.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use holdfast_world::LordId;
+use holdfast_world::{LordId, World};
 
 use super::account::Account;
+use super::devices::Links;
 use super::disk::Disk;
-use super::fault::Result;
+use super::fault::{Fault, Result};
 use super::hub::Hub;
+use super::joining::Door;
 use super::limits::{Limits, megabytes};
 use super::metrics::Traffic;
 use super::news::FoundingNews;
@@ -24,6 +27,8 @@ use crate::tokens::Tokens;
 pub(super) struct Api {
     pub shard: Handle,
     pub tokens: Arc<Tokens>,
+    pub door: Door,
+    pub links: Links,
     pub limits: Limits,
     pub traffic: Traffic,
     pub places: Arc<Places>,
@@ -43,6 +48,8 @@ impl Api {
         disk.look_at(archive.folder());
         Api {
             tokens,
+            door: Door::default(),
+            links: Links::default(),
             limits,
             traffic: Traffic::default(),
             places: Places::new(limits),
@@ -63,6 +70,22 @@ impl Api {
         let open =
             || Arc::new(Account::new(lord.is_some(), self.limits, self.traffic.limited.clone()));
         locked(&self.accounts).entry(lord).or_insert_with(open).clone()
+    }
+
+    /// Does `work`, which records facts and so waits for the disk and the bucket, off the runtime.
+    /// Only the writer may.
+    pub async fn write_tokens<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Tokens, &World) -> io::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.shard.check_takes_orders()?;
+        let (tokens, world) = (self.tokens.clone(), self.shard.live().world);
+        let written = tokio::task::spawn_blocking(move || work(&tokens, &world));
+        let written = self.shard.unless_cut_off(written).await?.map_err(Fault::internal)?;
+        written.or_else(|error| {
+            self.shard.check_takes_orders()?;
+            Err(Fault::internal(error))
+        })
     }
 
     /// The past, read afresh from the disk if it does not yet reach record `seq`.

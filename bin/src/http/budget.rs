@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::limits::{Limits, megabytes};
 
 const DAY: f64 = 86_400.0;
+const TOKENS_A_DAY: f64 = 24.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Budget {
@@ -19,19 +20,22 @@ pub(super) enum Budget {
     /// In bytes.
     Logging,
     Announcements,
+    /// Tokens that a lord gets without the operator.
+    Tokens,
 }
 
 impl Budget {
-    pub const ALL: [Budget; 5] = [
+    pub const ALL: [Budget; 6] = [
         Budget::Requests,
         Budget::Deciding,
         Budget::Reading,
         Budget::Logging,
         Budget::Announcements,
+        Budget::Tokens,
     ];
 
     pub fn name(self) -> &'static str {
-        ["requests", "deciding", "reading", "logging", "announcements"][self as usize]
+        ["requests", "deciding", "reading", "logging", "announcements", "tokens"][self as usize]
     }
 
     /// A lord's allowance of it, unless the limit is lifted.
@@ -44,6 +48,7 @@ impl Budget {
             Budget::Reading => (f64::from(limits.reading) / 1000.0, 60.0, 0.0),
             Budget::Logging => (megabytes(limits.logging) as f64 / DAY, DAY / 4.0, 0.0),
             Budget::Announcements => (f64::from(limits.announcements) / DAY, DAY / 2.0, 1.0),
+            Budget::Tokens => (TOKENS_A_DAY / DAY, DAY / 2.0, 1.0),
         };
         let slack = (rate * seconds - least).max(0.0);
         (rate > 0.0).then_some(Allowance { rate, slack, spent: 0.0, as_of: now })
@@ -69,6 +74,7 @@ impl Budget {
                 "a lord may give {announcements} orders a day that the whole realm is told of; \
                  other orders are still taken"
             ),
+            Budget::Tokens => format!("a lord may sign in {TOKENS_A_DAY} devices a day; try later"),
         }
     }
 }
@@ -84,6 +90,12 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
+    /// For `count` things a minute, of which a minute's worth can be saved up.
+    pub fn a_minute(count: u32, now: Instant) -> Allowance {
+        let count = f64::from(count);
+        Allowance { rate: count / 60.0, slack: count - 1.0, spent: 0.0, as_of: now }
+    }
+
     /// What is spent and not yet earned back.
     pub fn spent(&mut self, now: Instant) -> f64 {
         let passed = now.saturating_duration_since(self.as_of);

@@ -6,13 +6,13 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use holdfast_world::text::Name;
-use holdfast_world::{LordId, World};
+use holdfast_world::{LordId, Subject, World};
 
 use super::account::Account;
 use super::api::Api;
 use super::budget::Budget;
 use super::encoding::Wishes;
-use super::fault::{Fault, Result};
+use super::fault::{BadToken, Fault, Result};
 use super::places::Place;
 use crate::tokens::Pass;
 
@@ -23,36 +23,48 @@ pub(super) struct Caller {
     pub lord: Option<LordId>,
     pub account: Arc<Account>,
     pub wishes: Wishes,
-    pass: Pass,
+    pub pass: Arc<Pass>,
+    name: Option<Name>,
 }
 
 /// A caller who is the operator.
 pub(super) struct Operator(pub Caller);
+
+/// Someone who needs no token, on a connection that is within the limit.
+pub(super) struct Stranger;
 
 impl Caller {
     /// Checks the request's token, or else `other`. It counts the request and its connection against
     /// the holder.
     pub fn admit(api: &Api, request: &Parts, other: Option<&str>) -> Result<Caller> {
         let token = bearer(&request.headers).or(other);
-        let missing = || Fault::unauthorized("send a token, as `Authorization: Bearer TOKEN`");
-        let void = || Fault::unauthorized("this token is unknown or has been revoked");
-        let pass = api.tokens.find(token.ok_or_else(missing)?).ok_or_else(void)?;
-        let lord = api.shard.peek(|world| pass.holder(world)).ok_or_else(void)?;
+        let token = token.ok_or_else(|| Fault::unauthorized(BadToken::Missing))?;
+        let pass = api.tokens.find(token).ok_or_else(|| Fault::unauthorized(BadToken::Unknown))?;
+        let holder = api.shard.peek(|world| {
+            let lord = pass.holder(world)?;
+            Some((lord, lord.and_then(|lord| world.name_of(lord).cloned())))
+        });
+        let holder = holder.filter(|_| !api.tokens.is_revoked(&pass));
+        let (lord, name) = holder.ok_or_else(|| Fault::unauthorized(BadToken::Revoked))?;
         let account = api.account(lord);
-        let place = request.extensions.get::<Arc<Place>>().expect("each connection has a place");
-        place.claim(&account, lord.is_none())?;
-        account.check(Budget::Requests)?;
-        account.charge(Budget::Requests, 1.0);
-        Ok(Caller { lord, account, wishes: Wishes::of(&request.headers), pass })
+        place_of(request).claim(&account, lord.is_none())?;
+        account.spend_one(Budget::Requests)?;
+        Ok(Caller { lord, account, wishes: Wishes::of(&request.headers), pass, name })
     }
 
-    /// The lord's name.
+    /// The lord's present name.
     pub fn name(&self) -> Option<&Name> {
-        self.pass.lord.as_ref()
+        self.name.as_ref()
+    }
+
+    /// Whether `name` is, or once was, the lord's.
+    pub fn is_named(&self, world: &World, name: &str) -> bool {
+        self.lord.is_some_and(|lord| world.subject("lords", name) == Some(Subject::Lord(lord)))
     }
 
     pub fn is_revoked(&self, api: &Api) -> bool {
-        !api.shard.peek(|world| world.honours_token(self.lord, self.pass.seq))
+        api.tokens.is_revoked(&self.pass)
+            || !api.shard.peek(|world| world.honours_token(self.lord, self.pass.seq))
     }
 
     /// Whose view a request gets: the caller's own, unless the operator has asked for a lord's.
@@ -60,12 +72,16 @@ impl Caller {
         match (self.name(), asked) {
             (_, None) => Ok(self.lord),
             (None, Some(lord)) => Ok(Some(world.lord_named(lord).map_err(Fault::not_found)?)),
-            (Some(own), Some(lord)) if Name::same(own, lord) => Ok(self.lord),
+            (Some(_), Some(lord)) if self.is_named(world, lord) => Ok(self.lord),
             (Some(_), Some(_)) => {
                 Err(Fault::not_yours("only the operator can see as another lord"))
             }
         }
     }
+}
+
+fn place_of(request: &Parts) -> &Place {
+    request.extensions.get::<Arc<Place>>().expect("each connection has a place")
 }
 
 /// The token in a request's headers.
@@ -79,6 +95,14 @@ impl FromRequestParts<Arc<Api>> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, api: &Arc<Api>) -> Result<Caller> {
         Caller::admit(api, parts, None)
+    }
+}
+
+impl FromRequestParts<Arc<Api>> for Stranger {
+    type Rejection = Fault;
+
+    async fn from_request_parts(parts: &mut Parts, api: &Arc<Api>) -> Result<Stranger> {
+        if place_of(parts).is_on_doorstep() { Err(api.places.full()) } else { Ok(Stranger) }
     }
 }
 

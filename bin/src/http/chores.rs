@@ -13,6 +13,7 @@ use tokio::time::{sleep, timeout};
 use super::api::Api;
 
 const DISK_INTERVAL: Duration = Duration::from_secs(1);
+const SETTLING_INTERVAL: Duration = Duration::from_secs(10);
 /// The caches each hold a world, whose rows the live one must copy before changing them. Bringing
 /// them up to date lets the old rows go.
 const CACHE_INTERVAL: Duration = Duration::from_secs(10);
@@ -30,6 +31,15 @@ pub(super) fn start(api: &Arc<Api>, folder: &Path, runtime: &Runtime) -> io::Res
             sleep(DISK_INTERVAL).await;
             let (api, folder) = (watcher.clone(), folder.clone());
             let _ = spawn_blocking(move || api.disk.look_at(&folder)).await;
+        }
+    });
+
+    // A `join` that a crash or a 503 left unanswered is settled before the world forgets its id.
+    let settler = api.clone();
+    runtime.spawn(async move {
+        loop {
+            let _ = settler.write_tokens(|tokens, world| tokens.settle(world)).await;
+            sleep(SETTLING_INTERVAL).await;
         }
     });
 

@@ -1,4 +1,4 @@
-//! Sending a stream of orders to a shard that another process runs.
+//! Sending orders, and other requests, to a shard that another process runs.
 
 use std::convert::identity;
 use std::io::Read;
@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, select_biased};
 use holdfast_world::Reply;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use ureq::Agent;
 
@@ -57,6 +58,18 @@ impl Remote {
         &self.url
     }
 
+    /// What `route` answers to the operator, or the message of its failure.
+    pub fn ask<T: DeserializeOwned>(&self, route: &str, body: Option<Value>) -> Result<T, String> {
+        let called = self.call(route, body.map(|body| body.to_string()).as_deref());
+        let (status, text) =
+            called.map_err(|cause| format!("the shard at {} did not answer: {cause}", self.url))?;
+        let answer: Value = serde_json::from_str(&text).unwrap_or_default();
+        match status {
+            200 => serde_json::from_value(answer).map_err(|cause| cause.to_string()),
+            _ => Err(answer["message"].as_str().map_or(text, String::from)),
+        }
+    }
+
     /// Gives the order on each line of `source`, until it ends or `stops` has a message. `answer`
     /// is called with the replies to each batch, a line each; an error from it ends the sending.
     pub fn send_lines<E: From<Unanswered>>(
@@ -99,8 +112,9 @@ impl Remote {
         }
         let line = lines[0].number;
         let failed = |cause| Unanswered { url: self.url.clone(), line, cause };
+        let route = format!("/v1/batch?first_line={}", line - 1);
         let (status, text) =
-            self.post(line - 1, &body).map_err(|error| failed(error.to_string()))?;
+            self.call(&route, Some(&body)).map_err(|error| failed(error.to_string()))?;
         if status == 200 {
             lines.drain(..count);
             return Ok(text);
@@ -113,11 +127,15 @@ impl Remote {
         Ok(String::new())
     }
 
-    fn post(&self, first_line: u64, body: &str) -> Result<(u16, String), ureq::Error> {
+    /// Posts `body`, or with none gets.
+    fn call(&self, route: &str, body: Option<&str>) -> Result<(u16, String), ureq::Error> {
         // The last batch may have replaced the token.
-        let token = operator_token(&self.folder)?;
-        let request = self.agent.post(format!("{}/v1/batch?first_line={first_line}", self.url));
-        let mut response = request.header("authorization", format!("Bearer {token}")).send(body)?;
+        let bearer = format!("Bearer {}", operator_token(&self.folder)?);
+        let url = format!("{}{route}", self.url);
+        let mut response = match body {
+            Some(body) => self.agent.post(url).header("authorization", bearer).send(body)?,
+            None => self.agent.get(url).header("authorization", bearer).call()?,
+        };
         Ok((response.status().as_u16(), response.body_mut().with_config().read_to_string()?))
     }
 }

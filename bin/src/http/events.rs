@@ -8,9 +8,10 @@ use axum::extract::State;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
 use holdfast_world::{LordId, Record};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::IntoParams;
 
 use super::api::Api;
@@ -22,6 +23,7 @@ use super::listening::Listening;
 use super::openapi::ToldRecord;
 use super::overseeing::Overseeing;
 
+pub(super) const KIND: &str = "text/event-stream";
 /// A quiet stream sends a comment this often, which keeps proxies from closing it.
 pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(15);
 /// A stream sends no more often than this, however many commits there are.
@@ -40,6 +42,9 @@ pub(super) struct Following {
     brief: Option<bool>,
     /// For a lord, only the records that have something for them in particular.
     own: Option<bool>,
+    /// Opens the stream with an event named `heartbeat`, and sends one after each 15 quiet seconds,
+    /// since a page cannot see comments. Its data is `{"seq":N}`, which is good as `after`.
+    heartbeat: Option<bool>,
     /// The lord whose stream the operator wants.
     #[serde(rename = "as")]
     lord: Option<String>,
@@ -50,7 +55,8 @@ pub(super) struct Following {
 /// Follow the log
 ///
 /// Server-sent events: one for each committed record that the caller may see, with its `seq` as
-/// the id. The stream ends when the shard stops, the token is revoked or the client stops reading.
+/// the id. It opens with an id alone, so that a client who has had no event resumes with no gap.
+/// The stream ends when the shard stops, the token is revoked or the client stops reading.
 #[utoipa::path(get, path = "/v1/events", params(Following), responses(
     (status = 200, description = "The stream", body = ToldRecord, content_type = "text/event-stream"),
 ))]
@@ -82,11 +88,18 @@ pub(super) async fn events(
         None if own => return Err(Fault::invalid("own: say whose records, with `as`")),
         None => Stream::Operators(Overseeing::new(api, caller, telling, done)),
     };
-    let frames = futures_util::stream::unfold((stream, held), async |(mut stream, held)| {
-        let frames = stream.next().await.transpose()?;
+    let beats = query.heartbeat.unwrap_or(false);
+    let opening = if beats { heartbeat(done) } else { format!("id: {done}\n\n") };
+    let frames = stream::unfold((stream, held), move |(mut stream, held)| async move {
+        let frames = stream.next().await.transpose()?.map(|sent| match sent {
+            Next::Frames(frames) => frames,
+            Next::Nothing { through } if beats => heartbeat(through),
+            Next::Nothing { .. } => ":\n\n".into(),
+        });
         Some((frames.map_err(|_| "the log could not be read"), (stream, held)))
     });
-    let kind = [(header::CONTENT_TYPE.as_str(), "text/event-stream"), ("x-accel-buffering", "no")];
+    let frames = stream::iter([Ok(opening)]).chain(frames);
+    let kind = [(header::CONTENT_TYPE.as_str(), KIND), ("x-accel-buffering", "no")];
     Ok((kind, Body::from_stream(frames)).into_response())
 }
 
@@ -121,6 +134,19 @@ pub(super) fn frame(seq: u64, told: &Value) -> String {
     format!("id: {seq}\ndata: {told}\n\n")
 }
 
+fn heartbeat(seq: u64) -> String {
+    format!("event: heartbeat\n{}", frame(seq, &json!({ "seq": seq })))
+}
+
+/// What a stream has to send next.
+pub(super) enum Next {
+    Frames(String),
+    /// It has been quiet for long, and has passed over the records up to this one.
+    Nothing {
+        through: u64,
+    },
+}
+
 enum Stream {
     Lords(Listening),
     Operators(Overseeing),
@@ -128,7 +154,7 @@ enum Stream {
 
 impl Stream {
     /// The next frames, or none if the stream is over.
-    async fn next(&mut self) -> Result<Option<String>> {
+    async fn next(&mut self) -> Result<Option<Next>> {
         match self {
             Stream::Lords(stream) => stream.next().await,
             Stream::Operators(stream) => stream.next().await,

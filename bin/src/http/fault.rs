@@ -24,16 +24,27 @@ pub(super) struct Fault {
     code: String,
     /// The reason for people.
     message: String,
+    /// With `unauthorized`, what is wrong with the token.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<BadToken>,
     #[serde(skip)]
     status: StatusCode,
     #[serde(skip)]
     wait: Duration,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum BadToken {
+    Missing,
+    Unknown,
+    Revoked,
+}
+
 impl Fault {
     pub fn new(status: StatusCode, code: &str, message: impl ToString) -> Fault {
         let (code, message) = (code.into(), cut_short(message.to_string()));
-        Fault { ok: false, code, message, status, wait: Duration::ZERO }
+        Fault { ok: false, code, message, reason: None, status, wait: Duration::ZERO }
     }
 
     pub fn invalid(message: impl ToString) -> Fault {
@@ -45,8 +56,19 @@ impl Fault {
         Fault::new(status_of(&refusal), refusal.code(), refusal.message())
     }
 
-    pub fn unauthorized(message: &str) -> Fault {
-        Fault::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
+    pub fn unauthorized(reason: BadToken) -> Fault {
+        let message = match reason {
+            BadToken::Missing => "send a token, as `Authorization: Bearer TOKEN`",
+            BadToken::Unknown => {
+                "this token is unknown here; check that it is whole, and this world's"
+            }
+            BadToken::Revoked => {
+                "this token has been revoked; sign in by a link from another of your devices, or \
+                 ask the operator for one"
+            }
+        };
+        let fault = Fault::new(StatusCode::UNAUTHORIZED, "unauthorized", message);
+        Fault { reason: Some(reason), ..fault }
     }
 
     pub fn not_yours(message: impl ToString) -> Fault {

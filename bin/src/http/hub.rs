@@ -101,6 +101,11 @@ impl Hub {
         Subscription { hub: self.clone(), lord, bell }
     }
 
+    /// Has each of a lord's streams look at whether its token is still good.
+    pub fn ring(&self, lord: LordId) {
+        locked(&self.state).ring(lord);
+    }
+
     /// Hands out the news of each commit, until the shard stops.
     pub fn follow(&self, mut commits: Commits) {
         loop {
@@ -169,8 +174,7 @@ impl Hub {
         if hearers.sender.is_none() && record.cause().is_none() {
             for (subject, _) in record.subjects() {
                 if let Subject::Lord(lord) = subject {
-                    let inboxes = state.inboxes.get(&lord).into_iter().flatten();
-                    inboxes.for_each(|inbox| inbox.bell.notify_one());
+                    state.ring(lord);
                 }
             }
         }
@@ -178,6 +182,10 @@ impl Hub {
 }
 
 impl State {
+    fn ring(&self, lord: LordId) {
+        self.inboxes.get(&lord).into_iter().flatten().for_each(|inbox| inbox.bell.notify_one());
+    }
+
     fn ring_all(&self) {
         self.inboxes.values().flatten().for_each(|inbox| inbox.bell.notify_one());
     }

@@ -1,5 +1,6 @@
 //! Reading a request's query, path and body, within the limits.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes, HttpBody};
@@ -16,7 +17,7 @@ use super::api::Api;
 use super::budget::Budget;
 use super::caller::Caller;
 use super::fault::{Fault, Result};
-use super::limits::{BYTES_A_REQUEST, LORDS_BODY, LORDS_TEXT, OPERATORS_BODY};
+use super::limits::{BYTES_A_REQUEST, LORDS_BODY, LORDS_TEXT, OPERATORS_BODY, STRANGERS_BODY};
 use super::reading::Lane;
 
 /// A longer body from a lord is parsed off the runtime, under their budget for reading.
@@ -100,7 +101,7 @@ pub(super) async fn parsed<T: Send + 'static>(
     }
     let (is_lords, length) = (caller.lord.is_some(), bytes.len());
     let read = move || {
-        let text = text::decode(&bytes).map_err(|_| Fault::invalid("the body is not UTF-8"))?;
+        let text = text_of(&bytes)?;
         let text = if text.trim().is_empty() { "{}" } else { &text };
         if is_lords && text.len() > LORDS_TEXT {
             check_texts("the body", &parse_json(text).map_err(Refusal::from)?)?;
@@ -111,6 +112,10 @@ pub(super) async fn parsed<T: Send + 'static>(
         return api.aside(caller, Lane::Quick, move |_, _| read()).await;
     }
     read()
+}
+
+fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    text::decode(bytes).map_err(|_| Fault::invalid("the body is not UTF-8"))
 }
 
 /// Refuses a text or a key that is too long, anywhere in `value`, which stands `under` a key.
@@ -139,4 +144,10 @@ pub(super) async fn typed<T: DeserializeOwned>(
     body: Body,
 ) -> Result<T> {
     Ok(text::read(&json(api, caller, body).await?).map_err(Refusal::from)?)
+}
+
+/// The same from someone who has no token, and so no budget.
+pub(super) async fn from_stranger<T: DeserializeOwned>(api: &Api, body: Body) -> Result<T> {
+    let json = parse_json(&text_of(&bytes(api, body, STRANGERS_BODY).await?)?);
+    Ok(text::read(&json.map_err(Refusal::from)?).map_err(Refusal::from)?)
 }

@@ -8,6 +8,8 @@ pub(super) const LORDS_BODY: usize = 256 << 10;
 pub(super) const LORDS_TEXT: usize = 512;
 /// The largest body from the operator, a batch aside.
 pub(super) const OPERATORS_BODY: usize = 1 << 20;
+/// The largest body from someone with no token.
+pub(super) const STRANGERS_BODY: usize = 4 << 10;
 /// The largest batch of orders, in bytes and in orders.
 pub(super) const BATCH_BODY: usize = 8 << 20;
 pub(super) const BATCH_ORDERS: usize = 4096;
@@ -39,6 +41,8 @@ pub struct Limits {
     pub unread: u32,
     /// A lord's connections open at once.
     pub lords_connections: u32,
+    /// Lords a minute who may join by one invitation.
+    pub joins: u32,
     /// All connections open at once.
     pub connections: u32,
     /// Megabytes of the disk that lords' orders must leave free.
@@ -57,6 +61,7 @@ impl Default for Limits {
             announcements: 24,
             unread: 16,
             lords_connections: 100,
+            joins: 60,
             connections: 65_536,
             disk_reserve: 256,
             patience: Duration::from_secs(30),

@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use super::api::Api;
 use super::caller::Caller;
-use super::events::{KEEP_ALIVE, PACE, READ_BYTES, Telling, frame};
+use super::events::{KEEP_ALIVE, Next, PACE, READ_BYTES, Telling, frame};
 use super::fault::Result;
 use super::hub::{Subscription, Taken};
 use super::news::{self, End};
@@ -41,7 +41,7 @@ impl Listening {
     }
 
     /// The next frames, or none if the stream is over.
-    pub async fn next(&mut self) -> Result<Option<String>> {
+    pub async fn next(&mut self) -> Result<Option<Next>> {
         let quiet_until = Instant::now() + KEEP_ALIVE;
         if let Some(until) = self.rests_until.take() {
             sleep_until(until).await;
@@ -59,9 +59,9 @@ impl Listening {
                 return Ok(None);
             } else if !frames.is_empty() {
                 self.rests_until = is_up_to_date.then(|| Instant::now() + PACE);
-                return Ok(Some(frames));
+                return Ok(Some(Next::Frames(frames)));
             } else if Instant::now() >= quiet_until {
-                return Ok(Some(":\n\n".into()));
+                return Ok(Some(Next::Nothing { through: self.done }));
             } else if is_up_to_date {
                 let _ = timeout_at(quiet_until, self.subscription.bell.notified()).await;
             }

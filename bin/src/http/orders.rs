@@ -7,7 +7,6 @@ use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use holdfast_world::text::Name;
 use holdfast_world::{LordId, Order, Refusal, Reply};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -182,7 +181,7 @@ async fn read(api: &Arc<Api>, caller: &Caller, body: Body) -> Result<Order> {
     let order = input::parsed(api, caller, body, str::parse::<Order>).await?;
     match (caller.name(), order.by()) {
         (None, _) => Ok(order),
-        (Some(own), Some(by)) if !Name::same(own, by) => {
+        (Some(own), Some(by)) if !api.shard.peek(|world| caller.is_named(world, by)) => {
             Err(Fault::not_yours(format!("this token is {own}'s, and gives no orders for {by}")))
         }
         (Some(own), _) => Ok(order.given_by(own.clone())),

@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::api::Api;
 use super::caller::Caller;
-use super::events::{KEEP_ALIVE, PACE, READ_BYTES, Telling};
+use super::events::{KEEP_ALIVE, Next, PACE, READ_BYTES, Telling};
 use super::fault::{Fault, Result};
 use super::reading::Lane;
 use crate::shard::{Commits, Gap};
@@ -42,7 +42,7 @@ impl Overseeing {
     }
 
     /// The next frames, or none if the stream is over.
-    pub async fn next(&mut self) -> Result<Option<String>> {
+    pub async fn next(&mut self) -> Result<Option<Next>> {
         let quiet_until = Instant::now() + KEEP_ALIVE;
         loop {
             let frames = if self.done < self.committed {
@@ -59,9 +59,9 @@ impl Overseeing {
             if self.caller.is_revoked(&self.api) {
                 return Ok(None);
             } else if !frames.is_empty() {
-                return Ok(Some(frames));
+                return Ok(Some(Next::Frames(frames)));
             } else if Instant::now() >= quiet_until {
-                return Ok(Some(":\n\n".into()));
+                return Ok(Some(Next::Nothing { through: self.done }));
             }
         }
     }

@@ -27,12 +27,23 @@ pub(super) struct Holder {
     /// Null for the operator.
     lord: Option<Name>,
     operator: bool,
+    /// Only for a banned lord, who may read but give no orders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    banned: Option<Ban>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Ban {
+    /// What each of their orders is told, with the operator's reason.
+    message: String,
 }
 
 /// Ask whose token this is
 #[utoipa::path(get, path = "/v1/me", responses((status = 200, description = "Its holder", body = Holder)))]
-pub(super) async fn me(caller: Caller) -> Json<Holder> {
-    Json(Holder { lord: caller.name().cloned(), operator: caller.lord.is_none() })
+pub(super) async fn me(State(api): State<Arc<Api>>, caller: Caller) -> Json<Holder> {
+    let refusal = caller.lord.and_then(|lord| api.shard.peek(|world| world.ban_refusal(lord)));
+    let banned = refusal.map(|refusal| Ban { message: refusal.message().into() });
+    Json(Holder { lord: caller.name().cloned(), operator: caller.lord.is_none(), banned })
 }
 
 /// The shard's clock.

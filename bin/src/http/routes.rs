@@ -13,8 +13,8 @@ use super::api::Api;
 use super::caller::Caller;
 use super::fault::Fault;
 use super::{
-    battles, books, console, events, feed, guide, health, lookup, metrics, odds, openapi, orders,
-    questions, reads, realm, renown,
+    battles, books, console, devices, events, feed, guide, health, invitations, joining, lookup,
+    metrics, odds, openapi, orders, questions, reads, realm, renown,
 };
 
 /// Each route asks for its own token, by taking a [`Caller`] or an `Operator`.
@@ -26,6 +26,14 @@ pub(super) fn router(api: Arc<Api>) -> Router {
         .route("/v1/odds", post(odds::odds))
         .route("/v1/positions", post(super::positions::positions))
         .route("/v1/me", get(reads::me))
+        .route("/v1/invitations", get(invitations::invitations).post(invitations::invite))
+        .route("/v1/invitations/{id}/revoke", post(invitations::revoke_invitation))
+        .route("/v1/join", post(joining::join))
+        .route("/v1/join/check", post(joining::check_invitation))
+        .route("/v1/devices/link", post(devices::link))
+        .route("/v1/devices/sign_in", post(devices::sign_in))
+        .route("/v1/tokens", get(devices::list_tokens))
+        .route("/v1/tokens/{id}/revoke", post(devices::revoke_token))
         .route("/v1/time", get(reads::time))
         .route("/v1/state", get(reads::state))
         .route("/v1/state/", get(reads::state))

@@ -1,7 +1,9 @@
-//! A connection that gives up on a client who has stopped reading.
+//! A connection that gives up on a client who has stopped reading, or has left a stream.
 
 use std::io::{self, ErrorKind, IoSlice};
 use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -14,11 +16,14 @@ pub(super) struct Impatient {
     socket: TcpStream,
     patience: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
+    /// Set while the response has no end. A client who closes their side is owed any other reply,
+    /// but from this one they have gone.
+    pub is_streaming: Arc<AtomicBool>,
 }
 
 impl Impatient {
     pub fn new(socket: TcpStream, patience: Duration) -> Impatient {
-        Impatient { socket, patience, stalled: None }
+        Impatient { socket, patience, stalled: None, is_streaming: Arc::default() }
     }
 }
 
@@ -57,6 +62,13 @@ impl AsyncWrite for Impatient {
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
+        // The server flushes whenever it is woken, and looking here has the hang-up wake it.
+        if self.is_streaming.load(Relaxed)
+            && let Poll::Ready(peeked) = self.socket.poll_peek(cx, &mut ReadBuf::new(&mut [0]))
+            && peeked? == 0
+        {
+            return Poll::Ready(Err(ErrorKind::ConnectionAborted.into()));
+        }
         Pin::new(&mut self.socket).poll_flush(cx)
     }
 

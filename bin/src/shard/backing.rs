@@ -6,14 +6,14 @@ use std::time::Duration;
 use holdfast_persistence::Commit;
 
 use super::Unavailable;
-use crate::tokens::Pass;
+use crate::tokens::Fact;
 
 /// Somewhere off the machine that must have things before anyone is told of them. Each call blocks
 /// for as long as that takes, and after an error nothing more is held.
 pub(crate) trait Backing: Reporter {
     fn hold_commit(&self, commit: &Commit) -> Result<(), String>;
 
-    fn hold_passes(&self, passes: &[Pass]) -> Result<(), String>;
+    fn hold_facts(&self, facts: &[Fact]) -> Result<(), String>;
 }
 
 /// Says how a shard stands with its bucket. It is asked for each order, so it must be quick.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 /// Where a shard gets real time from.
 pub trait Clock: Debug + Send + Sync {
-    /// Time since some fixed moment. It never jumps, and it alone paces the world.
+    /// Time since some fixed moment. It never jumps, and it paces the world.
     fn steady(&self) -> Duration;
 
     /// The date and time, which may jump either way. It dates marks and measures downtime.

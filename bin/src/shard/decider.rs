@@ -135,6 +135,7 @@ impl Decider {
     ) -> Result<Vec<Outcome>> {
         let mut orders = orders.into_iter().peekable();
         let has_orders = orders.peek().is_some();
+        self.time.make_up_for_sleep();
         // Nobody gives orders in the past of a world that is catching up.
         let must_arrive = has_orders && self.time.is_catching_up();
         self.play_slice(slice, must_arrive)?;

@@ -134,6 +134,25 @@ impl Handle {
         self.reporter.as_ref().map(|reporter| reporter.standing())
     }
 
+    /// Fails as an order would, on a shard that is stopping, follows, or has lost its bucket.
+    pub(crate) fn check_takes_orders(&self) -> Result<(), Unavailable> {
+        self.gate.check()?;
+        self.standing().and_then(|standing| standing.refusal()).map_or(Ok(()), Err)
+    }
+
+    /// What `work`, which waits for the bucket if there is one, gives while that is worth waiting for.
+    pub(crate) async fn unless_cut_off<T>(
+        &self,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Unavailable> {
+        let Some(reporter) = &self.reporter else { return Ok(work.await) };
+        tokio::select! {
+            biased;
+            done = work => Ok(done),
+            refusal = reporter.refusal() => Err(refusal),
+        }
+    }
+
     /// How many requests are waiting for the loop.
     pub(crate) fn queued(&self) -> usize {
         self.requests.len() + self.lords_requests.len()
@@ -161,8 +180,7 @@ impl Handle {
         queue: &Sender<Request>,
         request: impl FnOnce(oneshot::Sender<T>) -> Request,
     ) -> Result<T, Unavailable> {
-        self.gate.check()?;
-        self.standing().and_then(|standing| standing.refusal()).map_or(Ok(()), Err)?;
+        self.check_takes_orders()?;
         // The bound is kept here because only an unbounded channel drops what is queued when its
         // receiver goes, which is how those who wait learn that the shard has stopped.
         if queue.len() >= QUEUE {
@@ -174,14 +192,7 @@ impl Handle {
         }
         let (reply, replied) = oneshot::channel();
         queue.send(request(reply)).map_err(|_| Unavailable::Stopped)?;
-        let Some(reporter) = &self.reporter else {
-            return replied.await.map_err(|_| Unavailable::Stopped);
-        };
-        tokio::select! {
-            biased;
-            reply = replied => reply.map_err(|_| Unavailable::Stopped),
-            refusal = reporter.refusal() => Err(refusal),
-        }
+        self.unless_cut_off(replied).await?.map_err(|_| Unavailable::Stopped)
     }
 }
 

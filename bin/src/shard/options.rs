@@ -61,6 +61,6 @@ pub enum Downtime {
     /// The world resumes where it stopped.
     #[default]
     Pause,
-    /// The world first plays the time that it missed.
+    /// The world first plays the time that it missed. So it does after the machine is suspended.
     CatchUp,
 }

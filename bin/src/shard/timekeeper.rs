@@ -1,7 +1,7 @@
 //! Where world time should be, and which clock marks to write.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use holdfast_world::{ShardEffect, WorldTime};
 
@@ -9,10 +9,12 @@ use super::pace::Pace;
 use super::{Clock, Downtime};
 use crate::folder::{Mark, MarkKind};
 
-/// A running world is marked this often, so a crash takes back at most this much idle time.
+/// A running world is marked this often, so a crash takes back at most this much real time, idle.
 const MARK_INTERVAL: Duration = Duration::from_secs(60);
 /// Orders given while the clock stands still are dated to within this.
 const DATING: Duration = Duration::from_secs(1);
+/// If the date runs ahead of the steady clock by more than this, the machine has been asleep.
+const SLEEP: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]
 pub(super) struct Timekeeper {
@@ -24,12 +26,15 @@ pub(super) struct Timekeeper {
     marked_at: Option<Duration>,
     leap: Option<Leap>,
     has_changed: bool,
+    /// In a shard that catches up, the date less the steady clock. It never goes back, so a date
+    /// that is set back and then put right is not taken for a sleep.
+    offset: Option<SystemTime>,
 }
 
 /// A stretch of world time that is played flat out.
 #[derive(Clone, Copy, Debug)]
 enum Leap {
-    /// Up to the mark with which the shard starts. Until that is written the mark before it
+    /// Up to the mark with which the shard starts, or wakes. Until that is written the mark before it
     /// stands, so a catch-up that is cut short is taken up again.
     Opening(Mark),
     Skip(WorldTime),
@@ -41,7 +46,15 @@ impl Timekeeper {
         let last = last.unwrap_or_else(|| Mark::stopped(now, clock.wall()));
         let Mark { speed, paused, .. } = last;
         let pace = Pace { time: now, at: clock.steady(), speed, paused, started: false };
-        Timekeeper { clock, pace, last, marked_at: None, leap: None, has_changed: false }
+        Timekeeper {
+            clock,
+            pace,
+            last,
+            marked_at: None,
+            leap: None,
+            has_changed: false,
+            offset: None,
+        }
     }
 
     /// Starts the clock of a world that stands at `now`.
@@ -55,6 +68,26 @@ impl Timekeeper {
         let (at, speed) = (self.clock.steady(), speed.unwrap_or(self.pace.speed));
         self.pace = Pace { time, at, speed, started: true, ..self.pace };
         self.leap = Some(Leap::Opening(self.mark(kind, time)));
+        self.offset = self.offset_now().filter(|_| downtime == Downtime::CatchUp);
+    }
+
+    /// Has a shard that catches up play the time for which its machine was suspended. The steady
+    /// clock stands still through that, so only the date shows it.
+    pub fn make_up_for_sleep(&mut self) {
+        let Some(offset) = self.offset.filter(|_| self.pace.paused || !self.is_leaping()) else {
+            return;
+        };
+        let slept = self.offset_now().and_then(|now| now.duration_since(offset).ok());
+        let Some(slept) = slept.filter(|slept| *slept > SLEEP) else { return };
+        self.offset = Some(offset + slept);
+        if self.pace.is_moving() {
+            let (at, seconds) = (self.clock.steady(), slept.as_secs());
+            tracing::warn!(
+                "the system clock has leapt {seconds} s, as after a suspend; catching up"
+            );
+            self.pace = Pace { time: self.pace.time_at(at + slept), at, ..self.pace };
+            self.leap = Some(Leap::Opening(self.mark(MarkKind::CaughtUp, self.pace.time)));
+        }
     }
 
     pub fn skip_to(&mut self, time: WorldTime) {
@@ -134,6 +167,10 @@ impl Timekeeper {
     pub fn lateness(&self, due: WorldTime) -> Duration {
         let came = self.pace.steady_at(due).filter(|_| !self.is_leaping());
         came.map_or(Duration::ZERO, |came| self.clock.steady().saturating_sub(came))
+    }
+
+    fn offset_now(&self) -> Option<SystemTime> {
+        self.clock.wall().checked_sub(self.clock.steady())
     }
 
     /// Sets the clock to `now`, whatever it showed.

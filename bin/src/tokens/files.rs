@@ -1,75 +1,133 @@
-//! `tokens`, a line of JSON for each hash, and `operator.token`. Only their owner may read them.
+//! `tokens` and its twin, with a line for each fact, and `operator.token`. Only their owner may
+//! read them.
+//!
+//! A line is JSON, a tab and a checksum. Those of release 1 have only the JSON.
 
+use std::collections::HashSet;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use holdfast_world::text::{self, Name};
-use serde::{Deserialize, Serialize};
+use holdfast_world::text;
 
-use super::Pass;
+use super::{Fact, hash};
 
-const HASHES: &str = "tokens";
+/// They are written in this order.
+const TWINS: [&str; 2] = ["tokens", "tokens.twin"];
+const CHECKSUM_DIGITS: usize = 8;
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Line {
-    hash: String,
-    lord: Option<Name>,
-    seq: u64,
+/// What one of the two files holds.
+struct Twin {
+    path: PathBuf,
+    exists: bool,
+    facts: Vec<Fact>,
+    first_damaged_line: Option<usize>,
 }
 
-impl From<Pass> for Line {
-    fn from(Pass { hash, lord, seq }: Pass) -> Line {
-        Line { hash: hash.to_string(), lord, seq }
-    }
-}
-
-impl TryFrom<Line> for Pass {
-    type Error = blake3::HexError;
-
-    fn try_from(Line { hash, lord, seq }: Line) -> Result<Pass, Self::Error> {
-        Ok(Pass { hash: hash.parse()?, lord, seq })
-    }
-}
-
-/// Every pass in `folder`. A line that a crash tore was never given out, and is passed over.
-pub(super) fn read(folder: &Path) -> io::Result<Vec<Pass>> {
-    let path = folder.join(HASHES);
-    let bytes = match fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(|error| at(&path, error))?,
-    };
-    let lines = bytes.split(|byte| *byte == b'\n').zip(1..).filter(|(line, _)| !line.is_empty());
-    let passes = lines.filter_map(|(line, number)| {
-        let pass = serde_json::from_slice::<Pass>(line).ok();
-        if pass.is_none() {
-            tracing::warn!("{}:{number} is damaged; its token is void", path.display());
+impl Twin {
+    fn read(path: PathBuf) -> io::Result<Twin> {
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            read => Some(read.map_err(|error| at(&path, error))?),
+        };
+        let mut twin =
+            Twin { path, exists: bytes.is_some(), facts: vec![], first_damaged_line: None };
+        let bytes = bytes.unwrap_or_default();
+        for (line, number) in String::from_utf8_lossy(&bytes).lines().zip(1..) {
+            match fact_on(line) {
+                Some(fact) => twin.facts.push(fact),
+                None if line.trim().is_empty() => {}
+                None => _ = twin.first_damaged_line.get_or_insert(number),
+            }
         }
-        pass
-    });
-    Ok(passes.collect())
+        Ok(twin)
+    }
+
+    /// What `other` has, and this has not.
+    fn lacks(&self, other: &Twin) -> Vec<Fact> {
+        let mut own = HashSet::<_>::from_iter(&self.facts);
+        other.facts.iter().filter(|fact| own.insert(fact)).cloned().collect()
+    }
 }
 
-pub(super) fn append(folder: &Path, passes: &[Pass]) -> io::Result<()> {
-    if passes.is_empty() {
+fn fact_on(line: &str) -> Option<Fact> {
+    match line.split_once('\t') {
+        Some((json, sum)) => serde_json::from_str(json).ok().filter(|_| sum == checksum(json)),
+        None => serde_json::from_str(line).ok(),
+    }
+}
+
+fn checksum(json: &str) -> String {
+    hash(json)[..CHECKSUM_DIGITS].into()
+}
+
+/// Both files, having warned of what they have lost. A line that a crash tore is in only one of
+/// them, and nobody was told of its fact.
+fn read_twins(folder: &Path) -> io::Result<[Twin; 2]> {
+    // Read against the order of writing, the first is never behind the second unless it is damaged.
+    let second = Twin::read(folder.join(TWINS[1]))?;
+    let first = Twin::read(folder.join(TWINS[0]))?;
+    let (one, other) = (first.path.display(), second.path.display());
+    let advice = "restore it from a backup, or give each lord a `new_token`";
+    let is_unsound = |twin: &Twin| !twin.exists || twin.first_damaged_line.is_some();
+    if !first.exists && !second.exists {
+        if operator_path(folder).exists() {
+            tracing::warn!("{one} is missing, so no lord has a token; if any had, {advice}");
+        }
+    } else if is_unsound(&first) && is_unsound(&second) {
+        for Twin { path, first_damaged_line, .. } in [&first, &second] {
+            let Some(line) = first_damaged_line else { continue };
+            let path = path.display();
+            tracing::warn!("{path}:{line} is damaged, and may have held a token or its revocation");
+        }
+    } else if !first.lacks(&second).is_empty() {
+        tracing::warn!("{one} is missing or damaged, and {other} makes up for it");
+    } else if second.first_damaged_line.is_some() && !second.lacks(&first).is_empty() {
+        tracing::warn!("{other} is damaged, and {one} makes up for it");
+    }
+    Ok([first, second])
+}
+
+/// Every fact in `folder`, which is left as it is.
+pub(crate) fn read(folder: &Path) -> io::Result<Vec<Fact>> {
+    let [first, second] = read_twins(folder)?;
+    Ok([first.lacks(&second), first.facts].concat())
+}
+
+/// The same, once each file has been given what only the other had.
+pub(super) fn mend(folder: &Path) -> io::Result<Vec<Fact>> {
+    let [first, second] = read_twins(folder)?;
+    let lacking = first.lacks(&second);
+    append_to(&first.path, &lacking)?;
+    append_to(&second.path, &second.lacks(&first))?;
+    Ok([lacking, first.facts].concat())
+}
+
+pub(super) fn append(folder: &Path, facts: &[Fact]) -> io::Result<()> {
+    TWINS.iter().try_for_each(|name| append_to(&folder.join(name), facts))
+}
+
+fn append_to(path: &Path, facts: &[Fact]) -> io::Result<()> {
+    if facts.is_empty() {
         return Ok(());
     }
     // Each line begins with its break, so that it cannot run on from a torn one.
     let mut lines = Vec::new();
-    for pass in passes {
-        lines.push(b'\n');
-        serde_json::to_writer(&mut lines, pass)?;
+    for fact in facts {
+        let json = serde_json::to_string(fact)?;
+        write!(lines, "\n{json}\t{}", checksum(&json))?;
     }
-    let path = folder.join(HASHES);
-    let written = write_privately(&path, OpenOptions::new().append(true).create(true), &lines);
-    written.and_then(|()| sync_folder(folder)).map_err(|error| at(&path, error))
+    write_privately(path, OpenOptions::new().append(true).create(true), &lines)
+        .and_then(|()| path.parent().map_or(Ok(()), sync_folder))
+        .map_err(|error| at(path, error))
 }
 
-/// Gives a copy of a world, which ends at record `last`, the lords' tokens that were issued by then.
+/// Gives a copy of a world, which ends at record `last`, the lords' tokens and the invitations as
+/// they were by then.
 pub(crate) fn copy(from: &Path, to: &Path, last: u64) -> io::Result<()> {
-    let mut passes = read(from)?;
-    passes.retain(|pass| pass.lord.is_some() && pass.seq <= last);
-    append(to, &passes)
+    let mut facts = read(from)?;
+    facts.retain(|fact| !fact.is_operators() && fact.holds_by(last));
+    append(to, &facts)
 }
 
 pub(super) fn operator_path(folder: &Path) -> PathBuf {

@@ -1,57 +1,46 @@
-//! Who may speak for whom.
+//! Who may speak for whom, and who may come in.
 //!
-//! A token is random and is shown once. `DIR/tokens` holds its hash, its holder and the record that
-//! issued it; the world says from which record on a holder's tokens are good. Only the process that
-//! has the world open for writing may open its tokens.
+//! A token or an invitation is random and is shown once. `DIR/tokens` holds [`facts`] about its
+//! hash; the world says from which record on a holder's tokens are good. Only the process that has
+//! the world open for writing may open its tokens.
 
+mod book;
+mod facts;
 mod files;
+pub(crate) mod invitations;
 mod sharing;
 
-use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{
+    Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
+};
 
-use blake3::Hash;
-use holdfast_world::text::Name;
-use holdfast_world::{LordId, Reply, ShardEffect, Subject, World};
-use serde::{Deserialize, Serialize};
+use chrono::{DateTime, SubsecRound, Utc};
+use holdfast_world::text::{Name, quoted};
+use holdfast_world::{LordId, Refusal, Reply, ShardEffect, World};
+use serde::Serialize;
 
-pub(crate) use self::files::{copy, operator_token};
+use self::book::Book;
+pub(crate) use self::facts::{Fact, Joining, Pass, id_of};
+use self::facts::{is_id_of, lord_once_named};
+pub(crate) use self::files::{copy, operator_token, read};
 use crate::shard::{Backing, Outcome};
 
 /// An operator's own choice of token must be at least this long.
 const SHORTEST: usize = 32;
+/// The most characters in a token's label or an invitation's note.
+const LONGEST_LABEL: usize = 60;
 
-/// The tokens of one world.
+/// The tokens and invitations of one world.
 #[derive(Debug)]
 pub(crate) struct Tokens {
     folder: PathBuf,
-    held: RwLock<Held>,
+    book: RwLock<Book>,
     /// Taken to write the files, so that nobody who signs in waits for the disk.
     writing: Mutex<()>,
-    /// What must have each new hash before its token is given out.
+    /// What must have each new fact before anyone is told of it.
     backing: OnceLock<Arc<dyn Backing>>,
-}
-
-#[derive(Debug, Default)]
-struct Held {
-    passes: HashMap<Hash, Pass>,
-    /// Of the operator's tokens, only the one in their file counts.
-    operator: Option<Hash>,
-    /// And so does this, which the shards of one bucket share.
-    shared: Option<Pass>,
-}
-
-/// What a token stands for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "files::Line", try_from = "files::Line")]
-pub(crate) struct Pass {
-    pub hash: Hash,
-    /// With none, the operator.
-    pub lord: Option<Name>,
-    /// The record that issued it.
-    pub seq: u64,
 }
 
 /// A reply, with the token that its order issued.
@@ -71,25 +60,13 @@ impl From<Reply> for Answer {
     }
 }
 
-impl Pass {
-    /// Its holder in `world`, unless it has been revoked. The operator is `Some(None)`.
-    pub fn holder(&self, world: &World) -> Option<Option<LordId>> {
-        let lord = match self.lord.as_ref().map(|name| world.subject("lords", name)) {
-            None => None,
-            Some(Some(Subject::Lord(lord))) => Some(lord),
-            Some(_) => return None,
-        };
-        world.honours_token(lord, self.seq).then_some(lord)
-    }
-}
-
 impl Tokens {
     pub fn open(folder: &Path) -> io::Result<Tokens> {
-        let passes = files::read(folder)?.into_iter().map(|pass| (pass.hash, pass)).collect();
-        let held = RwLock::new(Held { passes, ..Held::default() });
+        let mut book = Book::default();
+        files::mend(folder)?.into_iter().for_each(|fact| book.enter(fact));
         Ok(Tokens {
             folder: folder.to_owned(),
-            held,
+            book: RwLock::new(book),
             writing: Mutex::new(()),
             backing: OnceLock::new(),
         })
@@ -110,26 +87,64 @@ impl Tokens {
             );
             return Err(files::at(&files::operator_path(&self.folder), io::Error::other(cause)));
         }
-        let known = self.held().passes.get(&hash(&token)).cloned();
-        let is_void = known.is_some_and(|pass| pass.holder(world) != Some(None));
-        let token = if is_void { random()? } else { token };
-        self.store(&[(token.clone(), None, world.seq())])?;
+        let known = self.book().passes.get(&hash(&token)).cloned();
+        let (token, seq) = match known {
+            None => (token, world.seq()),
+            Some(pass) if pass.holder(world) == Some(None) => (token, pass.seq),
+            Some(_) => (random()?, world.seq()),
+        };
+        self.store(&[Fact::Pass(Pass::operators(hash(&token), seq))])?;
+        self.replace_operators(&token, seq)?;
         Ok(token)
     }
 
     /// What `token` stands for, revoked or not.
-    pub fn find(&self, token: &str) -> Option<Pass> {
-        let (hash, held) = (hash(token), self.held());
-        let own = held.passes.get(&hash);
-        let own = own.filter(|pass| pass.lord.is_some() || held.operator == Some(hash));
-        held.shared.as_ref().filter(|shared| shared.hash == hash).or(own).cloned()
+    pub fn find(&self, token: &str) -> Option<Arc<Pass>> {
+        let (hash, book) = (hash(token), self.book());
+        let own = book.passes.get(&hash);
+        let own = own.filter(|pass| pass.lord.is_some() || book.operator.as_ref() == Some(&hash));
+        book.shared.as_ref().filter(|shared| shared.hash == hash).or(own).cloned()
+    }
+
+    /// Whether `pass` has been revoked by itself, as opposed to with all of its holder's.
+    pub fn is_revoked(&self, pass: &Pass) -> bool {
+        self.book().revoked.contains(&pass.hash)
+    }
+
+    /// The holder of `pass` in `world`, unless it has been revoked in either way.
+    pub fn holder(&self, pass: &Pass, world: &World) -> Option<Option<LordId>> {
+        pass.holder(world).filter(|_| !self.is_revoked(pass))
+    }
+
+    /// A lord's good tokens, oldest first.
+    pub fn held_by(&self, lord: LordId, world: &World) -> Vec<Arc<Pass>> {
+        let mut passes = self.ever_held_by(lord, world);
+        passes.retain(|pass| self.holder(pass, world).is_some());
+        passes.sort_by_key(|pass| (pass.made, pass.seq));
+        passes
+    }
+
+    /// The token of `lord` that has this `id`, revoked or not.
+    pub fn with_id(&self, lord: LordId, id: &str, world: &World) -> Option<Arc<Pass>> {
+        self.ever_held_by(lord, world).into_iter().find(|pass| is_id_of(id, &pass.hash))
+    }
+
+    pub fn revoke(&self, pass: &Pass) -> io::Result<()> {
+        self.record(&[Fact::Revoked(pass.hash.clone())])
+    }
+
+    /// Makes a token for `lord`, which any revocation of theirs after record `seq` voids.
+    pub fn issue(&self, lord: Name, seq: u64, label: Option<String>) -> io::Result<String> {
+        let token = random()?;
+        let pass = Pass { label, ..new_pass(&token, Some(lord), seq) };
+        self.record(&[Fact::Pass(pass)]).map(|()| token)
     }
 
     /// The replies to `outcomes`, once the tokens that they carry are durable. If there are any,
     /// this waits for the disk.
     pub fn answer(&self, outcomes: Vec<Outcome>) -> Vec<Answer> {
         let wanted: Vec<_> = outcomes.iter().map(wanted).collect();
-        let issued = self.issue(wanted.iter().flatten().cloned());
+        let issued = self.issue_all(wanted.iter().flatten().cloned());
         let mut issued = issued.map(Vec::into_iter).inspect_err(|error| tracing::error!("{error}"));
         let answers = outcomes.into_iter().zip(wanted).map(|(outcome, wanted)| {
             let mut answer = Answer::from(outcome.reply);
@@ -146,40 +161,75 @@ impl Tokens {
         answers.collect()
     }
 
-    fn issue(&self, wanted: impl Iterator<Item = (Option<Name>, u64)>) -> io::Result<Vec<String>> {
-        let new = wanted.map(|(lord, seq)| Ok((random()?, lord, seq)));
-        let new = new.collect::<io::Result<Vec<_>>>()?;
-        if !new.is_empty() {
-            self.store(&new)?;
-            self.back(&Vec::from_iter(new.iter().map(pass_of)))?;
+    fn issue_all(
+        &self,
+        wanted: impl Iterator<Item = (Option<Name>, u64)>,
+    ) -> io::Result<Vec<String>> {
+        let (mut tokens, mut facts, mut operators) = (Vec::new(), Vec::new(), None);
+        for (lord, seq) in wanted {
+            let token = random()?;
+            if lord.is_none() {
+                operators = Some((token.clone(), seq));
+            }
+            facts.push(Fact::Pass(new_pass(&token, lord, seq)));
+            tokens.push(token);
         }
-        Ok(new.into_iter().map(|(token, ..)| token).collect())
+        self.store(&facts)?;
+        if let Some((token, seq)) = operators {
+            self.replace_operators(&token, seq)?;
+        }
+        self.back(&facts).map(|()| tokens)
     }
 
-    /// Makes each token, with its holder and its record, durable and then good.
-    fn store(&self, tokens: &[(String, Option<Name>, u64)]) -> io::Result<()> {
-        let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        let passes = tokens.iter().map(pass_of);
-        let unknown: Vec<_> =
-            passes.filter(|pass| !self.held().passes.contains_key(&pass.hash)).collect();
-        files::append(&self.folder, &unknown)?;
-        // Two replacements may get here in either order.
-        let since = {
-            let held = self.held();
-            held.operator.map_or(0, |hash| held.passes[&hash].seq)
+    fn ever_held_by(&self, lord: LordId, world: &World) -> Vec<Arc<Pass>> {
+        let is_theirs = |name: &Name| lord_once_named(world, name) == Some(lord);
+        let book = self.book();
+        book.passes.values().filter(|it| it.lord.as_ref().is_some_and(is_theirs)).cloned().collect()
+    }
+
+    /// Makes `facts` durable, here and in the bucket.
+    fn record(&self, facts: &[Fact]) -> io::Result<()> {
+        self.store(facts).and_then(|()| self.back(facts))
+    }
+
+    /// Makes `facts` durable in this folder, and then goes by them.
+    fn store(&self, facts: &[Fact]) -> io::Result<()> {
+        let _writing = self.writing();
+        let is_new = |fact: &&Fact| match fact {
+            Fact::Pass(pass) => !self.book().passes.contains_key(&pass.hash),
+            fact => !self.book().facts.contains(*fact),
         };
-        let operator = tokens.iter().rfind(|(_, lord, seq)| lord.is_none() && *seq >= since);
-        if let Some((token, ..)) = operator {
-            files::write_operator_token(&self.folder, token)?;
-        }
-        let mut held = self.held.write().unwrap_or_else(PoisonError::into_inner);
-        held.passes.extend(unknown.into_iter().map(|pass| (pass.hash, pass)));
-        held.operator = operator.map(|(token, ..)| hash(token)).or(held.operator);
+        let new = Vec::from_iter(facts.iter().filter(is_new).cloned());
+        files::append(&self.folder, &new)?;
+        new.into_iter().for_each(|fact| self.book_mut().enter(fact));
         Ok(())
     }
 
-    fn held(&self) -> std::sync::RwLockReadGuard<'_, Held> {
-        self.held.read().unwrap_or_else(PoisonError::into_inner)
+    /// Makes `token`, whose pass is stored, the operator's, unless they have a later one: two
+    /// replacements may get here in either order.
+    fn replace_operators(&self, token: &str, seq: u64) -> io::Result<()> {
+        let _writing = self.writing();
+        let since = {
+            let book = self.book();
+            book.operator.as_ref().map_or(0, |hash| book.passes[hash].seq)
+        };
+        if seq >= since {
+            files::write_operator_token(&self.folder, token)?;
+            self.book_mut().operator = Some(hash(token));
+        }
+        Ok(())
+    }
+
+    fn writing(&self) -> MutexGuard<'_, ()> {
+        self.writing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn book(&self) -> RwLockReadGuard<'_, Book> {
+        self.book.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn book_mut(&self) -> RwLockWriteGuard<'_, Book> {
+        self.book.write().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -193,18 +243,38 @@ pub(crate) fn wanted(outcome: &Outcome) -> Option<(Option<Name>, u64)> {
     lord.zip(outcome.reply.seq())
 }
 
-fn pass_of((token, lord, seq): &(String, Option<Name>, u64)) -> Pass {
-    Pass { hash: hash(token), lord: lord.clone(), seq: *seq }
+/// The `field` that labels a token or an invitation, as it is stored. A blank one is none.
+pub(crate) fn label(field: &str, text: Option<String>) -> Result<Option<String>, Refusal> {
+    let text = text.as_deref().map(str::trim).filter(|text| !text.is_empty());
+    match text {
+        Some(text) if text.chars().count() > LONGEST_LABEL || text.contains(char::is_control) => {
+            Err(Refusal::invalid(format!(
+                "{field}: {} must be one line of {LONGEST_LABEL} characters at most",
+                quoted(text)
+            )))
+        }
+        text => Ok(text.map(String::from)),
+    }
 }
 
-fn random() -> io::Result<String> {
+fn new_pass(token: &str, lord: Option<Name>, seq: u64) -> Pass {
+    Pass { hash: hash(token), lord, seq, label: None, made: Some(now()) }
+}
+
+/// The real time, as exactly as it is shown.
+pub(crate) fn now() -> DateTime<Utc> {
+    Utc::now().trunc_subsecs(3)
+}
+
+/// A new secret.
+pub(crate) fn random() -> io::Result<String> {
     let mut bytes = [0; 32];
     getrandom::fill(&mut bytes)
         .map_err(|error| io::Error::other(format!("no randomness: {error}")))?;
-    Ok(Hash::from_bytes(bytes).to_hex().to_string())
+    Ok(blake3::Hash::from_bytes(bytes).to_string())
 }
 
-/// A token has too many bits to be guessed, so a fast hash with no salt is enough.
-fn hash(token: &str) -> Hash {
-    blake3::hash(token.as_bytes())
+/// A secret has too many bits to be guessed, so a fast hash with no salt is enough.
+pub(crate) fn hash(secret: &str) -> String {
+    blake3::hash(secret.as_bytes()).to_hex().to_string()
 }

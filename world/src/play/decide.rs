@@ -31,6 +31,18 @@ impl World {
         }
     }
 
+    /// The reply that the operator's `order` got, if its id is still remembered.
+    #[doc(hidden)]
+    pub fn first_reply(&self, order: &Order) -> Option<Reply> {
+        self.receipts.repeat(None, order.ticket.as_ref()?)
+    }
+
+    /// What a lord is told of their ban, if they are banned.
+    #[doc(hidden)]
+    pub fn ban_refusal(&self, lord: LordId) -> Option<Refusal> {
+        Decision::new(self, &self.rules, self.time).check_not_banned(lord).err()
+    }
+
     /// The refusal that a banned lord's order gets without being logged. One that they are sending
     /// again is not turned away, since it may have been carried out before the ban.
     #[doc(hidden)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Digest, Entries, LOG, Place, frame, numbered};
 use crate::bucket::{Error, Result};
-use crate::tokens::Pass;
+use crate::tokens::Fact;
 
 /// Who made an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,8 +47,8 @@ struct Header {
     follows: Digest,
     beat_ms: Option<u64>,
     to: Place,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    passes: Vec<Pass>,
+    #[serde(rename = "passes", default, skip_serializing_if = "Vec::is_empty")]
+    facts: Vec<Fact>,
 }
 
 /// The bucket's log, as of one numbered object.
@@ -66,8 +66,9 @@ pub(crate) struct Head {
     pub bytes: u64,
     /// The number of each claim.
     pub claims: Vec<u64>,
-    /// The hash of every token, in the order that they came.
-    pub passes: Vec<Pass>,
+    /// All that is known of tokens and invitations, in the order that it came.
+    #[serde(rename = "passes")]
+    pub facts: Vec<Fact>,
 }
 
 impl Head {
@@ -91,7 +92,7 @@ impl Head {
         writer: Identity,
         beat: Option<Duration>,
         entries: &Entries,
-        passes: Vec<Pass>,
+        facts: Vec<Fact>,
     ) -> Vec<u8> {
         let header = Header {
             number: self.number + 1,
@@ -101,7 +102,7 @@ impl Head {
             follows: self.hash,
             beat_ms: beat.map(|beat| beat.as_millis() as u64),
             to: entries.end(self.place),
-            passes,
+            facts,
         };
         frame::encode(&header, entries.bytes())
     }
@@ -124,7 +125,7 @@ impl Head {
         (self.writer, self.beat_ms, self.place) = (header.writer, header.beat_ms, header.to);
         self.bytes += entries.bytes().len() as u64;
         self.claims.extend(is_claim.then_some(header.number));
-        self.passes.extend(header.passes);
+        self.facts.extend(header.facts);
         Ok(entries)
     }
 }

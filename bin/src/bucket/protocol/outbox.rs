@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Entries;
-use crate::tokens::Pass;
+use crate::tokens::Fact;
 
 /// With [`Ack::Local`], nothing is answered while the bucket lacks something as old as this.
 pub(crate) const LOCAL_WINDOW: Duration = Duration::from_secs(2);
@@ -27,7 +27,7 @@ pub(crate) enum Ack {
 #[derive(Debug, Default)]
 pub(super) struct Parcel {
     pub entries: Entries,
-    pub passes: Vec<Pass>,
+    pub facts: Vec<Fact>,
 }
 
 /// Each push gets the next ticket, from 1, and they reach the bucket in that order.
@@ -54,10 +54,10 @@ impl Outbox {
         Outbox { ack, gap, ..Outbox::default() }
     }
 
-    pub fn push(&mut self, entries: &Entries, passes: &[Pass], now: Duration) -> u64 {
+    pub fn push(&mut self, entries: &Entries, facts: &[Fact], now: Duration) -> u64 {
         let (parcel, _) = self.waiting.get_or_insert_with(|| (Parcel::default(), now));
         parcel.entries.extend(entries);
-        parcel.passes.extend_from_slice(passes);
+        parcel.facts.extend_from_slice(facts);
         self.pushed += 1;
         self.pushed
     }

@@ -121,7 +121,7 @@ impl Writer {
         self.beat = self.beat.filter(|(_, until)| now < *until);
         let kind = if outbox.is_closed() { Kind::Release } else { Kind::Commits };
         let (parcel, beat) = (outbox.take(now), self.beat.map(|(beat, _)| beat));
-        self.head.compose(kind, self.head.writer, beat, &parcel.entries, parcel.passes)
+        self.head.compose(kind, self.head.writer, beat, &parcel.entries, parcel.facts)
     }
 
     async fn upload(&mut self, bucket: &Bucket<impl Store>) -> Result {

@@ -1,6 +1,5 @@
 //! HTTP for `object_store`, through the client that is already in the binary. It blocks.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -12,7 +11,9 @@ use object_store::client::{
 };
 use ureq::Agent;
 use ureq::http::{HeaderValue, Method, Request};
-use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
+use ureq::tls::{PemItem, RootCerts, parse_pem};
+
+use crate::outbound;
 
 /// A request fails once it has made no progress for this long.
 const PATIENCE: Option<Duration> = Some(Duration::from_secs(5));
@@ -25,15 +26,7 @@ pub(super) struct Transport(Agent);
 impl Transport {
     /// Trusts the authorities in the PEM file `bundle`, or else Mozilla's.
     pub fn new(bundle: Option<&str>) -> Result<Transport, String> {
-        #[allow(deprecated, reason = "the other provider is a large library of C")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(provider)
-            .root_certs(bundle.map_or(Ok(RootCerts::WebPki), authorities)?);
-        let settings = Agent::config_builder()
-            .tls_config(tls.build())
-            .http_status_as_error(false)
-            .max_redirects(0)
+        let settings = outbound::settings(bundle.map_or(Ok(RootCerts::WebPki), authorities)?)
             .max_idle_connections(CONNECTIONS)
             .max_idle_connections_per_host(CONNECTIONS)
             .timeout_connect(PATIENCE)

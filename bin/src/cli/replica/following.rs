@@ -14,8 +14,8 @@ use crate::tokens::Tokens;
 struct Showing {
     served: Served,
     tokens: Arc<Tokens>,
-    /// How many of the bucket's passes the tokens have taken in.
-    passes: usize,
+    /// How many of the bucket's facts the tokens have taken in.
+    facts: usize,
 }
 
 impl Node<'_> {
@@ -82,10 +82,10 @@ impl Node<'_> {
                     return self.enrol(&follower).map(|()| Some(Change::Write(writer)));
                 }
             };
-            if let Some(Showing { tokens, passes, .. }) = showing {
-                let all = &follower.head().passes;
-                tokens.take_in(all.get(*passes..).unwrap_or_default())?;
-                *passes = all.len();
+            if let Some(Showing { tokens, facts, .. }) = showing {
+                let all = &follower.head().facts;
+                tokens.take_in(all.get(*facts..).unwrap_or_default())?;
+                *facts = all.len();
             }
         }
         Ok(Some(Change::Stop))
@@ -100,14 +100,14 @@ impl Node<'_> {
         self.enrol(follower)?;
         let (handle, head) = (folder.show(report)?, follower.head());
         let tokens = Arc::new(Tokens::open(&self.plan.dir)?);
-        tokens.take_in(&head.passes)?;
+        tokens.take_in(&head.facts)?;
         let served = self.serve(&handle, tokens.clone())?;
         let (url, seq, dir) = (&self.reached.address, head.place.seq, self.plan.dir.display());
         note(format!("Following {url} into {dir} from record {seq}. Ctrl-C stops it."));
         if let Some(patience) = self.plan.conduct.take_over_after {
             note(format!("Standing by to take over if the writer is silent for {patience:?}."));
         }
-        Ok(Showing { served, tokens, passes: head.passes.len() })
+        Ok(Showing { served, tokens, facts: head.facts.len() })
     }
 
     /// Notes in the folder that it is a copy of this bucket.

@@ -24,6 +24,7 @@ use crate::http::{Listener, Server};
 use crate::shard::{Handle, Options, Shard};
 use crate::signals;
 use crate::tokens::Tokens;
+use crate::webhook::Webhook;
 
 /// The wait after a request that failed.
 const RETRY: Duration = Duration::from_millis(250);
@@ -54,6 +55,8 @@ struct Node<'a> {
     global: Global,
     out: &'a mut Output,
     listener: Listener,
+    /// Only the writer posts to it.
+    webhook: Option<Webhook>,
     stop: Stop,
     /// The id by which the bucket knows this folder.
     folder_id: u64,
@@ -65,7 +68,7 @@ struct Node<'a> {
 
 pub(super) fn run(plan: Plan, global: Global, out: &mut Output) -> Result {
     let (stop, reached) = (Stop::on_signal()?, plan.conduct.access.reach(&plan.url)?);
-    let listener = plan.serving.bind(&plan.dir)?;
+    let (webhook, listener) = (plan.telling.webhook()?, plan.serving.bind(&plan.dir)?);
     let had = Membership::of(&plan.dir)?;
     let folder_id = had.as_ref().map_or_else(bucket::random, |had| Ok(had.folder))?;
     let had_raced = had.is_some_and(|had| had.has_raced && had.url == reached.address.to_string());
@@ -76,6 +79,7 @@ pub(super) fn run(plan: Plan, global: Global, out: &mut Output) -> Result {
         global,
         out,
         listener,
+        webhook,
         stop,
         folder_id,
         had_raced,

@@ -12,6 +12,7 @@ use crate::bucket::{Error, Reading, Uploader};
 use crate::cli::{Failure, Result, note, run};
 use crate::shard::Shard;
 use crate::tokens::Tokens;
+use crate::webhook::Posting;
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -64,14 +65,15 @@ impl Node<'_> {
         let bytes = self.reached.bucket.spacing.segment_bytes;
         uploader.catch_up(&mut Reading::open(&dir)?, head.place, bytes)?;
         let tokens = Arc::new(Tokens::open(&dir)?);
-        tokens.share(uploader.clone(), &head.passes, shard.world())?;
+        tokens.share(uploader.clone(), &head.facts, shard.world())?;
         shard.back_with(uploader.clone());
 
         let speed = self.plan.speed.filter(|_| !self.has_written);
         shard.start(speed, self.plan.playing.downtime.into());
-        let (now, goal) = (shard.now(), shard.goal());
+        let (now, goal, seq) = (shard.now(), shard.goal(), shard.world().seq());
         let running = shard.spawn()?;
         let handle = running.handle();
+        let posting = self.webhook.as_ref().map(|webhook| webhook.start(&handle, seq));
         let served = self.serve(&handle, tokens).inspect_err(|_| handle.stop());
         if served.is_ok() {
             run::greet(&dir, now, goal, &handle.live());
@@ -81,6 +83,7 @@ impl Node<'_> {
         thread::spawn(move || (is_over.recv(), stopper.stop()));
         let ended = running.join();
         served?.join();
+        posting.into_iter().for_each(Posting::finish);
         ended?;
         run::take_leave(&handle.live());
         Ok(())

@@ -10,7 +10,7 @@ use super::store::Link;
 use crate::bucket::protocol::{Ack, Follower, Identity, LOCAL_WINDOW, Place};
 use crate::bucket::protocol::{Replica, Source, Step};
 use crate::soak::{Fault, Result, insist};
-use crate::tokens::Pass;
+use crate::tokens::Fact;
 
 /// Orders are numbered from 1, and each grants as much gold as its number.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(super) struct Books {
     /// How far followers have shown the log.
     shown: Vec<Place>,
     /// The tokens that have been given out.
-    pub passes: Vec<Pass>,
+    pub facts: Vec<Fact>,
 }
 
 struct Answer {
@@ -100,8 +100,8 @@ pub(super) async fn check_bucket(stage: &Stage) -> Result {
         let seq = place.seq;
         insist(log.holds(place)?, || format!("a follower showed a record {seq} that is lost"))?;
     }
-    let is_kept = |pass: &Pass| follower.head().passes.contains(pass);
-    insist(stage.ack == Ack::Local || books.passes.iter().all(is_kept), || {
+    let is_kept = |fact: &Fact| follower.head().facts.contains(fact);
+    insist(stage.ack == Ack::Local || books.facts.iter().all(is_kept), || {
         "a token is lost".into()
     })?;
     check_orders(stage, &books, log)

@@ -17,7 +17,7 @@ use crate::bucket::protocol::{Ack, Bucket, Compaction, Entries, Follower, Head, 
 use crate::bucket::protocol::{Outbox, Replica, Source, Step, Writer};
 use crate::bucket::{self, Error};
 use crate::soak::{Fault, Result, insist};
-use crate::tokens::Pass;
+use crate::tokens::{Fact, Pass};
 
 pub(super) const POLL: Duration = Duration::from_millis(200);
 const RETRY: Duration = Duration::from_millis(250);
@@ -206,9 +206,9 @@ impl Shard<'_> {
             }
             if !records.is_empty() && stage.one_in(8) {
                 let hash = blake3::hash(&stage.below(u64::MAX).to_le_bytes());
-                let pass = Pass { hash, lord: None, seq: game.world().seq() };
-                self.hold(desk, &Entries::default(), std::slice::from_ref(&pass)).await;
-                stage.books.borrow_mut().passes.push(pass);
+                let fact = Fact::Pass(Pass::operators(hash.to_string(), game.world().seq()));
+                self.hold(desk, &Entries::default(), std::slice::from_ref(&fact)).await;
+                stage.books.borrow_mut().facts.push(fact);
             }
             let has_orders = || machine.inbox.borrow().iter().any(|inbox| !inbox.is_empty());
             stage.until(|| has_orders() || machine.is_stopping.get()).await;
@@ -217,8 +217,8 @@ impl Shard<'_> {
         pending().await
     }
 
-    async fn hold(&self, desk: &Desk, entries: &Entries, passes: &[Pass]) {
-        let ticket = desk.outbox().push(entries, passes, self.stage.now());
+    async fn hold(&self, desk: &Desk, entries: &Entries, facts: &[Fact]) {
+        let ticket = desk.outbox().push(entries, facts, self.stage.now());
         self.stage.until(|| desk.outbox().may_answer(ticket, self.stage.now())).await;
     }
 }
