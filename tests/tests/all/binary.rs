@@ -2,10 +2,12 @@
 
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_holdfast-under-test");
 
 /// A file or folder of the repository, such as `tests/cases/stats.toml`.
 pub fn in_repository(path: &str) -> String {
@@ -33,8 +35,15 @@ impl Sandbox {
 
     /// The command, not yet started.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_holdfast-under-test"));
+        let mut command = Command::new(PROGRAM);
         command.args(args).current_dir(self.0.path()).env_remove("RUST_LOG");
+        // A shard would take these for settings, and send its requests to loopback through those.
+        for (key, _) in std::env::vars_os() {
+            let name = key.to_string_lossy().to_uppercase();
+            if name.starts_with("HOLDFAST_") || name.ends_with("_PROXY") {
+                command.env_remove(key);
+            }
+        }
         command
     }
 
@@ -47,12 +56,7 @@ impl Sandbox {
     pub fn feed(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
         let mut stdin = tempfile::tempfile().unwrap();
         stdin.write_all(input.as_ref()).and_then(|()| stdin.rewind()).unwrap();
-        let output = self.command(args).stdin(stdin).output().unwrap();
-        Ran {
-            code: output.status.code(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+        self.command(args).stdin(stdin).output().unwrap().into()
     }
 }
 
@@ -62,6 +66,16 @@ pub struct Ran {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
+        Ran {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
 }
 
 impl Ran {

@@ -22,20 +22,24 @@ fn every_documented_route_is_served_and_needs_a_token_unless_it_says_not() {
     let mut open = Vec::new();
     for (route, operations) in document["paths"].as_object().unwrap() {
         assert!(manual.contains(route.split('{').next().unwrap()), "docs/api.md lacks {route}");
-        let (method, operation) = operations.as_object().unwrap().iter().next().unwrap();
-        let (method, path) = (method.to_uppercase(), route.replace(['{', '}'], ""));
-        let other = if method == "GET" { "POST" } else { "GET" };
-        shard.operator.request(other, &path, &[], "").fails(405, "wrong_method");
-        if operation["security"].is_array() {
-            stranger.get(&path).ok();
-            open.push(route);
-            continue;
-        }
-        for client in [&stranger, &shard.client("guess")] {
-            client.request(&method, &path, &[], "").fails(401, "unauthorized");
+        let path = route.replace(['{', '}'], "");
+        for method in ["GET", "POST"] {
+            let operation = &operations[method.to_lowercase()];
+            if operation.is_null() {
+                shard.operator.request(method, &path, &[], "").fails(405, "wrong_method");
+            } else if operation["security"].is_array() {
+                let status = stranger.request(method, &path, &[], "").status;
+                assert_eq!(status, if method == "GET" { 200 } else { 400 }, "{route}");
+                open.push(route);
+            } else {
+                for client in [&stranger, &shard.client("guess")] {
+                    client.request(method, &path, &[], "").fails(401, "unauthorized");
+                }
+            }
         }
     }
-    assert_eq!(open, ["/healthz", "/v1/openapi.json"]);
+    let ways_in = ["/v1/devices/sign_in", "/v1/join", "/v1/join/check"];
+    assert_eq!(open, [&["/healthz"][..], &ways_in, &["/v1/openapi.json"]].concat());
     shard.operator.get("/v1/nothing").fails(404, "not_found");
 }
 

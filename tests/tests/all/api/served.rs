@@ -147,7 +147,7 @@ pub struct Heard {
 
 impl Client {
     /// With an empty token, it sends none.
-    fn new(url: &str, token: &str) -> Client {
+    pub fn new(url: &str, token: &str) -> Client {
         let settings = Agent::config_builder().proxy(None).http_status_as_error(false);
         let agent = settings.timeout_global(Some(PATIENCE)).build().into();
         Client { token: token.into(), url: url.into(), agent }
@@ -252,9 +252,14 @@ impl Iterator for Events {
     type Item = Value;
 
     fn next(&mut self) -> Option<Value> {
-        let lines = self.0.by_ref().lines().map(Result::unwrap);
-        let mut fields = lines.filter(|line| !line.is_empty() && !line.starts_with(':'));
-        let (id, data) = (fields.next()?, fields.next()?);
+        let mut lines = self.0.by_ref().lines().map(Result::unwrap);
+        let mut id = String::new();
+        let data = lines.find(|line| {
+            if line.starts_with("id: ") {
+                id.clone_from(line);
+            }
+            line.starts_with("data: ")
+        })?;
         let record: Value = serde_json::from_str(data.strip_prefix("data: ").unwrap()).unwrap();
         assert_eq!(id, format!("id: {}", record["seq"]));
         Some(record)

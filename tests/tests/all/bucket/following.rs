@@ -74,6 +74,39 @@ fn a_clean_stop_hands_over_at_once_with_ids_and_tokens() {
 }
 
 #[test]
+fn invitations_their_uses_and_revocations_outlive_the_writers_machine() {
+    let rig = Rig::on_disk();
+    let early = rig.sandbox.run(&["invite", "a", "--json"]).json();
+    let writer = rig.writer("a", &[]);
+    let (operator, standby) = (rig.operator("a"), rig.standby("b"));
+    let post = |to: &Node, token: &str, path: &str, body| to.ask(token, path, Some(&body));
+    let join = |to: &Node, by: &serde_json::Value, lord: &str| {
+        post(to, "", "/v1/join", json!({ "invitation": by["invitation"], "lord": lord }))
+    };
+    let two = post(&writer, &operator, "/v1/invitations", json!({ "uses": 2 })).1;
+    let ann = token_in(&join(&writer, &two, "ann").1);
+    let id = writer.get(&ann, "/v1/tokens").1["tokens"][0]["id"].take();
+    for (path, id) in [("tokens", &id), ("invitations", &early["id"])] {
+        let token = if path == "tokens" { &ann } else { &operator };
+        let route = format!("/v1/{path}/{}/revoke", id.as_str().unwrap());
+        assert_eq!(post(&writer, token, &route, json!({})).0, 200);
+    }
+    let follower = rig.start(&["follow", "URL", "c"]);
+    assert_eq!(join(&follower, &two, "ben").1["code"], "follower");
+    assert_eq!(post(&follower, &operator, "/v1/invitations", json!({})).1["code"], "follower");
+    drop(writer);
+
+    eventually(|| standby.is_writer());
+    assert_eq!(standby.get(&ann, "/v1/me").1["reason"], "revoked");
+    assert_eq!(join(&standby, &early, "ben").1["code"], "invitation_revoked");
+    assert_eq!(join(&standby, &two, "ben").0, 200);
+    assert_eq!(join(&standby, &two, "cat").1["code"], "invitation_used_up");
+    rig.run(&["restore", "URL", "d"]).ok();
+    let restored = rig.sandbox.run(&["invite", "d", "--list", "--json"]).json();
+    assert_eq!(restored, standby.get(&operator, "/v1/invitations").1);
+}
+
+#[test]
 fn while_the_bucket_is_away_orders_get_503_and_nothing_new_is_shown() {
     let rig = Rig::on_disk();
     let writer = rig.writer("a", &[]);

@@ -17,7 +17,9 @@ pub const SECRET: &str = "holdfast-test-secret";
 
 const VALLEY: &str = r#"
 [provinces]
-Ash = { owner = "alice" }
+Ash = { owner = "alice", links = ["Birch", "Cedar"] }
+Birch = {}
+Cedar = {}
 [lords]
 alice = { gold = 0 }
 [villages]

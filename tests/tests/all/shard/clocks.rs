@@ -101,6 +101,33 @@ fn a_system_clock_that_jumps_does_not_move_a_running_world() {
 }
 
 #[test]
+fn a_shard_that_catches_up_plays_the_time_for_which_its_machine_slept() {
+    const NIGHT_MS: i64 = DAY_MS / 3;
+    let rig = Rig::valley();
+    let mut shard = rig.start(Some(2.0), Downtime::CatchUp);
+    set_out(&mut shard);
+    let dusk = rig.clock.wall();
+    rig.clock.jump(NIGHT_MS);
+    assert_eq!(send(&mut shard, grant(1))["time"], 2 * NIGHT_MS);
+    assert_eq!(province(&rig), "Birch");
+    let midnight = dusk + Duration::from_secs(4 * 3600);
+    assert_eq!(rig.archive().at_real_time(midnight.into()).unwrap().unwrap().1, time("8h"));
+
+    // Neither a date that is set back and put right, nor a sleep while paused, is played.
+    for jump in [-DAY_MS, DAY_MS] {
+        rig.clock.jump(jump);
+        rig.pass(&mut shard, 30);
+    }
+    send(&mut shard, json!({ "command": "pause" }));
+    rig.clock.jump(NIGHT_MS);
+    send(&mut shard, json!({ "command": "resume" }));
+    rig.pass(&mut shard, 30);
+    assert_eq!(shard.now(), time("16h3m"));
+    rig.crash(shard);
+    assert_eq!(rig.start(None, Downtime::CatchUp).now(), time("16h3m"));
+}
+
+#[test]
 fn a_crash_takes_back_less_than_a_minute_of_idle_time() {
     let rig = Rig::valley();
     let mut shard = rig.start(None, Downtime::Pause);

@@ -5,6 +5,7 @@ mod crashes;
 mod damage;
 mod determinism;
 mod handle;
+mod operating;
 pub mod process;
 mod rig;
 mod sealing;
