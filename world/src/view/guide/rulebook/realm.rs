@@ -1,7 +1,7 @@
 //! The chapters on the aim of the game, and on other lords.
 
 use super::{Chapter, entry, list};
-use crate::base::{MOST, Span};
+use crate::base::MOST;
 use crate::model::{Force, World};
 use crate::prelude::*;
 use crate::ruleset::Ruleset;
@@ -48,24 +48,6 @@ pub(super) fn aim(world: &World) -> Chapter {
             ranks.map(|(rank, from)| entry(rank, format!("From {from} Renown."))),
         )],
     }
-}
-
-fn season(rules: &Ruleset) -> Option<String> {
-    let (season, goal) = (&rules.season, rules.season.goal());
-    let lasts = (season.length > Span::ZERO).then(|| format!("A season lasts {}. ", season.length));
-    let won = season.tell(goal, lasts.is_some());
-    (lasts.is_some() || goal.is_some()).then(|| format!("{}{won}.", lasts.unwrap_or_default()))
-}
-
-fn leave(rules: &Ruleset) -> Option<String> {
-    let leave = &rules.leave;
-    (leave.most > Span::ZERO).then(|| {
-        format!(
-            "You can go on leave for {} to {}, in which nothing of yours is made, spent or attacked. \
-            It takes {} of notice, with every army at home and no enemy coming.",
-            leave.least, leave.most, leave.notice
-        )
-    })
 }
 
 pub(super) fn lords(rules: &Ruleset) -> Chapter {
