@@ -240,13 +240,18 @@ impl Costs {
     }
 }
 
-/// The walks to each goal that has been asked about. The ground never changes, so they last a match.
+/// What the computer has worked out, and need not again.
 #[derive(Default)]
-pub(super) struct Walks(BTreeMap<Hex, Costs>);
+pub(super) struct Walks {
+    /// To each goal that has been asked about. The ground never changes, so they last a match.
+    to_goals: BTreeMap<Hex, Costs>,
+    /// Of the unit that it has just chosen to walk.
+    pub of_walker: Option<Costs>,
+}
 
 impl Walks {
     pub fn to(&mut self, board: &Board, rules: &Rules, goal: Hex) -> &Costs {
-        self.0.entry(goal).or_insert_with(|| board.costs_to(rules, goal))
+        self.to_goals.entry(goal).or_insert_with(|| board.costs_to(rules, goal))
     }
 }
 

@@ -22,7 +22,7 @@ impl Match {
         let mut moves = Vec::new();
         for piece in self.army(self.side).filter(|piece| !piece.acted) {
             let unit = piece.id;
-            let walks = self.destinations(rules, piece).into_iter().filter(|to| *to != piece.at);
+            let walks = self.destinations(rules, piece).0.into_iter().filter(|to| *to != piece.at);
             moves.extend(walks.map(|to| Move::Walk { unit, to }));
             moves.extend(self.actions(rules, piece));
             moves.extend(piece.taunted_by.is_none().then_some(Move::Hold { unit }));
@@ -73,13 +73,15 @@ impl Match {
     }
 
     /// The hexes on which `piece` may end up this turn, its own included.
-    pub(super) fn destinations(&self, rules: &Rules, piece: &Piece) -> Vec<Hex> {
+    /// The costs of getting there come too, if it may walk.
+    pub(super) fn destinations(&self, rules: &Rules, piece: &Piece) -> (Vec<Hex>, Option<Costs>) {
         if piece.moved || piece.taunted_by.is_some() {
-            return vec![piece.at];
+            return (vec![piece.at], None);
         }
         let costs = self.walking_costs(rules, piece);
         let open = |hex: &Hex| *hex == piece.at || self.unit_at(*hex).is_none();
-        costs.reached(&self.board).filter(open).collect()
+        let hexes = costs.reached(&self.board).filter(open).collect();
+        (hexes, Some(costs))
     }
 
     /// Friends may be walked through, and enemies may not.
@@ -121,10 +123,11 @@ impl Match {
             }
             Effect::Taunt => offer(piece.at),
             Effect::Heal => {
-                offer(piece.at);
                 let friends = self.army(piece.side).filter(|friend| friend.id != piece.id);
-                friends.for_each(|friend| offer(friend.at));
+                let hurt = [piece].into_iter().chain(friends).filter(|it| it.hp < it.max_hp);
+                hurt.for_each(|patient| offer(patient.at));
             }
+            Effect::Revive if self.fallen.iter().all(|body| body.side != piece.side) => {}
             Effect::Revive | Effect::Summon => {
                 piece.at.around(piece.side).into_iter().for_each(offer)
             }

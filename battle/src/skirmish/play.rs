@@ -1,6 +1,6 @@
 //! Settling one move: every roll and formula is here or below, and none is in [`Match::apply`].
 
-use super::board::UNREACHED;
+use super::board::{Costs, UNREACHED};
 use super::tuning::Ability;
 use super::{
     Arrival, Change, Ending, Hex, Illegal, Match, Move, Rules, Source, Step, Structure, UnitId,
@@ -13,12 +13,25 @@ impl Match {
     /// Its dice follow from `seed` and the number of moves before it, so a match that is stored
     /// between moves plays on exactly as one that is not.
     pub fn play(&mut self, rules: &Rules, seed: u64, play: Move) -> Result<Step, Illegal> {
-        self.check(rules, &play)?;
+        self.play_knowing(rules, seed, play, None)
+    }
+
+    /// The same, given the `costs` from which the computer chose it, if it is the computer's walk.
+    pub(super) fn play_knowing(
+        &mut self,
+        rules: &Rules,
+        seed: u64,
+        play: Move,
+        costs: Option<Costs>,
+    ) -> Result<Step, Illegal> {
+        if costs.is_none() {
+            self.check(rules, &play)?;
+        }
         let side = self.side;
         self.moves += 1;
         let mut referee = Referee { game: self, rules, seed, dice: None, changes: Vec::new() };
         match play {
-            Move::Walk { unit, to } => referee.walk(unit, to),
+            Move::Walk { unit, to } => referee.walk(unit, to, costs),
             Move::Attack { unit, at } => referee.act(unit, None, Ability::BASIC, at),
             Move::Use { unit, ref ability, at } => {
                 referee.act(unit, Some(ability), &rules.abilities[ability], at);
@@ -78,9 +91,10 @@ impl Referee<'_> {
         self.note(Change::Spent { side, amount, gold: self.game.gold(side) - amount });
     }
 
-    fn walk(&mut self, unit: UnitId, to: Hex) {
+    fn walk(&mut self, unit: UnitId, to: Hex, costs: Option<Costs>) {
         let Some(piece) = self.game.unit(unit) else { return };
-        let (board, costs) = (&self.game.board, self.game.walking_costs(self.rules, piece));
+        let board = &self.game.board;
+        let costs = costs.unwrap_or_else(|| self.game.walking_costs(self.rules, piece));
         let came_from = |hex: &Hex| {
             hex.neighbours().into_iter().find(|from| {
                 let (before, step) =

@@ -61,9 +61,10 @@ fn run(
                 other => other.choose(&game, rules, seed),
             },
         };
-        let step = game.play(rules, seed, play).map_err(|illegal| {
-            Invalid::new(format!("moves.{}", game.moves), illegal.to_string())
-        })?;
+        let step =
+            game.play_knowing(rules, seed, play, walks.of_walker.take()).map_err(|illegal| {
+                Invalid::new(format!("moves.{}", game.moves), illegal.to_string())
+            })?;
         recorder.record(|| step);
     }
 }

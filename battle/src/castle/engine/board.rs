@@ -56,6 +56,7 @@ impl From<Cell> for Point {
 }
 
 /// A value for each tile.
+#[derive(Clone)]
 pub struct Grid<T>(Vec<T>);
 
 impl<T: Clone> Grid<T> {

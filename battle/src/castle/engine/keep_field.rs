@@ -3,6 +3,7 @@
 //! Pieces only weaken and fall, which makes their tiles cheaper. So a rebuild starts from the pieces
 //! that changed, and spreads only as far as it lowers something.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
@@ -19,6 +20,23 @@ const STRAIGHT: u64 = 5741;
 const DIAGONAL: u64 = 8119;
 
 const UNREACHED: u64 = u64::MAX;
+
+/// How many first fields each thread remembers.
+const REMEMBERED: usize = 16;
+
+thread_local! {
+    /// Most battles are before a few castles, such as a den or a new village. Latest first.
+    static FIRST_FIELDS: RefCell<Vec<(Site, Grid<u64>)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// All that the field follows from while every piece stands.
+#[derive(PartialEq)]
+struct Site {
+    size: usize,
+    open: u64,
+    /// The corner, width, kind and cost of each.
+    pieces: Vec<(Cell, u32, PieceKind, u64)>,
+}
 
 /// Costs of entry, counted in what a thousandth of a hit point adds to a wall.
 struct Costs {
@@ -115,9 +133,27 @@ impl KeepField {
             .laid
             .tiles()
             .for_each(|tile| field.passable.remove(tile.into()));
-        field.start_afresh(terrain);
-        field.spread(terrain);
+        FIRST_FIELDS.with_borrow_mut(|known| field.start_knowing(terrain, known));
         field
+    }
+
+    fn start_knowing(&mut self, terrain: &Terrain, known: &mut Vec<(Site, Grid<u64>)>) {
+        let pieces = terrain.pieces.iter();
+        let pieces =
+            pieces.map(|it| (it.laid.at.into(), it.stats.size, it.stats.kind, self.costs.of(it)));
+        let site = Site { size: terrain.size, open: self.costs.open, pieces: pieces.collect() };
+        if let Some(place) = known.iter().position(|(known, _)| *known == site) {
+            for piece in &terrain.pieces {
+                self.price(piece);
+            }
+            self.value.clone_from(&known[place].1);
+            known[..=place].rotate_right(1);
+        } else {
+            self.start_afresh(terrain);
+            self.spread(terrain);
+            known.truncate(REMEMBERED - 1);
+            known.insert(0, (site, self.value.clone()));
+        }
     }
 
     fn start_afresh(&mut self, terrain: &Terrain) {

@@ -75,9 +75,9 @@ fn build(
     appeal: impl Fn(Hex) -> Option<i64>,
 ) -> Option<Move> {
     game.check_order(rules, kind).ok()?;
-    let plots = game.board.hexes().filter(|plot| game.check_plot(rules, *plot).is_ok());
-    let (.., at) =
-        plots.filter_map(|plot| Some((appeal(plot)?, game.as_seen(plot), plot))).max()?;
+    let plots =
+        game.board.hexes().filter_map(|plot| Some((appeal(plot)?, game.as_seen(plot), plot)));
+    let (.., at) = plots.filter(|(.., plot)| game.check_plot(rules, *plot).is_ok()).max()?;
     Some(Move::Build { kind: kind.clone(), at })
 }
 

@@ -52,7 +52,7 @@ impl Match {
     }
 
     fn best_hex(&self, rules: &Rules, piece: &Piece, walks: &mut Walks) -> Hex {
-        let hexes = self.destinations(rules, piece);
+        let (hexes, costs) = self.destinations(rules, piece);
         if hexes.len() == 1 {
             return piece.at;
         }
@@ -66,7 +66,9 @@ impl Match {
             });
             (action + outlook.score(&imagined, slain), *hex == piece.at, self.as_seen(*hex))
         };
-        hexes.into_iter().max_by_key(score).unwrap_or(piece.at)
+        let best = hexes.into_iter().max_by_key(score).unwrap_or(piece.at);
+        walks.of_walker = costs.filter(|_| best != piece.at);
+        best
     }
 
     /// `hex` from the mover's end of the board, so that both sides break ties alike.
