@@ -1,6 +1,8 @@
 //! What a name looks like: the characters that a reader cannot see, and those that pass for others.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -64,8 +66,15 @@ pub(crate) fn looks(text: &str) -> [String; 2] {
 }
 
 /// Each part that a character of a [folded](Name::fold) name can have in that name's [`looks`].
-pub(crate) fn looks_of(c: char) -> Vec<String> {
-    let cases = [c.to_string(), c.to_uppercase().collect()];
-    let space = c.is_whitespace().then(|| " ".to_owned());
-    cases.iter().flat_map(|text| looks(text)).chain(space).collect()
+pub(crate) fn looks_of(c: char) -> Cow<'static, [String]> {
+    static OF_ASCII: [OnceLock<Vec<String>>; 128] = [const { OnceLock::new() }; 128];
+    let work_out = || -> Vec<String> {
+        let cases = [c.to_string(), c.to_uppercase().collect()];
+        let space = c.is_whitespace().then(|| " ".to_owned());
+        cases.iter().flat_map(|text| looks(text)).chain(space).collect()
+    };
+    match OF_ASCII.get(c as usize) {
+        Some(known) => Cow::Borrowed(known.get_or_init(work_out).as_slice()),
+        None => Cow::Owned(work_out()),
+    }
 }

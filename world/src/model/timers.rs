@@ -5,16 +5,21 @@ use std::hash::Hash;
 use siphasher::sip128::{Hasher128, SipHasher13};
 
 use crate::base::Numbered;
+use crate::base::trace::{self, Access, Row};
 use crate::model::{AnyTimer, World};
 use crate::prelude::*;
+
+/// How many follow-ups are kept out of the queue. Any more go into it, so that a long cascade does
+/// not search a long list for each.
+const AT_HAND: usize = 8;
 
 /// The pending timers. A timer is its own key: setting it again moves it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub(crate) struct Timers {
-    /// Half of all timers are follow-ups, so they are spared the long queue.
-    follow_ups: Queue,
-    waiting: Queue,
+    /// Half of all timers are follow-ups, which fire at once and a few at a time.
+    at_hand: Vec<(AnyTimer, Pending)>,
+    queue: Queue,
     ever_set: u64,
 }
 
@@ -22,6 +27,8 @@ pub(crate) struct Timers {
 struct Queue {
     in_turn: Table<Turn, AnyTimer>,
     by_hash: Table<u128, Pending>,
+    /// The first of `in_turn`, which is asked for several times as often as it changes.
+    first: Option<Turn>,
 }
 
 /// A place in the queue. A follow-up goes before the other timers of its millisecond, so that
@@ -33,10 +40,10 @@ struct Turn {
     number: u64,
 }
 
-/// Within one of the two queues.
 impl Numbered for Turn {
     fn number(self) -> u128 {
-        u128::from(self.due.millis()) << 64 | u128::from(self.number)
+        let place = u64::from(self.waits_its_turn) << 63 | self.number;
+        u128::from(self.due.millis()) << 64 | u128::from(place)
     }
 }
 
@@ -53,11 +60,29 @@ fn hash(timer: &AnyTimer) -> u128 {
     hasher.finish128().as_u128()
 }
 
+impl Queue {
+    fn insert(&mut self, hash: u128, timer: AnyTimer, pending: Pending) {
+        self.by_hash.insert(hash, pending);
+        self.in_turn.insert(pending.turn, timer);
+        self.first = Some(self.first.map_or(pending.turn, |first| first.min(pending.turn)));
+    }
+
+    fn remove(&mut self, hash: u128) {
+        let Some(Pending { turn, .. }) = self.by_hash.remove(hash) else { return };
+        self.in_turn.remove(turn);
+        if self.first == Some(turn) {
+            self.first = self.in_turn.first().map(|(turn, _)| turn);
+        }
+    }
+}
+
 impl Timers {
     pub fn next(&self) -> Option<(WorldTime, &AnyTimer)> {
-        let firsts =
-            self.follow_ups.in_turn.first().into_iter().chain(self.waiting.in_turn.first());
-        firsts.min_by_key(|(turn, _)| *turn).map(|(turn, timer)| (turn.due, timer))
+        let at_hand = self.at_hand.iter().min_by_key(|(_, pending)| pending.turn);
+        match at_hand.filter(|(_, it)| self.queue.first.is_none_or(|first| it.turn < first)) {
+            Some((timer, pending)) => Some((pending.turn.due, timer)),
+            None => self.queue.first.map(|turn| (turn.due, &self.queue.in_turn[turn])),
+        }
     }
 
     pub fn due(&self, timer: impl Into<AnyTimer>) -> Option<WorldTime> {
@@ -71,27 +96,29 @@ impl Timers {
 
     /// Every timer, soonest first.
     pub fn iter(&self) -> impl Iterator<Item = (WorldTime, &AnyTimer)> {
-        let mut all: Vec<_> =
-            self.follow_ups.in_turn.iter().chain(self.waiting.in_turn.iter()).collect();
+        let at_hand = self.at_hand.iter().map(|(timer, pending)| (pending.turn, timer));
+        let mut all: Vec<_> = at_hand.chain(self.queue.in_turn.iter()).collect();
         all.sort_by_key(|(turn, _)| *turn);
         all.into_iter().map(|(turn, timer)| (turn.due, timer))
     }
 
     pub fn remove(&mut self, timer: &AnyTimer) {
-        self.remove_hashed(hash(timer));
+        if !self.remove_at_hand(timer) {
+            self.queue.remove(hash(timer));
+        }
     }
 
     fn pending(&self, timer: &AnyTimer) -> Option<Pending> {
-        let hash = hash(timer);
-        self.follow_ups.by_hash.get(hash).or_else(|| self.waiting.by_hash.get(hash)).copied()
+        trace::note(Access::Read, || [Row::at(timer)]);
+        let at_hand = self.at_hand.iter().find(|(held, _)| held == timer).map(|(_, it)| it);
+        at_hand.or_else(|| self.queue.by_hash.get(hash(timer))).copied()
     }
 
-    fn remove_hashed(&mut self, hash: u128) {
-        for queue in [&mut self.follow_ups, &mut self.waiting] {
-            if let Some(Pending { turn, .. }) = queue.by_hash.remove(hash) {
-                return drop(queue.in_turn.remove(turn));
-            }
-        }
+    /// Says whether it was there.
+    fn remove_at_hand(&mut self, timer: &AnyTimer) -> bool {
+        trace::note(Access::Write, || [Row::at(timer)]);
+        let place = self.at_hand.iter().position(|(held, _)| held == timer);
+        place.map(|place| self.at_hand.swap_remove(place)).is_some()
     }
 
     pub fn insert(&mut self, timer: &AnyTimer, due: WorldTime, waits_its_turn: bool, set_by: u64) {
@@ -101,11 +128,15 @@ impl Timers {
     }
 
     fn enter(&mut self, timer: AnyTimer, pending: Pending) {
-        let (hash, turn) = (hash(&timer), pending.turn);
-        self.remove_hashed(hash);
-        let queue = if turn.waits_its_turn { &mut self.waiting } else { &mut self.follow_ups };
-        queue.by_hash.insert(hash, pending);
-        queue.in_turn.insert(turn, timer);
+        let hash = hash(&timer);
+        if !self.remove_at_hand(&timer) {
+            self.queue.remove(hash);
+        }
+        if pending.turn.waits_its_turn || self.at_hand.len() == AT_HAND {
+            self.queue.insert(hash, timer, pending);
+        } else {
+            self.at_hand.push((timer, pending));
+        }
     }
 }
 

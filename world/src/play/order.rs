@@ -71,7 +71,14 @@ impl Order {
 
     /// The order as it is logged, with the name that was made up for it, if one was.
     pub(crate) fn logged(&self, by: Option<LordId>, made_up: Option<&Name>) -> LoggedOrder {
-        let named = |name| {
+        let named = |name: &Name| {
+            // Only an order that spells out a null name has to be read again.
+            let mut keys = self.fields.as_bytes().windows(b"name\":".len());
+            if let Some(open) = self.fields.strip_suffix('}').filter(|open| *open != "{")
+                && !keys.any(|key| key.eq_ignore_ascii_case(b"name\":"))
+            {
+                return format!("{open},\"name\":{}}}", json!(name));
+            }
             let mut fields = Fields::from(table_in(&self.fields));
             fields.take("name");
             fields.push("name", json!(name));

@@ -2,8 +2,6 @@
 //!
 //! A province has a timer only while those in it could go short.
 
-use holdfast_battle::field::Weather;
-
 use crate::model::march::crowds::CROWD;
 use crate::model::supply::{Event, Outlook, Timer, unfed};
 use crate::model::{AnyTimer, Force, Post};
@@ -15,7 +13,7 @@ const TURNS_AHEAD: u64 = 24;
 
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
     let Timer::TurnEnds(province) = *timer;
-    let winter = d.world.weather(province, d.now) == Weather::Winter;
+    let winter = d.world.is_wintry(province, d.now);
     let outlook = Outlook { time: d.now, winter, trust_lines: true, is_known: &|_| true };
     let mut dice = d.dice("supply", &[&d.world.map.land(province).name]);
     for (army, companies) in unfed(d.world, province, outlook) {
@@ -75,8 +73,7 @@ pub(crate) fn watch(d: &mut Decision, province: ProvinceId) {
     }
     let in_any_weather = is_short(d.now, false);
     let mut turns = (1..TURNS_AHEAD).map(|turns| turn_end(d, turns));
-    let due =
-        turns.find(|end| in_any_weather || d.world.weather(province, *end) == Weather::Winter);
+    let due = turns.find(|end| in_any_weather || d.world.is_wintry(province, *end));
     set_by(d, province, due.unwrap_or(turn_end(d, TURNS_AHEAD)));
 }
 

@@ -169,11 +169,13 @@ impl World {
         for (kind, count) in self.working(village).iter() {
             added.add_all(&self.rules.buildings[kind].stores.times(count));
         }
+        let stores = self.stores.get(purse);
         let stored = self.rules.goods.iter().filter(|(good, _)| **good != GOLD);
         let flows = stored.filter_map(|(good, kind)| {
             let room = self.rules.start.room.saturating_add(added.get(&kind.class)).min(BOUNDLESS);
             let flow = Flow { per_day: budget.net(good), room };
-            (flow != self.flow(purse, good)).then(|| (good.clone(), flow))
+            (flow != stores.map_or(Flow::NONE, |stores| stores.flow(good)))
+                .then(|| (good.clone(), flow))
         });
         flows.collect()
     }

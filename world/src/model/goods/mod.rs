@@ -96,7 +96,7 @@ impl World {
 
     pub(crate) fn flow(&self, purse: Purse, good: &Key) -> Flow {
         let stores = self.stores.get(self.purse_for(purse, good));
-        stores.map_or(Flow { per_day: 0, room: BOUNDLESS }, |stores| stores.flow(good))
+        stores.map_or(Flow::NONE, |stores| stores.flow(good))
     }
 
     /// How long `good` would last in `purse` from `now` at that rate, if the rate is a loss.

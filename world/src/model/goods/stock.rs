@@ -15,6 +15,11 @@ pub(crate) struct Flow {
     pub room: u64,
 }
 
+impl Flow {
+    /// That of a purse which has never held anything.
+    pub const NONE: Flow = Flow { per_day: 0, room: BOUNDLESS };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Stock {
     /// The whole amount at `since`.

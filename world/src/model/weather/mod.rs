@@ -17,6 +17,13 @@ impl World {
         fixed.or_else(|| Some(self.sky()?.weather(province, time))).unwrap_or_default()
     }
 
+    /// Whether that is winter weather, which for most of the year needs no look at the sky.
+    pub(crate) fn is_wintry(&self, province: ProvinceId, time: WorldTime) -> bool {
+        let may_be = self.provinces[province].weather.is_some()
+            || self.sky().is_some_and(|sky| sky.may_have_snowed(time));
+        may_be && self.weather(province, time) == Weather::Winter
+    }
+
     pub(crate) fn has_snow(&self, id: ProvinceId, time: WorldTime) -> bool {
         self.snow_at(time)(id, &self.provinces[id])
     }

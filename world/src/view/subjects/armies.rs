@@ -1,7 +1,5 @@
 //! What is seen of an army.
 
-use holdfast_battle::field::Weather;
-
 use super::troops::{self, if_ahead};
 use crate::model::march::{Errand, Leg};
 use crate::model::supply::unfed;
@@ -72,7 +70,7 @@ fn describe_supply(view: &View, id: ArmyId) -> Value {
     let Some(lord) = army.lord.filter(|_| world.forces.contains(&Force::Supply)) else {
         return Value::Null;
     };
-    let winter = world.weather(army.province, view.now) == Weather::Winter;
+    let winter = world.is_wintry(army.province, view.now);
     let is_known = &|army| view.sees_army(army);
     let outlook = Outlook { time: view.now, winter, trust_lines: true, is_known };
     let unfed = unfed(world, army.province, outlook).remove(&id).unwrap_or_default();
