@@ -7,7 +7,7 @@ use holdfast::history::{History, Point};
 use holdfast::shard::{Options, Shard};
 use holdfast_world::Span;
 
-use crate::{found, indexed_bytes, megabytes, play, row, seconds};
+use crate::{found_with, indexed_bytes, megabytes, play, row, seconds};
 
 const LORDS: u32 = 500;
 const EVENTS: u64 = 10_000_000;
@@ -15,7 +15,9 @@ const SEEKS: u64 = 20;
 const WHYS: usize = 10;
 
 pub fn measure(folder: &Path) {
-    let mut shard = found(folder, LORDS);
+    let mut as_simulate = Options::default();
+    as_simulate.keeps_index = false;
+    let mut shard = found_with(folder, LORDS, as_simulate);
     play_a_season(&mut shard);
     while shard.world().event_count() < EVENTS {
         play(&mut shard, Span::DAY);

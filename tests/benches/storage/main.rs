@@ -6,6 +6,7 @@
 mod books;
 mod bucket;
 mod history;
+mod laboratory;
 mod odds;
 mod orders;
 mod questions;
@@ -32,11 +33,13 @@ fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     // A process's memory does not shrink, so the smaller worlds come first.
-    let parts: [(&str, Part); 11] = [
+    let parts: [(&str, Part); 13] = [
         ("history", history::measure),
         ("sealing", sealing::measure),
         ("travel", travel::measure),
         ("questions", questions::measure),
+        ("simulate", laboratory::against_release_1),
+        ("experiment", laboratory::experiments),
         ("odds", odds::measure),
         ("orders", orders::measure),
         ("serving", serving::measure),
@@ -77,12 +80,12 @@ fn best_in_turns<R, const N: usize>(rivals: [R; N], mut time: impl FnMut(&R) -> 
 }
 
 /// Times `answer` on one thread and on two, which must agree.
-fn on_two_cores<T: PartialEq>(work: &str, answer: impl Fn(usize) -> T) {
+fn on_two_cores<T: PartialEq>(work: &str, target: &str, answer: impl Fn(usize) -> T) {
     let mut answers = Vec::new();
     let [one, two] = best_in_turns([1, 2], |&threads| seconds(|| answers.push(answer(threads))));
     assert!(answers.iter().all(|answer| *answer == answers[0]), "{work} gave different answers");
     let work = format!("{work} on 2 cores");
-    row(&work, format!("{two:.2} s"), format!("One thread: {one:.2}"), one / two, "1.8x");
+    row(&work, format!("{two:.2} s"), format!("One thread: {one:.2}"), one / two, target);
 }
 
 /// A figure of this process's memory, such as `VmRSS`, in megabytes. Only Linux gives one.

@@ -7,7 +7,7 @@ use crate::{holdfast, on_two_cores};
 const SETUP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/cases/castle/bench-medium.toml");
 
 pub fn measure(folder: &Path) {
-    on_two_cores("`fight --runs`", |threads| {
+    on_two_cores("`fight --runs`", "1.8x", |threads| {
         let mut fight = holdfast(folder, &["fight", SETUP, "--runs=2000", "--json"]);
         let fought = fight.env("RAYON_NUM_THREADS", threads.to_string()).output().unwrap();
         assert!(fought.status.success() && !fought.stdout.is_empty());

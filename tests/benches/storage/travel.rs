@@ -72,7 +72,7 @@ fn ask(folder: &Path, collection: &str, question: Question) -> f64 {
 }
 
 fn in_pools(work: &str, answer: impl Fn() -> Value + Sync) {
-    on_two_cores(work, |threads| {
+    on_two_cores(work, "1.8x", |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(&answer)
     });
 }
