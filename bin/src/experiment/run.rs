@@ -90,8 +90,8 @@ pub(super) struct Player<'a> {
     table: Table,
     bots: OutsideBots,
     measures: &'a [Measure],
-    /// For each measure that is of battles, its sum so far.
-    of_battles: Vec<Option<Reading>>,
+    /// By the place of each measure that is of battles, its sum so far.
+    of_battles: BTreeMap<usize, Option<Reading>>,
     keeper: Option<&'a mut Keeper>,
     progress: &'a Progress<'a>,
     reported: WorldTime,
@@ -116,7 +116,8 @@ impl<'a> Player<'a> {
         if keeper.is_none() {
             table.game.keep_no_log();
         }
-        let of_battles = vec![None; measures.len()];
+        let of_battles = (0..measures.len()).filter(|place| measures[*place].is_of_battles());
+        let of_battles = of_battles.map(|place| (place, None)).collect();
         Ok(Player { table, bots, measures, of_battles, keeper, progress, reported: now })
     }
 
@@ -126,7 +127,7 @@ impl<'a> Player<'a> {
         for &time in times {
             while let Some(waking) = self.bots.next_waking().filter(|waking| *waking < time) {
                 self.advance(waking)?;
-                if self.table.now() < waking {
+                if self.table.world().is_over() {
                     break;
                 }
                 let taken = self.bots.take_turns(&mut self.table);
@@ -136,7 +137,7 @@ impl<'a> Player<'a> {
             self.advance(time)?;
             samples.push(self.sample(&start));
         }
-        let ended = Some(self.table.now()).filter(|now| Some(now) < times.last());
+        let ended = self.table.world().is_over().then(|| self.table.now());
         Ok(Run { samples, ended, conduct: self.bots.dismiss() })
     }
 
@@ -158,10 +159,9 @@ impl<'a> Player<'a> {
     fn take_records(&mut self) -> Result<()> {
         let Table { game, log } = &mut self.table;
         self.bots.hear(log);
-        for battle in log.iter().flat_map(Record::reports) {
-            let sums = self.measures.iter().zip(&mut self.of_battles);
-            for (measure, so_far) in sums.filter(|(measure, _)| measure.is_of_battles()) {
-                let added = measure.read_battle(game.world(), &battle);
+        for (place, so_far) in &mut self.of_battles {
+            for battle in log.iter().flat_map(Record::reports) {
+                let added = self.measures[*place].read_battle(game.world(), &battle);
                 *so_far = Some(sum(so_far.take().into_iter().chain([added])));
             }
         }
@@ -175,10 +175,10 @@ impl<'a> Player<'a> {
 
     fn sample(&self, start: &World) -> Vec<Reading> {
         let sight = Sight::of(self.table.world(), self.table.now(), start);
-        let read = |(measure, so_far): (&Measure, &Option<Reading>)| match measure.is_of_battles() {
-            true => sum(so_far.clone()),
-            false => measure.read(&sight),
+        let read = |(place, measure): (usize, &Measure)| match self.of_battles.get(&place) {
+            Some(so_far) => sum(so_far.clone()),
+            None => measure.read(&sight),
         };
-        self.measures.iter().zip(&self.of_battles).map(read).collect()
+        self.measures.iter().enumerate().map(read).collect()
     }
 }

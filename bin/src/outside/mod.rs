@@ -159,18 +159,24 @@ impl OutsideBots {
     /// Keeps the battles in `records` for those who fought them.
     pub fn hear(&mut self, records: &[Record]) {
         for bot in &mut self.0 {
-            let battles = records.iter().flat_map(Record::reports);
-            for reported in battles.filter(|it| it.battle.involves(bot.lord)) {
-                bot.battles.truncate(BATTLES_KEPT - 1);
-                bot.battles.push_front(reported);
+            for record in records {
+                let own = record.battles().filter(|battle| battle.involves(bot.lord));
+                for reported in own.filter_map(|battle| record.reported(battle.number())) {
+                    bot.battles.truncate(BATTLES_KEPT - 1);
+                    bot.battles.push_front(reported);
+                }
             }
         }
     }
 
-    /// Gives each bot that is due its turn, in the order in which they were named.
+    /// Gives each bot that is due its turn, in the order in which they were named, until the season
+    /// is over.
     pub fn take_turns(&mut self, stage: &mut impl Stage) -> Result<(), BotFault> {
         let now = stage.now();
         for bot in self.0.iter_mut().filter(|bot| bot.wakes <= now) {
+            if stage.world().is_over() {
+                break;
+            }
             let sleep = bot.take_turn(stage).map_err(|trouble| {
                 bot.program.end();
                 bot.casting.fault(Some(now), trouble)

@@ -62,7 +62,7 @@ impl Shard {
                 return Ok(None);
             }
             decider.turn(Slice::LONG, [])?;
-            if !decider.is_leaping() && (next_halt(bots)..time).contains(&decider.now()) {
+            if !decider.is_leaping() && decider.now() < time && !decider.world().is_over() {
                 match bots.take_turns(decider) {
                     Ok(()) => decider.skip_to(next_halt(bots)),
                     Err(failed) => fault = Some(failed),

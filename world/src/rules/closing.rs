@@ -21,7 +21,8 @@ impl Decision<'_> {
     pub fn into_record(mut self, input: Input, subjects: Vec<Subject>) -> Record {
         let events = self.close();
         let (seq, time) = (self.world.seq + 1, self.now);
-        if self.world.is_unlogged {
+        // A battle's report names those whom it touched.
+        if self.world.is_unlogged && self.battles_fought == 0 {
             return Record { seq, time, input, cause: None, events, cast: Cast::default() };
         }
         let name_of = |subject| self.name_of(subject).cloned();

@@ -103,6 +103,23 @@ fn bots_take_the_places_of_a_real_worlds_players_unless_they_are_to_be_idle() {
 }
 
 #[test]
+fn a_run_stops_at_the_end_of_its_season_and_the_report_says_so() {
+    let sandbox = sandbox();
+    sandbox.write("short.toml", "edition = 1\nseason.length = \"5h\"");
+    let words = "experiment --rules short.toml --seeds 1 --lords 0 --for 8h --measure time";
+    let (bot, end) = (format!("--bot=ann={IDLE}"), 5 * 3_600_000);
+    let report = run(&sandbox, words, &[&bot, "--json"]).json();
+    assert_eq!(report["ended"], json!({ "a": [null], "b": [end] }));
+    assert_eq!(report["measures"]["time"]["difference"], -3.0 * 3_600_000.0);
+    let text = run(&sandbox, words, &[]).ok();
+    assert!(text.contains("The season ended in 1 run, at 5h"), "{text}");
+
+    ask(&sandbox, "init w --rules short.toml --lords 0");
+    sandbox.feed(&["send", "w"], r#"{"command":"join","lord":"ann"}"#).ok();
+    assert_eq!(run(&sandbox, "simulate w --for 8h --json", &[&bot]).json()["time"], end);
+}
+
+#[test]
 fn the_page_has_each_measures_curves_and_needs_no_other_file() {
     let sandbox = sandbox();
     let words = "experiment --rules rich.toml --seeds 1..2 --lords 1 --for 2h --html page.html \
