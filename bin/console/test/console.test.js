@@ -250,7 +250,7 @@ test("a lord's map and feed keep up with others' news from the changes alone", a
   await shard.send({ by: MARKUP, command: "raid", from: "Markup", target: "Den", troops });
   await shard.wait("3h");
   await becomes(() => finds("Den"), 0);
-  await becomes(() => feed.locator("[title*='Den is cleared']").count(), 1);
+  await becomes(() => feed.getByText("Den is cleared").count(), 1);
   await shows(feed, /pause/i);
   assert.equal(await finds("Ashford"), 1);
   assert.ok(asked.length > 0 && asked.every((query) => /since=\d+&within=/.test(query)), `${asked}`);

@@ -1,29 +1,15 @@
 // A castle at peace, drawn from what a lord's view or a scout report says of it.
 
-import { drawFigure } from "../art/figure.js";
-import { lookOf } from "../art/looks.js";
-import {
-  drawColumn,
-  drawGroundwork,
-  drawRubble,
-  elbowRoom,
-  heightOf,
-  outline,
-  project,
-  tilesOf,
-} from "../art/masonry.js";
-import { DYE, faded, label } from "../art/pen.js";
+import { drawColumn, drawGroundwork, drawRubble, heightOf, outline, tilesOf } from "../art/masonry.js";
+import { faded } from "../art/pen.js";
 import { bitmap } from "../art/sprites.js";
 import { boxAround } from "../page/stage.js";
 
 /** @import { Piece } from "../art/masonry.js" */
 /** @import { Pen, Point } from "../page/stage.js" */
 /** @typedef {{ kind: string, at: Point, hp?: number, max_hp?: number, status?: string }} Placed */
-/** @typedef {{ unit: string, count: number, at: Point }} Station */
-/** @typedef {{ size: number, pieces: Placed[], stations: Station[] }} Castle */
-
-/** The most figures drawn for one station. */
-const MOST_DRAWN = 6;
+/** @typedef {{ size: number, pieces: Placed[] }} Castle */
+/** @typedef {{ depth: number, draw: () => void }} Upright */
 
 /** @param {any} rules @param {Placed} placed @returns {Piece} */
 export function pieceOf(rules, { kind: name, at }) {
@@ -41,10 +27,12 @@ export function surroundings({ size, pieces }) {
   return boxAround([...middle, ...pieces.flatMap(({ at }) => outline(at, at, 10))], 60);
 }
 
-/** Pieces that are not built yet are faint. @param {Pen} pen @param {any} rules @param {Castle} castle */
-export function drawCastle(pen, rules, { pieces, stations }) {
-  /** @type {{ depth: number, draw: () => void }[]} */
-  const uprights = [];
+/**
+ * Pieces that are not built yet are faint.
+ * @param {Pen} pen @param {any} rules @param {Placed[]} pieces @param {Upright[]} men
+ */
+export function drawCastle(pen, rules, pieces, men = []) {
+  const uprights = [...men];
   for (const placed of pieces) {
     const { status = "built", hp = 1, max_hp = 1 } = placed;
     const [piece, opacity] = [pieceOf(rules, placed), status === "built" || status === "destroyed" ? 1 : 0.5];
@@ -59,28 +47,7 @@ export function drawCastle(pen, rules, { pieces, stations }) {
       uprights.push(...tilesOf(piece).map(column));
     }
   }
-  const standing = pieces.filter(({ status }) => status !== "destroyed").map((placed) => pieceOf(rules, placed));
-  const counts = stations.map(({ unit, count, at }, group) => {
-    const perch = standing.find((piece) => heightOf(piece) && covers(piece, at));
-    const [look, up] = [lookOf(unit, rules.units[unit]?.castle?.role, DYE.defender), perch ? heightOf(perch) : 0];
-    for (let n = 0; n < Math.min(count, MOST_DRAWN); n++) {
-      const [dx, dy] = elbowRoom(n + group * MOST_DRAWN, at, perch);
-      const along = at[0] + dx + at[1] + dy;
-      const depth = perch ? perch.at[0] + perch.at[1] + 2 * perch.size - 1.99 + along / 1000 : along;
-      const draw = () =>
-        drawFigure(
-          pen,
-          project([at[0] + dx, at[1] + dy], up),
-          look,
-          { act: "idle", phase: 0, facing: 1.6 },
-          DYE.defender,
-        );
-      uprights.push({ depth, draw });
-    }
-    return { count, at: project(at, up + 27) };
-  });
   for (const upright of uprights.sort((a, b) => a.depth - b.depth)) upright.draw();
-  for (const { count, at } of counts) label(pen, `${count}`, at, 9);
 }
 
 /** A small picture of one kind of piece. @param {any} rules @param {string} kind */
@@ -88,9 +55,7 @@ export function picture(rules, kind) {
   const piece = pieceOf(rules, { kind, at: [0, 0] });
   const [half, middle] = [12 + 15 * piece.size, (piece.size - 1) * 9 - heightOf(piece) / 2];
   const box = { left: -half, top: middle - half, right: half, bottom: middle + half };
-  const image = bitmap(box, 50 / half, (pen) =>
-    drawCastle(pen, rules, { size: 1, pieces: [{ kind, at: [0, 0] }], stations: [] }),
-  );
+  const image = bitmap(box, 50 / half, (pen) => drawCastle(pen, rules, [{ kind, at: [0, 0] }]));
   image.className = "portrait";
   return image;
 }

@@ -72,7 +72,7 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
     shown = { order: asked, warnings: warnings.join(), forecast: isNew ? h("div") : shown.forecast };
     // A refusal may not hold for long, and sending tries again.
     send.disabled = isSending;
-    if (!reply.ok) return complain(reply.message);
+    if (!reply.ok) return complain(reply.text ?? reply.message);
     const told = particulars(session, reply);
     const isPlain = !told.childElementCount && !warnings.length;
     fill(

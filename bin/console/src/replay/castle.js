@@ -35,10 +35,11 @@ export function castleScene(replay) {
   const script = new Script(replay);
   const ground = plot(replay.size);
   const corners = replay.pieces.flatMap(({ at, size }) => outline(at, [at[0] + size - 1, at[1] + size - 1], 20));
-  /** @param {Side} side @param {number} time @returns {[number, number]} */
+  /** @param {Side} side @param {number} time */
   const strength = (side, time) => {
     const host = script.soldiers.filter((soldier) => soldier.side === side);
-    return [host.filter((soldier) => soldier.died > time).length, host.length];
+    const standing = host.filter((soldier) => soldier.died > time).length;
+    return { standing, fled: 0, lost: host.length - standing, most: host.length };
   };
   return {
     duration: replay.outcome.ticks * replay.tick_seconds + AFTERMATH,

@@ -51,6 +51,9 @@ export const [BAD, GOOD, PLAIN] = ["#ffb3a0", "#b9f0a0", "#f2ead6"];
 /** @param {Band} band */
 const forward = ({ side }) => (side === "attacker" ? 1 : -1);
 
+/** Whether a band that leaves the field gets away. @param {State} state */
+const flees = ({ condition }) => condition === "fled" || condition === "routed";
+
 /** How many figures stand for `men` of a band. @param {Band} band @param {number} men */
 function figures(band, men) {
   const most = Math.min(band.men, isEngine(band.look) ? 2 : isOnFoot(band.look) ? 12 : 6);
@@ -120,9 +123,8 @@ function stand(bands, n, beat, share) {
   if (before.gone) return { at, pose, opacity: 0 };
   if (after.gone && share > IMPACT) {
     const away = (share - IMPACT) / (1 - IMPACT);
-    const flees = after.condition === "fled" || after.condition === "routed";
-    if (flees) pose = { act: "walk", phase: share * 5, facing: facing + TURN / 2 };
-    if (flees) at = [at[0] - forward(band) * away * 90, at[1]];
+    if (flees(after)) pose = { act: "walk", phase: share * 5, facing: facing + TURN / 2 };
+    if (flees(after)) at = [at[0] - forward(band) * away * 90, at[1]];
     return { at, pose, opacity: 1.6 * (1 - away) };
   }
   if (blow?.shoots) pose = { act: "attack", phase: share * 2.6, facing };
@@ -159,11 +161,13 @@ function drawBand(pen, band, { men, morale, condition }, { at, pose }) {
 /** @param {Band[]} bands @param {Beat} beat @param {number} share @returns {Standing} */
 export function standingOf(bands, beat, share) {
   const states = share < IMPACT ? beat.before : beat.after;
-  /** @type {Standing["strength"]} */
-  const strength = { attacker: [0, 0], defender: [0, 0] };
+  const nobody = { standing: 0, fled: 0, lost: 0, most: 0 };
+  const strength = { attacker: { ...nobody }, defender: { ...nobody } };
   bands.forEach(({ side, men }, n) => {
-    strength[side][0] += states[n].gone ? 0 : states[n].men;
-    strength[side][1] += men;
+    const [host, state] = [strength[side], states[n]];
+    host[!state.gone ? "standing" : flees(state) ? "fled" : "lost"] += state.men;
+    host.lost += men - state.men;
+    host.most += men;
   });
   return { strength, stage: beat.stage, caption: beat.caption };
 }

@@ -23,9 +23,12 @@ import { skirmishScene } from "./skirmish.js";
  * @property {(time: number) => Standing} standing
  */
 
+/** @typedef {{ standing: number, fled: number, lost: number, most: number }} Strength Of those who fight. */
+/** @typedef {{ men: number, lost: number }} Toll All that a side brought, and all that it lost. */
+
 /**
  * @typedef {object} Standing How a battle stands.
- * @property {Record<Side, [number, number]>} strength Each side's soldiers, and the most it has had.
+ * @property {Record<Side, Strength>} strength
  * @property {string} stage Such as "Round 2".
  * @property {string} [caption]
  */
@@ -34,6 +37,8 @@ import { skirmishScene } from "./skirmish.js";
  * @typedef {object} Battle
  * @property {any} replay As its `engine` writes it.
  * @property {Partial<Record<Side, string>>} [names]
+ * @property {Record<Side, Toll>} [tolls] By the report. Commanders, engines and reserves may not fight, and yet be taken.
+ * @property {Side} [winner] By the report.
  * @property {string | Node} [report]
  */
 
@@ -48,6 +53,8 @@ const ENDINGS = {
   commanders_fell: "Every attacking commander fell",
   no_commander: "The attackers had no commander",
   wiped_out: "The loser was wiped out",
+  unopposed: "Nobody stood in the way",
+  undefended: "Nobody held the fort",
   time_up: "Time ran out",
   broken: "The loser's line broke",
   routed: "The loser was routed",
@@ -67,7 +74,7 @@ class Player {
   drawn = 0;
 
   /** @param {Battle} battle */
-  constructor({ replay, names = {}, report }) {
+  constructor({ replay, names = {}, tolls, winner = replay.outcome.winner, report }) {
     const { engine } = replay;
     const scene = (this.scene = SCENES[engine](replay));
     // The scrubber keeps fewer digits than a number does, and must be able to reach the end.
@@ -89,13 +96,23 @@ class Player {
     this.clock = h("span", { class: "clock" });
     this.heading = h("span", { class: "round" });
     this.caption = h("p", { class: "caption" });
-    this.hosts = SIDES.map((side) => new Host(side, nameOf(side)));
-    this.verdict = verdict(replay.outcome, nameOf);
+    this.hosts = SIDES.map((side) => new Host(side, nameOf(side), tolls?.[side]));
+    const { strength } = scene.standing(scene.duration);
+    const losses = this.hosts.map((host) => host.losses(strength[host.side]));
+    const ending = winner === replay.outcome.winner && (ENDINGS[replay.outcome.ending] ?? words(replay.outcome.ending));
+    this.verdict = h(
+      "div",
+      { class: `verdict ${winner}`, role: "status", hidden: true },
+      h("h2", {}, h("bdi", {}, nameOf(winner)), " wins"),
+      ending && h("p", {}, ending),
+      losses.map((loss) => h("p", { class: "quiet loss" }, loss)),
+    );
     this.stage.element.append(this.verdict, this.caption);
     this.element = h(
       "div",
       { class: "replay", onkeydown: (event) => this.key(event) },
       h("div", { class: "hosts" }, this.hosts[0].element, this.heading, this.hosts[1].element),
+      replay.label && h("p", { class: "refought" }, replay.label),
       this.stage.element,
       h("div", { class: "transport" }, this.toggle, this.scrubber, this.clock, this.speed),
       report &&
@@ -118,6 +135,7 @@ class Player {
   seek(time) {
     this.time = clamp(time, 0, this.scene.duration);
     this.drawn = 0;
+    this.show();
     this.stage.redraw();
   }
 
@@ -137,12 +155,18 @@ class Player {
     const passed = this.playing && this.drawn ? Math.min(now - this.drawn, 250) / 1000 : 0;
     this.drawn = now;
     this.time = Math.min(this.time + passed * Number(this.speed.value), duration);
-    const isOver = this.time >= duration;
-    this.playing &&= !isOver;
+    this.playing &&= this.time < duration;
     this.scene.draw(pen, this.time);
+    this.show();
+    return this.playing;
+  }
 
+  /** Brings all that is round the picture to its time. */
+  show() {
+    const { duration } = this.scene;
+    const isOver = this.time >= duration;
     const { strength, stage, caption = "" } = this.scene.standing(this.time);
-    SIDES.forEach((side, index) => this.hosts[index].show(...strength[side]));
+    for (const host of this.hosts) host.show(strength[host.side], isOver);
     fill(this.heading, stage);
     fill(this.caption, isOver ? null : caption || null);
     fill(this.clock, `${stopwatch(this.time)} / ${stopwatch(duration)}`);
@@ -150,38 +174,44 @@ class Player {
     this.verdict.hidden = !isOver;
     if (isOver) relabel(this.toggle, "again", "Watch again");
     else relabel(this.toggle, this.playing ? "pause" : "play", this.playing ? "Pause" : "Play");
-    return this.playing;
   }
 }
 
-/** One side's name and strength. */
+/** One side's name, and an account of all its men. */
 class Host {
-  /** @param {Side} side @param {string} name */
-  constructor(side, name) {
-    this.count = h("b");
+  /** @param {Side} side @param {string} name @param {Toll} [toll] */
+  constructor(side, name, toll) {
+    this.side = side;
+    this.name = name;
+    this.toll = toll;
+    this.count = h("b", { title: "On the field" });
     this.bar = h("i");
+    this.others = h("small");
     const bar = h("div", { class: "bar" }, this.bar);
-    this.element = h("div", { class: `host ${side}` }, h("bdi", {}, name), this.count, bar);
+    this.element = h("div", { class: `host ${side}` }, h("bdi", {}, name), this.count, bar, this.others);
   }
 
-  /** @param {number} left @param {number} most */
-  show(left, most) {
-    fill(this.count, figure(left));
-    this.bar.style.width = `${(100 * left) / (most || 1)}%`;
+  /** @param {Strength} strength @param {boolean} isOver */
+  show({ standing, fled, lost, most }, isOver) {
+    let aside = 0;
+    if (this.toll) {
+      most = this.toll.men;
+      lost = isOver ? this.toll.lost : Math.min(lost, most);
+      standing = Math.min(standing, most - lost);
+      fled = Math.min(fled, most - lost - standing);
+      aside = most - lost - standing - fled;
+    }
+    const others = Object.entries({ lost, fled, "not fighting": aside }).filter(([, count]) => count);
+    fill(this.count, figure(standing));
+    fill(this.others, others.map(([fate, count]) => `${figure(count)} ${fate}`).join(" · "));
+    this.bar.style.width = `${(100 * standing) / (most || 1)}%`;
   }
-}
 
-/**
- * @param {{ winner: Side, ending: string } & Record<Side, { lost: number }>} outcome
- * @param {(side: Side) => string} nameOf
- */
-function verdict(outcome, nameOf) {
-  const losses = SIDES.map((side) => `${nameOf(side)} lost ${figure(outcome[side].lost)}`);
-  return h(
-    "div",
-    { class: `verdict ${outcome.winner}`, role: "status", hidden: true },
-    h("h2", {}, h("bdi", {}, nameOf(outcome.winner)), " wins"),
-    h("p", {}, ENDINGS[outcome.ending] ?? words(outcome.ending)),
-    h("p", { class: "quiet" }, losses.join(" · ")),
-  );
+  /** @param {Strength} last How it stood when the fighting ended. */
+  losses(last) {
+    const lost = this.toll?.lost ?? last.lost;
+    const later = lost - last.lost;
+    const when = later === lost ? ", after the fighting" : `, ${figure(later)} of them after the fighting`;
+    return [h("bdi", {}, this.name), ` lost ${figure(lost)}${later > 0 ? when : ""}`];
+  }
 }

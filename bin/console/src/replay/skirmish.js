@@ -19,14 +19,17 @@ import { BAD, GOOD, IMPACT, PLAIN } from "./clash.js";
 /** @param {{ start: Match, steps: Step[] }} replay @returns {Scene} */
 export function skirmishScene({ start, steps }) {
   const board = new HexBoard(start.board);
-  /** @type {Beats<Beat>} */
+  /** @type {Beats<Beat & { lost: Record<Side, number>[] }>} */
   const beats = new Beats();
   /** @param {Match} match @param {Side} side */
   const count = (match, side) => match.units.filter((unit) => unit.side === side).length;
   const most = { attacker: 0, defender: 0 };
-  let match = start;
+  let [match, lost] = [start, { ...most }];
   for (const step of [{ side: start.side, changes: [] }, ...steps, { side: start.side, changes: [] }]) {
-    beats.add(secondsOf(step), { before: match, after: (match = after(match, step)), changes: step.changes });
+    const [before, lostBefore] = [match, lost];
+    [match, lost] = [after(match, step), { ...lost }];
+    for (const { id, side } of before.units) lost[side] += step.changes.filter(({ fell }) => fell?.unit === id).length;
+    beats.add(secondsOf(step), { before, after: match, changes: step.changes, lost: [lostBefore, lost] });
     for (const side of SIDES) most[side] = Math.max(most[side], count(match, side));
   }
   return {
@@ -39,12 +42,15 @@ export function skirmishScene({ start, steps }) {
     },
     standing(time) {
       const [beat, share] = beats.at(time);
-      const now = share < IMPACT ? beat.before : beat.after;
+      const [now, lost] = share < IMPACT ? [beat.before, beat.lost[0]] : [beat.after, beat.lost[1]];
+      const [attacker, defender] = SIDES.map((side) => ({
+        standing: count(now, side),
+        fled: 0,
+        lost: lost[side],
+        most: most[side],
+      }));
       return {
-        strength: {
-          attacker: [count(now, "attacker"), most.attacker],
-          defender: [count(now, "defender"), most.defender],
-        },
+        strength: { attacker, defender },
         stage: `Turn ${now.turn}`,
         caption: `${title(now.side)} to move · gold ${now.tallies[0].gold} against ${now.tallies[1].gold}`,
       };
@@ -52,7 +58,7 @@ export function skirmishScene({ start, steps }) {
   };
 }
 
-/** How long a move takes to show. @param {Step} step */
+/** How long a move takes to show. @param {Pick<Step, "changes">} step */
 export function secondsOf({ changes }) {
   const walked = changes.find((change) => change.walked)?.walked;
   if (walked) return 0.15 + walked.path.length * 0.2;

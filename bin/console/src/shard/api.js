@@ -14,9 +14,9 @@ const GATEWAY = [502, 503, 504];
 
 /** The shard answered, and said no. */
 export class Refused extends Error {
-  /** @param {number} status @param {{ code?: string, message?: string }} body */
-  constructor(status, { code, message }) {
-    super(message ?? `The shard answered ${status}.`);
+  /** @param {number} status @param {{ code?: string, message?: string, text?: string }} body */
+  constructor(status, { code, message, text }) {
+    super(text ?? message ?? `The shard answered ${status}.`);
     this.status = status;
     this.code = code;
   }
@@ -69,11 +69,11 @@ export class Api {
 
   /**
    * What changes the world is never given up, since it may have been taken.
-   * @param {string} route @param {unknown} body @returns {Promise<any>}
+   * @param {string} route @param {unknown} body @param {Query} query @returns {Promise<any>}
    */
-  post(route, body) {
-    const signal = ["preview", "odds"].includes(route) ? this.#reads.signal : null;
-    return this.#ask(route, {}, { method: "POST", body: JSON.stringify(body), signal });
+  post(route, body, query = {}) {
+    const signal = ["preview", "odds", "positions"].includes(route) ? this.#reads.signal : null;
+    return this.#ask(route, query, { method: "POST", body: JSON.stringify(body), signal });
   }
 
   /**

@@ -18,10 +18,8 @@ import { Picture } from "./picture.js";
  *   camped: boolean, men: number | null }} Army
  */
 /** @typedef {{ seq: number, time: number, speed: number, paused: boolean, catching_up: boolean, real: string }} Clock */
-/**
- * @typedef {{ seq: number, time: number, events: { kind: string, text: string | null, battle?: number }[], about?:
- *   string[] }} Brief
- */
+/** @typedef {{ kind: string, text: string, weight: number, battle?: number, match?: string }} News */
+/** @typedef {{ seq: number, time: number, events: News[], about?: string[] }} Brief */
 /** @typedef {{ collection: string, name: string }} Subject */
 
 /**

@@ -9,13 +9,15 @@ import { Stage } from "../page/stage.js";
 import { title } from "../page/words.js";
 import { actions, facts, until } from "../panels/parts.js";
 import { watch } from "../panels/reports.js";
-import { drawBeat } from "../replay/skirmish.js";
+import { drawBeat, secondsOf } from "../replay/skirmish.js";
 import { HexBoard } from "./board.js";
-import { changesBetween, sameHex } from "./match.js";
+import { endOf } from "./ending.js";
+import { after, changesBetween, sameHex } from "./match.js";
 
 /** @import { Pen, Point } from "../page/stage.js" */
 /** @import { Beat } from "../replay/skirmish.js" */
 /** @import { Session } from "../shard/session.js" */
+/** @import { Ending } from "./ending.js" */
 /** @import { Hex, Match } from "./match.js" */
 /**
  * @typedef {{ attacker: string, defender: string, turn: string, deadline: number, game: Match, legal_moves: any[] }}
@@ -29,6 +31,8 @@ import { changesBetween, sameHex } from "./match.js";
 
 /** Milliseconds that a change takes to show. */
 const SHOWING = 800;
+/** How many of the moves that ended a match are shown one by one. */
+const LAST_MOVES = 4;
 /** @type {Record<string, string>} */
 const MARKS = { walk: "#ffffff", attack: "#ff5a4a" };
 
@@ -40,7 +44,10 @@ function optionOf(move) {
 
 /** @param {Session} session @param {string} name */
 export async function playMatch(session, name) {
-  const table = new Table(session, name, await session.state("matches", name));
+  const { seq } = await session.api.get("time");
+  const seen = await session.state("matches", name);
+  if (!seen?.game) throw new Error(`${name} is not being played.`);
+  const table = new Table(session, name, seen, seq);
   const { signal } = sheet(name, "wide", table.element);
   session.on("realm", () => table.refresh(), signal);
 }
@@ -52,11 +59,16 @@ class Table {
   choice;
   /** The move just sent, which says who struck. @type {Option | undefined} */
   sent;
-  isOver = false;
-  shownAt = -Infinity;
+  /** @type {Ending | undefined} */
+  ending;
+  /** When the beat began to show, and for how many milliseconds it does. */
+  shown = { at: -Infinity, lasts: SHOWING };
+  /** The last moves of the match, which are still to be shown. @type {Beat[]} */
+  toShow = [];
 
-  /** @param {Session} session @param {string} name @param {Seen} seen */
-  constructor(session, name, seen) {
+  /** @param {Session} session @param {string} name @param {Seen} seen @param {number} seq A record from before `seen`. */
+  constructor(session, name, seen, seq) {
+    this.seq = seq;
     this.session = session;
     this.name = name;
     this.seen = seen;
@@ -76,7 +88,7 @@ class Table {
   }
 
   get options() {
-    return this.isOver || !this.session.canCommand ? [] : this.seen.legal_moves.map(optionOf);
+    return this.ending || !this.session.canCommand ? [] : this.seen.legal_moves.map(optionOf);
   }
 
   /** The moves that a tap on a hex would make. */
@@ -85,9 +97,12 @@ class Table {
   }
 
   async reread() {
+    if (this.ending) return;
     const seen = await this.session.state("matches", this.name);
-    this.isOver = !seen?.game;
-    if (!this.isOver && seen.game.moves !== this.seen.game.moves) {
+    // Another match may have taken its name.
+    const isSame = seen?.game?.moves >= this.seen.game.moves && SIDES.every((side) => seen[side] === this.seen[side]);
+    if (!isSame) return this.finish();
+    if (seen.game.moves !== this.seen.game.moves) {
       const { unit, verb, choice, at } = this.sent ?? {};
       const acted = verb === "attack" || verb === "use" ? [{ acted: { unit, at, ability: choice } }] : [];
       this.beat = {
@@ -95,9 +110,21 @@ class Table {
         after: seen.game,
         changes: [...acted, ...changesBetween(this.seen.game, seen.game)],
       };
-      [this.sent, this.shownAt] = [undefined, performance.now()];
+      [this.sent, this.shown] = [undefined, { at: performance.now(), lasts: SHOWING }];
     }
-    if (!this.isOver) this.seen = seen;
+    this.seen = seen;
+    this.stage.redraw();
+  }
+
+  /** The match is gone from the world, so the moves that ended it come from its replay. */
+  async finish() {
+    this.ending = await endOf(this.session, this.name, this.seq);
+    for (const step of this.ending.steps.slice(this.seen.game.moves)) {
+      const before = this.seen.game;
+      this.seen.game = after(before, step);
+      this.toShow.push({ before, after: this.seen.game, changes: step.changes });
+    }
+    [this.unit, this.toShow] = [undefined, this.toShow.slice(-LAST_MOVES)];
     this.stage.redraw();
   }
 
@@ -129,21 +156,21 @@ class Table {
 
   /** @param {Pen} pen */
   draw(pen) {
-    const share = Math.min((performance.now() - this.shownAt) / SHOWING, 1);
+    const now = performance.now();
+    const next = now >= this.shown.at + this.shown.lasts && this.toShow.shift();
+    if (next) [this.beat, this.shown] = [next, { at: now, lasts: secondsOf(next) * 1000 }];
+    const share = Math.min((now - this.shown.at) / this.shown.lasts, 1);
     const chosen = this.seen.game.units.find(({ id }) => id === this.unit);
     this.board.drawGround(pen);
     for (const { verb, at } of this.aimed) if (at) this.board.highlight(pen, at, MARKS[verb] ?? "#c9a2ff");
     if (chosen) this.board.highlight(pen, chosen.at, GOLD);
     drawBeat(pen, this.board, this.beat, share);
-    return share < 1;
+    return share < 1 || this.toShow.length > 0;
   }
 
-  async controls() {
+  controls() {
     const { session, seen, options } = this;
-    if (this.isOver) return this.ending();
-    const purses = SIDES.map((side, n) =>
-      h("p", { class: `side ${side}` }, h("bdi", {}, seen[side]), h("b", {}, `${seen.game.tallies[n].gold} gold`)),
-    );
+    if (this.ending) return this.result(this.ending);
     const ending = options.find(({ verb }) => verb === "end_turn");
     const resign = () => confirm(session, `Resign ${this.name}`, { command: "resign", match: this.name });
     return [
@@ -153,7 +180,7 @@ class Table {
         `Turn ${seen.game.turn} of ${seen.game.turn_limit} · `,
         seen.turn === session.lord ? "your move" : h("bdi", {}, `${seen.turn} to move`),
       ),
-      purses,
+      this.sides(),
       actions(
         ending && button("End turn", () => this.play(ending), { class: "main" }),
         session.canCommand && button("Resign", resign),
@@ -162,6 +189,14 @@ class Table {
       ...["recruit", "build"].map((verb) => this.purchases(verb)),
       h("p", { class: "quiet" }, `The computer takes over this turn ${until(session, seen.deadline)}.`),
     ];
+  }
+
+  sides() {
+    const { units, tallies } = this.seen.game;
+    return SIDES.map((side, n) => {
+      const means = `${units.filter((unit) => unit.side === side).length} on the board · ${tallies[n].gold} gold`;
+      return h("p", { class: `side ${side}` }, h("bdi", {}, this.seen[side]), h("b", {}, means));
+    });
   }
 
   chosenUnit() {
@@ -207,16 +242,13 @@ class Table {
     });
   }
 
-  async ending() {
-    const { session, seen } = this;
-    /** @type {{ reports: any[] }} */
-    const { reports } = await session.read("reports", { limit: 10 });
-    const report = reports.find(
-      (report) => report.engine === "skirmish" && SIDES.every((side) => report[side].lord === seen[side]),
-    );
+  /** @param {Ending} ending */
+  result({ news, battle }) {
     return [
-      h("h3", {}, "The match is over"),
-      report && [h("p", {}, report.text), actions(button("Watch it again", () => watch(session, report.number)))],
+      h("h3", {}, battle ? "The match is over" : "Called off, stakes returned"),
+      this.sides(),
+      news.map((text) => h("p", {}, text)),
+      battle && actions(button("Watch it again", () => watch(this.session, battle))),
     ];
   }
 }
