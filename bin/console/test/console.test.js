@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { MARKUP, PHONE, asAlice, becomes, browser, openTab, picture, press, scrub, select, shows } from "./rig.js";
-import { startShard, visit } from "./rig.js";
+import { give, startShard, visit } from "./rig.js";
 
 async function inspect(page, path) {
   await openTab(page, "Inspect");
@@ -118,7 +118,7 @@ test("a name that looks like markup is shown as text", async (t) => {
   await showsName(page.getByRole("dialog").locator(".hosts"));
 });
 
-test("a lord on a phone recruits, researches, recalls, and gives an order from its schema", async (t) => {
+test("a lord on a phone recruits, researches, recalls, and dismisses", async (t) => {
   const shard = await startShard(t);
   await shard.send({
     by: "alice",
@@ -131,33 +131,30 @@ test("a lord on a phone recruits, researches, recalls, and gives an order from i
   await shard.wait("5m");
   const page = await asAlice(t, shard, PHONE);
   const form = page.getByRole("dialog");
-  const give = async (verb) => {
-    await press(form, verb);
-    await form.waitFor({ state: "detached" });
-  };
 
   await press(page, "Recruit");
-  await press(form, "Ten more: Peasant");
+  await press(form, "10 more: Peasant");
   await shows(form, "Cost");
-  await give("Recruit");
+  await give(form, "Recruit");
   assert.deepEqual(await shard.state("villages/Ashford/training"), { peasant: 10 });
 
   await press(page, "Research");
   await form.getByRole("button", { name: /^Stone walls/ }).click();
-  await give("Research");
+  await give(form, "Research");
   assert.equal(
     (await shard.state("villages/Ashford/jobs")).find(({ task }) => task === "research").kind,
     "stone_walls",
   );
 
   await press(page, "Recall");
-  await give("Recall");
+  await give(form, "Recall");
   assert.equal(await shard.state("armies/first/errand"), "home");
 
   await openTab(page, "Orders");
   await press(page, "Dismiss");
-  await form.getByLabel("Troops").fill("5 swordsman, 1 archer");
-  await give("Dismiss");
+  await form.getByLabel("Swordsman", { exact: true }).fill("5");
+  await form.getByLabel("Archer", { exact: true }).fill("1");
+  await give(form, "Dismiss");
   assert.deepEqual(await shard.state("villages/Ashford/troops"), { archer: 5, swordsman: 15 });
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
 });
@@ -200,6 +197,8 @@ test("a lord accepts a challenge and plays a turn on the hex board", async (t) =
   await shard.send({ by: MARKUP, command: "challenge", lord: "alice", stake: 10, name: "duel" });
   const page = await asAlice(t, shard);
   await press(page, "Accept");
+  await shows(page.getByRole("dialog"), "You stake 10 gold");
+  await press(page.getByRole("dialog"), "Accept");
   await press(page, "Open the board");
   const board = page.getByRole("dialog");
   await shows(board, `${MARKUP} to move`);

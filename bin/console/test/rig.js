@@ -137,6 +137,14 @@ export async function select(page, name) {
 /** Presses the first button of exactly that name. */
 export const press = (within, name) => within.getByRole("button", { name, exact: true }).first().click();
 
+/** Sends the order of a sheet once the shard would accept it, and waits until the sheet has closed. */
+export async function give(sheet, verb) {
+  await sheet.locator(".preview :is(.facts, .good, .warning):visible").first().waitFor();
+  const dialog = await sheet.elementHandle();
+  await press(sheet.locator("footer"), verb);
+  await dialog.waitForElementState("hidden");
+}
+
 /** Waits for some text to show. */
 export const shows = (within, text) => within.getByText(text).first().waitFor();
 

@@ -16,6 +16,9 @@ import { lordDye } from "./heraldry.js";
 /** @typedef {{ collection: string, place: Place, at: Point }} Marker */
 
 const BOX = { left: -22, top: -32, right: 22, bottom: 9 };
+const ALARM = "#ff2d20";
+/** What each errand can be an attack on. @type {Record<string, string[]>} */
+const ATTACKED = { raid: ["villages", "sites"], siege: ["villages"], storm: ["forts"], starve: ["forts"] };
 /** The zooms from which sites and the names of villages are shown, then those of sites, then of provinces. */
 export const [SITES_FROM, SITE_NAMES_FROM, LAND_NAMES_FROM] = [0.36, 1.2, 1.45];
 
@@ -138,5 +141,26 @@ export function drawRoute(pen, army, way, seconds, isBold = false) {
   line(pen, back, "#14110d90", 4);
   line(pen, back, dye, 2.2);
   pen.setLineDash([]);
-  if (army.errand === "raid" || army.errand === "siege") oval(pen, back[0], 17, 9, undefined, dye, 1.8);
+}
+
+/** The places that armies are sent against, each with such an army. @param {Realm} realm @param {Marker[]} markers */
+export function threatened({ armies }, markers) {
+  /** @type {Map<string, Army>} */
+  const attackers = new Map();
+  for (const army of armies)
+    for (const collection of ATTACKED[army.errand] ?? []) attackers.set(`${collection}/${army.target}`, army);
+  return markers.flatMap((marker) => {
+    const army = attackers.get(`${marker.collection}/${marker.place.name}`);
+    return army ? [{ marker, army }] : [];
+  });
+}
+
+/**
+ * The ring round what an army will attack. One round the viewer's own is red, and throbs.
+ * @param {Pen} pen @param {Army} army @param {Point} at @param {number} seconds @param {boolean} isOwn
+ */
+export function drawRing(pen, army, at, seconds, isOwn) {
+  const across = isOwn ? 28 + 2 * Math.sin(seconds * 4) : 24;
+  oval(pen, at, across, across * 0.55, undefined, "#14110d90", isOwn ? 5.5 : 3.6);
+  oval(pen, at, across, across * 0.55, undefined, isOwn ? ALARM : lordDye(army.lord), isOwn ? 3.5 : 1.8);
 }

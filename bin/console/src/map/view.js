@@ -3,7 +3,6 @@
 import { drawDust } from "../art/effects.js";
 import { GOLD, clamp, faded, label, line, oval, polygon } from "../art/pen.js";
 import { Stage, boxAround, distance } from "../page/stage.js";
-import { card } from "../panels/card.js";
 import { finder } from "../panels/finder.js";
 import { OCEAN } from "./land.js";
 import {
@@ -13,15 +12,17 @@ import {
   drawArmy,
   drawDot,
   drawPlace,
+  drawRing,
   drawRoute,
   settle,
+  threatened,
   wayOf,
 } from "./markers.js";
 import { drawSky } from "./sky.js";
 import { Tiles } from "./tiles.js";
 
 /** @import { Box, Pen, Point } from "../page/stage.js" */
-/** @import { Brief, Session, Subject } from "../shard/session.js" */
+/** @import { Army, Brief, Session, Subject } from "../shard/session.js" */
 /** @import { Marker } from "./markers.js" */
 
 /** Milliseconds for which a battle shows, and the most that show at once. */
@@ -42,6 +43,8 @@ const holds = ({ left, top, right, bottom }, [x, y]) => x > left && x < right &&
 class MapView {
   /** @type {Marker[]} */
   markers = [];
+  /** The places that armies are sent against. @type {{ marker: Marker, army: Army }[]} */
+  threats = [];
   /** What the last frame showed, and so what can be tapped. @type {Marker[]} */
   shown = [];
   /** @type {{ at: Point, since: number }[]} */
@@ -60,7 +63,7 @@ class MapView {
     /** @type {Stage} */
     this.stage = new Stage("The map", atlas.bounds, play, this.firstView());
     this.stage.element.classList.add("map");
-    this.stage.element.append(finder(session), card(session));
+    this.stage.element.append(finder(session));
     session.on("realm", () => this.update());
     session.on("clock", () => this.stage.redraw());
     session.on("select", () => this.stage.redraw());
@@ -84,6 +87,7 @@ class MapView {
     const { atlas, realm } = this.session;
     this.tiles.update(realm);
     this.markers = settle(atlas, realm);
+    this.threats = threatened(realm, this.markers);
     this.stage.redraw();
   }
 
@@ -155,6 +159,11 @@ class MapView {
     for (const { army, way } of inView) {
       if (army === chosen || inView.length <= MOST_ROUTES)
         drawRoute(pen, army, way.map(spot), seconds, army === chosen);
+    }
+    for (const { marker, army } of this.threats.filter(({ marker }) => holds(view, marker.at))) {
+      const isOwn = session.lord !== null && session.lordOf(marker.place) === session.lord;
+      if (isOwn || army === chosen || inView.length <= MOST_ROUTES)
+        drawRing(pen, army, spot(marker.at), seconds, isOwn);
     }
     this.shown = [...places, ...inView.map(({ army, way }) => ({ collection: "armies", place: army, at: way[0] }))];
     if (stage.zoom < SITES_FROM && this.shown.length * ROOM > stage.width * stage.height) {

@@ -1,4 +1,4 @@
-// Every order that the shard takes, each with a form made from its OpenAPI schema.
+// The Orders tab: a lord's menu, and the operator's orders, each with a form made from its OpenAPI schema.
 
 import { button, h, select } from "../page/dom.js";
 import { live } from "../page/live.js";
@@ -6,9 +6,12 @@ import { title } from "../page/words.js";
 import { nothing } from "../panels/parts.js";
 import { field, nameBox } from "./fields.js";
 import { orderSheet } from "./form.js";
+import { ordersMenu } from "./menu.js";
 
 /** @import { Session } from "../shard/session.js" */
 /** @typedef {Record<string, any>} Schema */
+
+const MOST_SUGGESTED = 2000;
 
 /** @type {Promise<Record<string, Schema>> | undefined} */
 let fetched;
@@ -23,35 +26,38 @@ function schemasOf(session) {
 /** @param {Session} session */
 export function ordersPanel(session) {
   const element = h("div");
+  const menu = ordersMenu(session, () => redraw(true));
+  /** @type {(urgently?: boolean) => void} */
   const redraw = live(element, async () => {
     if (session.at !== null) return [nothing("Orders are given in the present. Press Live.")];
-    const schemas = await schemasOf(session);
-    const commands = Object.keys(schemas.Order.discriminator.mapping).sort();
-    /** @param {string} giver @param {string} heading */
-    const group = (giver, heading) => {
-      const own = commands.filter((command) => schemas[`order.${command}`]["x-given-by"] === giver);
-      const entry = (/** @type {string} */ command) =>
-        button(title(command), () => anyOrder(session, command), { title: schemas[`order.${command}`].description });
-      return [h("h2", {}, heading), h("div", { class: "choices" }, own.map(entry))];
-    };
     return [
-      session.lord !== null && group("lord", `Orders of ${session.lord}`),
-      session.isOperator && group("operator", "The operator's orders"),
+      session.lord !== null && (await menu()),
+      session.isOperator && (await operatorsOrders(session)),
       session.lord === null && nothing("To give a lord's orders, take their view."),
     ];
   });
-  return { element, refresh: (urgently = false) => urgently && redraw(true) };
+  return { element, refresh: (urgently = false) => (urgently || session.lord !== null) && redraw(urgently) };
+}
+
+/** @param {Session} session */
+async function operatorsOrders(session) {
+  const schemas = await schemasOf(session);
+  const commands = Object.keys(schemas.Order.discriminator.mapping).sort();
+  const own = commands.filter((command) => schemas[`order.${command}`]["x-given-by"] === "operator");
+  const entry = (/** @type {string} */ command) =>
+    button(title(command), () => anyOrder(session, command), { title: schemas[`order.${command}`].description });
+  return [h("h2", {}, "The operator's orders"), h("div", { class: "choices" }, own.map(entry))];
 }
 
 /**
- * Opens the form for any command.
+ * Opens the form for one of the operator's commands.
  * @param {Session} session
  * @param {string} command
  * @param {Record<string, string>} given
  */
 export async function anyOrder(session, command, given = {}) {
   const schemas = await schemasOf(session);
-  const { properties, required, description, "x-given-by": giver } = schemas[`order.${command}`];
+  const { properties, required, description } = schemas[`order.${command}`];
   const keys = Object.keys(properties).filter((key) => !["command", "id", "by"].includes(key));
   const controls = keys
     .toSorted((a, b) => required.includes(b) - required.includes(a))
@@ -80,7 +86,7 @@ export async function anyOrder(session, command, given = {}) {
     fields: [intro, fields],
     read,
     verb: title(command),
-    isOperators: giver === "operator",
+    isOperators: true,
   });
 }
 
@@ -100,18 +106,10 @@ function resolved(schema, schemas) {
 }
 
 /** Names that a field is likely to want. @param {Session} session @param {string} key */
-function suggestions(session, key) {
-  const { realm, rules } = session;
-  const names = (/** @type {{ name: string }[]} */ places) => places.map(({ name }) => name);
-  const own = (/** @type {"villages" | "armies" | "forts"} */ kind) =>
-    names(session.lord === null ? realm[kind] : session.own(kind));
-  if (key === "village" || key === "from") return own("villages");
-  if (key === "army" || key === "fort") return own(key === "army" ? "armies" : "forts");
-  if (key === "lord") return realm.lords;
-  if (key === "target" || key === "to" || key === "mine")
-    return names([...realm.villages, ...realm.sites]).slice(0, 2000);
-  if (key === "kind" || key === "artillery") return Object.keys(rules.fort[key === "kind" ? "kinds" : key]);
-  return Object.keys(rules[key === "topic" ? "research" : `${key}s`] ?? {});
+function suggestions({ realm, atlas }, key) {
+  /** @type {Record<string, string[]>} */
+  const known = { lord: realm.lords, village: realm.villages.map(({ name }) => name), province: atlas.names };
+  return known[key]?.slice(0, MOST_SUGGESTED) ?? [];
 }
 
 /** Reads "20 swordsman, 1 captain". @param {string} text */
@@ -152,8 +150,7 @@ function control(session, key, schema, given = "") {
   if (schema.type === "integer" || schema.type === "number")
     return typed(h("input", { type: "number", step: "any" }), Number);
   if (schema.type === "string") {
-    const names = suggestions(session, key);
-    const { input, element } = nameBox(names, given || (key === "village" && session.lord !== null ? names[0] : ""));
+    const { input, element } = nameBox(suggestions(session, key), given);
     return typed(input, String, element);
   }
   if (schema.additionalProperties?.type === "integer") {

@@ -6,7 +6,9 @@ import { title } from "../page/words.js";
 import { chips, facts, until } from "../panels/parts.js";
 import { Refused } from "../shard/api.js";
 import { paced } from "../shard/pace.js";
+import { pricedList } from "./fields.js";
 
+/** @import { Entry } from "../guide/book.js" */
 /** @import { Child } from "../page/dom.js" */
 /** @import { Session } from "../shard/session.js" */
 
@@ -21,7 +23,7 @@ import { paced } from "../shard/pace.js";
  */
 
 /** Fields of a reply that are world times. */
-const TIMES = ["arrives", "done", "until"];
+const TIMES = ["arrives", "done", "begins", "until"];
 
 /** What a reply says, beyond that it is one. @param {Session} session @param {Record<string, any>} reply */
 function particulars(session, reply) {
@@ -77,9 +79,9 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
     const isPlain = !told.childElementCount && !warnings.length;
     fill(
       preview,
+      warnings.map((warning) => h("p", { class: "warning" }, warning)),
       isPlain ? h("p", { class: "good" }, "This order would be accepted.") : told,
       shown.forecast,
-      warnings.map((warning) => h("p", { class: "warning" }, warning)),
     );
     const place = shown.forecast;
     if (forecast && !place.hasChildNodes()) forecast(order).then((more) => fill(place, more), complain);
@@ -118,7 +120,8 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
   const element = h("form", { class: "order", oninput: changed, onsubmit }, body, h("footer", {}, preview, send));
   // Refunds, arrivals and refusals all change with time.
   const gone = new AbortController();
-  session.on("realm", () => (element.isConnected ? isSending || ask() : gone.abort()), gone.signal);
+  for (const notice of /** @type {const} */ (["realm", "connection"]))
+    session.on(notice, () => (element.isConnected ? isSending || ask() : gone.abort()), gone.signal);
   ask();
   return { element, changed };
 }
@@ -136,6 +139,20 @@ export function orderSheet(session, heading, form) {
   });
   /** @type {{ close: () => void }} */
   const { close } = sheet(heading, "narrow", element);
+}
+
+/**
+ * A form for an order that needs one entry of the rule book.
+ * @param {Session} session
+ * @param {string} heading
+ * @param {{ entries: Entry[], order: (key: string) => Record<string, any>, verb: string, means?: Record<string,
+ *   number>, above?: Child, below?: Child }} choice
+ */
+export function chooseSheet(session, heading, { entries, order, verb, means, above, below }) {
+  const list = pricedList(entries, means);
+  const prompt = entries.length ? "Choose one." : "There is nothing to choose just now.";
+  const read = () => (list.read() ? order(list.read()) : prompt);
+  orderSheet(session, heading, { fields: [above, list.element, below], read, verb });
 }
 
 /**

@@ -96,11 +96,11 @@ export function ask(heading, cost, verb) {
   });
 }
 
-/** Shows a line for a few seconds, above any sheet. @param {string} text @param {"good" | "bad"} tone */
+/** Shows a line for a few seconds, above any sheet. @param {string} text @param {"good" | "bad" | "news"} tone */
 export function announce(text, tone = "good") {
   document.querySelector(".notice")?.remove();
   const notice = h("p", { class: `notice ${tone}`, role: "status", popover: "manual" }, text);
   document.body.append(notice);
   notice.showPopover();
-  setTimeout(() => notice.remove(), tone === "bad" ? 7000 : 4000);
+  setTimeout(() => notice.remove(), tone === "good" ? 3000 : 10_000);
 }

@@ -35,7 +35,7 @@ export function card(session) {
         iconButton("close", "Close", () => session.select(null)),
       ),
       actions(seen && deeds(session, subject, seen), inspect),
-      seen ? sketch(session, seen) : h("p", { class: "quiet" }, "It is not to be seen at this moment."),
+      seen ? sketch(session, subject, seen) : h("p", { class: "quiet" }, "It is not to be seen at this moment."),
     ];
   });
   session.on("select", () => refresh(true));

@@ -50,6 +50,8 @@ export function finder(session) {
   /** @param {Named} named */
   const choose = async ({ collection, name, gone }) => {
     input.value = "";
+    // A phone's keyboard would hide the card.
+    input.blur();
     fill(found);
     if (collection === "lords" || session.find({ collection, name })) return session.select({ collection, name }, true);
     // Its whole life can be told only from its end.

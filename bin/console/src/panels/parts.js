@@ -22,21 +22,28 @@ export function facts(entries) {
   );
 }
 
-/** Amounts of goods or troops. @param {Record<string, number> | null | undefined} counts */
-export function chips(counts) {
+/**
+ * Amounts of goods or troops.
+ * @param {Record<string, number> | null | undefined} counts
+ * @param {(key: string, label: Child) => HTMLElement} chip
+ */
+export function chips(counts, chip = (_, label) => h("span", {}, label)) {
   const held = Object.entries(counts ?? {}).filter(([, count]) => count);
   return (
     held.length > 0 &&
     h(
       "span",
       { class: "chips" },
-      held.map(([key, count]) => h("span", {}, h("b", {}, figure(count)), " ", title(key))),
+      held.map(([key, count]) => chip(key, [h("b", {}, figure(count)), " ", title(key)])),
     )
   );
 }
 
 /** How long until a world time. @param {Session} session @param {number | null | undefined} time */
 export const until = (session, time) => time != null && `in ${span(time - session.now())}`;
+
+/** An article with a heading. @param {Child} heading @param {Child[]} content */
+export const titled = (heading, ...content) => h("article", {}, h("h3", {}, heading), ...content);
 
 /** @param {string} text */
 export const nothing = (text) => h("p", { class: "quiet empty" }, text);

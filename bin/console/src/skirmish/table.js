@@ -1,6 +1,7 @@
 // Playing a skirmish on the hex board. The shard lists the legal moves, so no rule is known here.
 
 import { DYE, GOLD, SIDES } from "../art/pen.js";
+import { rulesButton } from "../guide/chapter.js";
 import { confirm } from "../orders/form.js";
 import { button, h } from "../page/dom.js";
 import { live } from "../page/live.js";
@@ -188,6 +189,7 @@ class Table {
       ...this.chosenUnit(),
       ...["recruit", "build"].map((verb) => this.purchases(verb)),
       h("p", { class: "quiet" }, `The computer takes over this turn ${until(session, seen.deadline)}.`),
+      rulesButton(session, "Skirmishes"),
     ];
   }
 
