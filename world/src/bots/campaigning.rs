@@ -18,15 +18,18 @@ pub(super) fn meet_invaders(bot: &mut Bot) {
     let to = if foe.next_stop() == foe.bound_for() { foe.province() } else { foe.bound_for() };
     if field_armies(bot).any(|own| own.destination() == to)
         || from.is_besieged()
-        || !bot.chances(bot.rules.bots.meet_chance)
+        || !bot.chances(bot.style.meet_chance)
     {
         return;
     }
     let Some(troops) = bot.all_but_the_guard(from).map(|spare| without_train(bot, &spare)) else {
         return;
     };
-    let men = foe.men().unwrap_or_else(|| bot.rules.start.troops.total());
-    if troops.total() >= bot.rules.bots.field_margin.ceil_of(men) {
+    let guess = (!bot.style.cautious).then(|| bot.rules.start.troops.total());
+    let Some(men) = foe.men().or(guess) else { return };
+    let needed = bot.style.field_margin.ceil_of(men);
+    if troops.total() >= needed {
+        let troops = bot.cut_down(&troops, troops.total(), bot.plenty(needed));
         let (from, to) = (from.name(), known.name(to));
         bot.order(json!({ "command": "march", "from": from, "to": to, "troops": troops }));
     }
@@ -34,18 +37,19 @@ pub(super) fn meet_invaders(bot: &mut Bot) {
 
 /// Now and then, sends an army to take a province that borders the bot's own.
 pub(super) fn take_land(bot: &mut Bot) {
-    if !bot.chances(bot.rules.bots.land_chance) || field_armies(bot).next().is_some() {
+    if !bot.chances(bot.style.land_chance) || field_armies(bot).next().is_some() {
         return;
     }
     let Some(from) = bot.pick(bot.known.villages()) else { return };
     let Some(mut troops) = bot.spare_troops(from).map(|spare| without_train(bot, &spare)) else {
         return;
     };
-    let targets = land_to_take(bot, from.province(), bot.rules.bots.land_reach);
+    let targets = land_to_take(bot, from.province(), bot.style.land_reach);
     let Some(&to) = bot.dice().pick(&targets) else { return };
     if troops.iter().all(|(unit, _)| bot.rules.is_commander(unit)) {
         return;
     }
+    troops = bot.cut_down(&troops, troops.total(), bot.style.land_party.0);
     // With a second commander, it can split and take two provinces at once.
     if let Some(second) = from.leaders().get(1)
         && bot.dice().below(3) == 0
@@ -97,7 +101,7 @@ fn go_on_or_go_home(bot: &mut Bot, army: OwnArmy) {
     let (known, troops) = (bot.known, army.troops());
     let Some(home) = army.home_province() else { return recall(bot, army) };
     let mut targets = land_to_take(bot, army.province, 1);
-    let reach = known.map().nearby(home, bot.rules.bots.land_reach);
+    let reach = known.map().nearby(home, bot.style.land_reach);
     targets
         .retain(|target| *target != army.province && reach.iter().any(|(near, _)| near == target));
     bot.dice().shuffle(&mut targets);

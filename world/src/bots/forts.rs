@@ -22,7 +22,7 @@ pub(super) fn tend_forts(bot: &mut Bot) {
     }
 }
 
-/// All that can be spared for a relief; otherwise a garrison of the commonest kind.
+/// A relief, for which a cautious bot must have enough; otherwise a garrison of the commonest kind.
 fn send_men(bot: &mut Bot, fort: OwnFort) -> Option<()> {
     let (rules, from) = (bot.rules, bot.known.nearest_village(fort.province)?);
     let mut troops = bot.spare_troops(from)?;
@@ -32,6 +32,8 @@ fn send_men(bot: &mut Bot, fort: OwnFort) -> Option<()> {
     if !fort.is_cut_off() {
         troops = troops.map(|unit, count| if rules.is_commander(unit) { count } else { 0 });
         troops.add(&kind, men.min(wanted));
+    } else if bot.style.cautious {
+        troops = bot.relief(bot.known.foes_in(fort.province), &troops)?;
     }
     let from = from.name();
     let order = json!({ "command": "garrison", "fort": fort.name, "from": from, "troops": troops });
@@ -40,14 +42,15 @@ fn send_men(bot: &mut Bot, fort: OwnFort) -> Option<()> {
 
 fn attack(bot: &mut Bot, from: OwnVillage) -> Option<()> {
     let (known, troops) = (bot.known, bot.spare_troops(from)?);
-    let nearby = known.map().nearby(from.province(), bot.rules.bots.reach);
+    let nearby = known.map().nearby(from.province(), bot.style.reach);
     let mut forts = nearby.iter().filter_map(|(province, _)| known.fort_in(*province));
     let fort =
         forts.find(|fort| known.may_attack(known.holder_of(*fort)) && !known.is_cut_off(*fort))?;
-    let strong = bot.rules.worth(&troops) >= 3 * u64::from(bot.rules.forts.bot_garrison);
+    let (worth, needed) = (bot.rules.worth(&troops), 3 * u64::from(bot.rules.forts.bot_garrison));
+    let troops = bot.cut_down(&troops, worth, bot.plenty(needed));
     let command = if bot.dice().below(3) == 0 { "starve" } else { "storm" };
     let (fort, from) = (known.name(fort), from.name());
-    strong.then(|| {
+    (worth >= needed).then(|| {
         bot.order(json!({ "command": command, "fort": fort, "from": from, "troops": troops }))
     })
 }

@@ -10,7 +10,7 @@ const THRIFT: u64 = 5;
 
 /// Now and then, reviews the troops in one village.
 pub(crate) fn review_troops(bot: &mut Bot) {
-    if !bot.chances(bot.rules.bots.review_chance) {
+    if !bot.chances(bot.style.review_chance) {
         return;
     }
     let Some(village) = bot.pick(bot.known.villages()) else { return };

@@ -18,7 +18,7 @@ pub(super) fn trade_prisoners(bot: &mut Bot) {
         |other: &LordId| !dealings.offers.contains_key(other) && known.offer_from(*other).is_none();
     let owners: Vec<LordId> = known.captives().filter(has_a_home).filter(undealt).collect();
     if !owners.is_empty()
-        && bot.chances(bot.rules.bots.review_chance)
+        && bot.chances(bot.style.review_chance)
         && let Some(&owner) = bot.dice().pick(&owners)
     {
         offer(bot, owner);
@@ -57,7 +57,7 @@ fn offer(bot: &mut Bot, owner: LordId) {
 }
 
 fn price(bot: &Bot, men: &Counts) -> u64 {
-    bot.rules.worth(men).saturating_mul(bot.rules.bots.ransom.into()).min(MOST)
+    bot.rules.worth(men).saturating_mul(bot.style.ransom.into()).min(MOST)
 }
 
 fn spare_gold(bot: &Bot) -> u64 {

@@ -1,82 +1,123 @@
-//! The habits of war between villages: besieging a neighbour, and breaking a siege.
+//! The habits of attacking a neighbour's village.
+
+use holdfast_battle::castle::Role;
 
 use super::Bot;
+use super::known::{OwnArmy, OwnVillage};
 use crate::model::march::Target;
+use crate::model::scouting::Report;
 use crate::model::siege::Goal;
 use crate::prelude::*;
 
-/// Sends relief to a besieged village from another, or else sallies if it has the men.
-pub(super) fn defend(bot: &mut Bot) {
-    let known = bot.known;
-    let Some(village) = known.villages().find(|village| village.is_besieged()) else { return };
-    let (name, garrison) = (village.name(), village.garrison());
-    let usual = bot.rules.worth(&bot.rules.start.troops);
-    let relief = known.villages().filter_map(|from| Some((from, bot.spare_troops(from)?)));
-    match relief.max_by_key(|(_, troops)| bot.rules.worth(troops)) {
-        Some((from, troops)) if bot.rules.worth(&troops) >= usual => {
-            let from = from.name();
-            bot.order(json!({ "command": "march", "from": from, "to": name, "troops": troops }));
-        }
-        _ if garrison.leaders.is_empty() || bot.rules.worth(&garrison.counts()) < 2 * usual => {}
-        _ if village.is_beaten() => {}
-        _ if bot.dice().below(4) == 0 => bot.order(json!({ "command": "sally", "village": name })),
-        _ => {}
-    }
-}
+/// The men that one village sends to an attack.
+type Column<'w> = (OwnVillage<'w>, Counts);
 
-/// Now and then scouts a hostile village in reach. When a report has just come in, it raids or
-/// besieges that village if it looks weak enough.
+/// Now and then scouts a hostile village in reach, most often a leader's. When a report has just
+/// come in, it raids or besieges that village if it looks weak enough.
 pub(super) fn attack_a_neighbour(bot: &mut Bot) {
-    let (known, rules, now) = (bot.known, bot.rules, bot.now);
+    let (known, rules, style, now) = (bot.known, bot.rules, bot.style, bot.now);
+    // Even scouting can forfeit protection.
+    if style.cautious && now < bot.lord.protected_until {
+        return;
+    }
     let is_open = |village: &VillageId| {
         known.may_attack(known.lord_of(*village)) && !known.is_besieged(*village)
     };
     let latest = known.latest_report();
-    if let Some(report) = latest.filter(|report| now.since(report.time) < rules.bots.every)
+    if let Some(report) = latest.filter(|report| now.since(report.time) < style.every)
         && let Target::Village(target) = report.target
         && is_open(&target)
     {
-        return attack(bot, target, rules.worth(&report.troops));
+        return attack(bot, target, Some(report));
     }
-    if !bot.chances(rules.bots.war_chance) {
+    if !bot.chances(style.war_chance) {
         return;
     }
     let Some(from) = bot.pick(known.villages()) else { return };
-    let scouts = from.garrison().counts().get(&rules.scouting.unit);
-    let Some(target) = bot.pick(bot.villages_near(from).into_iter().filter(is_open)) else {
-        return;
-    };
-    let report = known.report_on(target);
-    match report.filter(|report| now.since(report.time) < rules.scouting.bot_trusts) {
-        Some(report) => attack(bot, target, rules.worth(&report.troops)),
-        None if scouts == 0 => attack(bot, target, rules.worth(&rules.start.troops)),
-        None => {
-            let (from, target) = (from.name(), known.name(target));
-            bot.order(json!({ "command": "scout", "from": from, "target": target }));
-        }
+    let mut targets = bot.villages_near(from);
+    if let Some(leader) = bot.leader_among(&targets).filter(|_| bot.chances(style.leader_chance)) {
+        targets.retain(|village| known.lord_of(*village) == leader);
+    }
+    let Some(target) = bot.pick(targets.into_iter().filter(is_open)) else { return };
+    let has_scouts = from.garrison().counts().get(&rules.scouting.unit) > 0;
+    let is_trusted = |report: &&Report| now.since(report.time) < rules.scouting.bot_trusts;
+    let report = known.report_on(target).filter(is_trusted);
+    if !style.cautious && (report.is_some() || !has_scouts) {
+        attack(bot, target, report);
+    } else if has_scouts && (report.is_none() || columns_against(bot, target, report).is_some()) {
+        let (from, target) = (from.name(), known.name(target));
+        bot.order(json!({ "command": "scout", "from": from, "target": target }));
     }
 }
 
-/// Attacks a garrison of that `strength` from the village with the most to spare, if it is enough.
-fn attack(bot: &mut Bot, target: VillageId, strength: u64) {
-    let (known, rules) = (bot.known, bot.rules);
-    let spare = known.villages().filter_map(|from| Some((from, bot.storming_party(from)?)));
-    let enough = |(_, troops): &(_, Counts)| {
-        rules.worth(troops) >= rules.bots.village_margin.ceil_of(strength)
-    };
-    let Some((from, troops)) = spare.filter(enough).max_by_key(|(_, troops)| rules.worth(troops))
-    else {
-        return;
-    };
-    let (from, target) = (from.name(), known.name(target));
-    let mut order = json!({ "command": "siege", "from": from, "target": target, "troops": troops });
-    match bot.dice().below(8) {
-        0 | 1 => order["command"] = "raid".into(),
-        2 => order["goal"] = json!(Goal::Raze),
-        3 | 4 if (bot.lord.villages.len() as u32) < rules.bots.most_villages => {
-            order["goal"] = json!(Goal::Capture)
+fn attack(bot: &mut Bot, target: VillageId, report: Option<&Report>) {
+    let Some(columns) = columns_against(bot, target, report) else { return };
+    // A raid strikes on arrival, so its columns could not join.
+    let goal = draw_aim(bot).or((columns.len() > 1).then_some(Goal::Pillage));
+    for (from, troops) in columns {
+        let (from, target) = (from.name(), bot.known.name(target));
+        let mut order =
+            json!({ "command": "siege", "from": from, "target": target, "troops": troops });
+        match goal {
+            Some(goal) => order["goal"] = json!(goal),
+            None => order["command"] = "raid".into(),
         }
-        _ => order["goal"] = json!(Goal::Pillage),
+        bot.order(order);
     }
-    bot.order(order);
+}
+
+/// The goal of a siege, or none for a raid.
+fn draw_aim(bot: &mut Bot) -> Option<Goal> {
+    let aims = &bot.style.aims;
+    let wants_land = (bot.lord.villages.len() as u32) < bot.style.most_villages;
+    let beyond_raids = bot.dice().below(aims.total()).checked_sub(aims.raid.into())?;
+    Some(match beyond_raids.checked_sub(aims.raze.into()) {
+        None => Goal::Raze,
+        Some(roll) if roll < aims.capture.into() && wants_land => Goal::Capture,
+        Some(_) => Goal::Pillage,
+    })
+}
+
+/// Men from the villages with the most to spare, if they are enough for what a `report` tells of.
+/// With no report it expects a new lord's garrison.
+fn columns_against<'w>(
+    bot: &Bot<'w>,
+    target: VillageId,
+    report: Option<&Report>,
+) -> Option<Vec<Column<'w>>> {
+    let defence = report.map_or_else(|| bot.strength(&bot.rules.start.troops), |r| bot.defence(r));
+    let needed = bot.style.village_margin.ceil_of(defence);
+    let villages = bot.villages_to_muster(bot.known.province_of(target)).into_iter();
+    let mut parties = Vec::from_iter(villages.filter_map(|v| Some((v, bot.storming_party(v)?))));
+    parties.sort_by_cached_key(|(_, troops)| bot.strength(troops));
+
+    let (mut columns, mut all) = (Vec::new(), Counts::default());
+    for (from, troops) in parties.into_iter().rev().take(bot.style.columns as usize) {
+        all.add_all(&troops);
+        columns.push((from, troops));
+        if bot.strength(&all) >= bot.plenty(needed) {
+            break;
+        }
+    }
+    let is_a_filler = |unit: &Key| bot.rules.castle.role(unit) == Some(Role::Peasant);
+    let fillers = all.map(|unit, men| if is_a_filler(unit) { men } else { 0 }).total();
+    let (strength, fillers_wanted) = (bot.strength(&all), report.map_or(0, |r| bot.fillers_for(r)));
+    for (_, troops) in &mut columns {
+        let sent = bot.cut_down(troops, strength, bot.plenty(needed));
+        let goes_whole = |unit: &Key| fillers_wanted > 0 && is_a_filler(unit);
+        *troops = troops.map(|unit, men| if goes_whole(unit) { men } else { sent.get(unit) });
+    }
+    (!columns.is_empty() && strength >= needed && fillers >= fillers_wanted).then_some(columns)
+}
+
+/// Makes one army of the columns that are camped before a village.
+pub(super) fn join_columns(bot: &mut Bot) {
+    let armies = bot.known.armies().filter(|army| bot.style.columns > 1 && army.camp.is_some());
+    let camps: Vec<OwnArmy> = armies.filter(|army| army.errand.threatens().is_some()).collect();
+    for (place, army) in camps.iter().enumerate() {
+        if let Some(first) = camps[..place].iter().find(|first| first.errand == army.errand) {
+            let (army, into) = (&army.name, &first.name);
+            bot.order(json!({ "command": "merge", "army": army, "into": into, "fill": true }));
+        }
+    }
 }

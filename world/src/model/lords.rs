@@ -1,11 +1,13 @@
 //! Lords: who they are, their Renown, and whom they may fight.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::num::NonZero;
 
 use crate::model::World;
 use crate::model::goods::BOUNDLESS;
 use crate::model::war::Captivity;
 use crate::prelude::*;
+use crate::ruleset::BotRules;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Lord {
@@ -118,6 +120,13 @@ impl World {
     #[doc(hidden)]
     pub fn reports_of(&self, lord: LordId) -> Vec<u64> {
         self.lords.get(lord).into_iter().flat_map(|lord| &lord.reports).copied().collect()
+    }
+
+    /// The style in which the computer would play a lord, if the rules have any.
+    pub(crate) fn style_of(&self, lord: LordId) -> Option<&(Key, BotRules)> {
+        let styles = &self.rules.styles;
+        let count = NonZero::new(styles.len() as u64)?;
+        styles.get((Dice::derive_seed(self.seed, "style", lord.0.into(), &[]) % count) as usize)
     }
 
     /// Whether a lord who has been evicted has a new start left.

@@ -77,6 +77,16 @@ impl Event {
 }
 
 impl World {
+    /// How long an army must be in camp before it assaults `village`. The further its lord is
+    /// ahead in villages, the longer.
+    pub(crate) fn siege_wait(&self, army: ArmyId, village: VillageId) -> Span {
+        let held = |lord: LordId| self.lords[lord].villages.len() as u64;
+        let besieger = self.armies[army].lord.map_or(0, held);
+        let lead = besieger.saturating_sub(held(self.villages[village].lord));
+        let rules = &self.rules.siege;
+        Span::from_millis(rules.wait.millis() + rules.wait_per_village.times(lead).millis())
+    }
+
     /// The armies camped before a village, first come first.
     pub(crate) fn besiegers(&self, village: VillageId) -> impl Iterator<Item = ArmyId> {
         let threats = self.villages[village].threats.iter().copied();

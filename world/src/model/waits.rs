@@ -81,7 +81,7 @@ impl World {
     pub(crate) fn earliest_assault(&self, id: ArmyId) -> Option<WorldTime> {
         let army = &self.armies[id];
         let waits = [Wait::Assault, Wait::Beaten, Wait::Blow(army.errand.target()?)];
-        let camped = army.camp.as_ref()?.since + self.rules.siege.wait;
+        let camped = army.camp.as_ref()?.since + self.siege_wait(id, army.errand.threatens()?);
         Some(waits.into_iter().map(|wait| self.wait(id, wait)).fold(camped, WorldTime::max))
     }
 

@@ -31,6 +31,8 @@ macro_rules! tables {
             pub(crate) field: field::Rules,
             pub(crate) fort: fort::Rules,
             pub(crate) skirmish: skirmish::Rules,
+            /// Each of `bots.styles`, merged over `[bots]`.
+            pub(crate) styles: Vec<(Key, bots::BotRules)>,
             $(pub(crate) $table: $rules,)*
         }
 
@@ -56,6 +58,7 @@ macro_rules! tables {
                     fort: fort::Rules::new(table(&json, "fort")?, fort_blocks(&json, &units)?)?,
                     skirmish: skirmish::Rules::new(table(&json, "skirmish")?)?,
                     $($table: table(&json, stringify!($table))?,)*
+                    styles: bots::styles(&json["bots"]).map_err(|fault| fault.under("bots"))?,
                     units,
                     json,
                     text,

@@ -29,7 +29,7 @@ use holdfast_battle::skirmish;
 use serde::de::Error as _;
 
 use self::book::Book;
-pub(crate) use self::bots::StewardRules;
+pub(crate) use self::bots::{BotRules, Reckoning, StewardRules};
 pub(crate) use self::forts::FortPrice;
 pub(crate) use self::goods::GOLD;
 pub(crate) use self::masonry::BARE_KEEP;

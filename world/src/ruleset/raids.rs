@@ -36,6 +36,7 @@ pub(crate) struct RaidRules {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SiegeRules {
     pub wait: Span,
+    pub wait_per_village: Span,
     pub blockade: Fixed,
     pub camp: Key,
     pub pillage: Spoils,
@@ -66,6 +67,7 @@ impl RaidRules {
 impl SiegeRules {
     pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
         rules.check_layout_name("camp", &self.camp)?;
+        within("wait_per_village", self.wait_per_village, Span::ZERO..=Span::DAY.times(365))?;
         within("blockade", self.blockade, Fixed::ZERO..=Fixed::whole(100))?;
         [("pillage", &self.pillage), ("raze", &self.raze), ("capture", &self.capture)]
             .into_iter()

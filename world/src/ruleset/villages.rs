@@ -11,6 +11,8 @@ use crate::prelude::*;
 pub(crate) struct VillageRules {
     /// What its land yields in a day, with no buildings.
     pub produces: Counts,
+    /// What each of a lord's villages beyond the first adds to the divisor of their gold.
+    pub corruption: Fixed,
     /// For buildings other than the founding ones.
     pub plots: u64,
     /// In one queue.
@@ -26,6 +28,7 @@ pub(crate) struct VillageRules {
 impl VillageRules {
     pub fn check(&self, rules: &Ruleset) -> Result<(), Invalid> {
         rules.check_goods("produces", &self.produces)?;
+        within("corruption", self.corruption, Fixed::ZERO..=Fixed::whole(100))?;
         within("plots", self.plots, 0..=1000).and(within("jobs", self.jobs, 1..=1000))?;
         within("damaged_share", self.damaged_share, Fixed::ZERO..=Fixed::whole(100))?;
         within("damaged_least", self.damaged_least, Span::SECOND..=Span::DAY.times(365))

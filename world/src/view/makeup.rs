@@ -28,9 +28,9 @@ pub struct Makeup {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Term {
-    /// `village`, `building` or `upkeep`.
+    /// `village`, `building`, `upkeep` or `corruption`.
     pub source: &'static str,
-    /// The village, the kind of building, or the unit.
+    /// The village, the kind of building, the unit, or the lord.
     pub name: String,
     /// How many there are.
     pub count: u64,
@@ -95,6 +95,13 @@ impl View<'_> {
             for (unit, men) in world.troops_at(post).bodies().chain(world.in_training(post)) {
                 enter("upkeep", unit.as_str(), men, world.rules.units[unit].upkeep.get(&good), -1);
             }
+        }
+        if good == GOLD {
+            let made = terms.iter().map(|term| term.per_day.max(0) as u64);
+            let lost = world.corruption(lord, made.fold(0, u64::saturating_add));
+            let (count, per_day) = (villages.len() as u64, -(lost.min(i64::MAX as u64) as i64));
+            let term = Term { source: "corruption", name: name.into(), count, per_day };
+            terms.extend((lost > 0).then_some(term));
         }
 
         let makers = world.rules.buildings.iter().filter(|(_, kind)| kind.produces.get(&good) > 0);

@@ -1,6 +1,7 @@
 //! Whole worlds, played through the public interface.
 
 mod bots;
+mod conqueror;
 mod economy;
 mod guide;
 mod layers;

@@ -1,175 +1,167 @@
-//! A season of bots: the war must neither die out nor run away.
+//! Seasons under the latest rules: the war must neither die out nor be won by one simple idea.
 //!
-//! These are slow, so they are ignored. They print their figures:
-//! `cargo test --release -p holdfast-world --test all season -- --ignored --nocapture`.
-//! `SEASON_SEED` picks another world, and `SEASON_RULES` a TOML file to merge over the rules.
+//! These are short, to fit in CI. docs/rules/bots.md has the commands for whole seasons.
 
 use std::collections::BTreeMap;
 
 use holdfast_world::battles::Engine;
-use holdfast_world::{Founding, Game, Record, Ruleset, Span, WorldTime};
-use serde_json::Value;
+use holdfast_world::{Founding, Game, Record, Ruleset, Span};
+use serde_json::{Value, json};
 
-const DAYS: u64 = 90;
-const STRETCH: u64 = 10;
+use crate::conqueror::{Conqueror, LORD, entries, get};
 
-/// What ten days came to. The world is looked over at the end of each day.
-#[derive(Default)]
-struct Stretch {
-    battles: Vec<u64>,
-    largest_side: u64,
-    largest_garrison: u64,
-    median_garrison: u64,
-    villages: u64,
-    most_held: u64,
-    landless: u64,
-    median_gold: u64,
-    /// In hundredths of its room.
-    fullest_store: u64,
+/// A world of bots after some days, and what was done in it.
+struct Season {
+    game: Game,
+    /// The orders that bots gave and that were accepted.
+    orders: Vec<Value>,
+    refused: usize,
+    /// The battles fought between lords, and those won by the attacker, by occasion.
+    battles: BTreeMap<String, [u64; 2]>,
 }
 
-/// What the whole season came to, counted by name.
-#[derive(Default)]
-struct Tallies {
-    orders: BTreeMap<&'static str, u64>,
-    refusals: BTreeMap<String, u64>,
-    /// Battles fought and won by the attacker, by occasion.
-    occasions: BTreeMap<String, [u64; 2]>,
-    records: u64,
-}
-
-#[expect(
-    clippy::disallowed_methods,
-    reason = "it picks the world to play, and decides nothing in it"
-)]
-fn setting(name: &str) -> Option<String> {
-    std::env::var(name).ok()
-}
-
-fn rules() -> Ruleset {
-    let Some(file) = setting("SEASON_RULES") else { return Ruleset::default() };
-    let overlay = toml::from_str(&std::fs::read_to_string(file).unwrap()).unwrap();
-    Ruleset::default().merged(&overlay).unwrap()
-}
-
-fn numbers(table: &Value) -> impl Iterator<Item = u64> {
-    table.as_object().into_iter().flat_map(|table| table.values()).filter_map(Value::as_u64)
-}
-
-fn median(mut values: Vec<u64>) -> u64 {
-    values.sort_unstable();
-    values[values.len() / 2]
-}
-
-impl Stretch {
-    fn look_over(&mut self, game: &Game) {
-        let view = game.world().view(game.now());
-        let [villages, lords] = ["villages", "lords"].map(|all| view.get(&all.parse().unwrap()));
-        let (villages, lords) = (villages.unwrap(), lords.unwrap());
-        let (villages, lords) = (villages.as_object().unwrap(), lords.as_object().unwrap());
-        let garrisons: Vec<u64> = villages.values().map(|v| numbers(&v["troops"]).sum()).collect();
-        for village in villages.values() {
-            for (good, held) in village["stores"].as_object().unwrap() {
-                let fill = held.as_u64().unwrap() * 100 / village["room"][good].as_u64().unwrap();
-                self.fullest_store = self.fullest_store.max(fill);
-            }
+impl Season {
+    fn play(rules: Ruleset, bots: u32, days: u64, player: Option<&Conqueror>) -> Season {
+        let (mut log, numbers) = (Vec::new(), rules.to_json());
+        let mut game = Game::found(&Founding::generated(1, rules, bots), &mut log).unwrap();
+        if player.is_some() {
+            Conqueror::join(&mut game, &mut log);
         }
-        let held = lords.values().map(|lord| lord["villages"].as_array().unwrap().len() as u64);
-        self.landless = held.clone().filter(|held| *held == 0).count() as u64;
-        self.most_held = held.fold(self.most_held, u64::max);
-        self.villages = villages.len() as u64;
-        self.largest_garrison = garrisons.iter().copied().fold(self.largest_garrison, u64::max);
-        self.median_garrison = median(garrisons);
-        self.median_gold = median(lords.values().filter_map(|l| l["gold"].as_u64()).collect());
-    }
-}
-
-impl Tallies {
-    fn count(&mut self, record: &Record, stretch: &mut Stretch) {
-        self.records += 1;
-        if let Some((Ok(order), reply)) = record.order().zip(record.reply()) {
-            let command = order.command().name();
-            *self.orders.entry(command).or_default() += 1;
-            if let Some(refusal) = reply.refusal() {
-                *self.refusals.entry(format!("{command} {}", refusal.code())).or_default() += 1;
+        let mut season = Season { game, orders: Vec::new(), refused: 0, battles: BTreeMap::new() };
+        for _ in 0..days * 12 {
+            if let Some(player) = player {
+                player.play(&mut season.game, &numbers, &mut log);
             }
+            season.game.advance(season.game.now() + Span::HOUR.times(2), &mut log);
+            log.drain(..).for_each(|record| season.count(&record));
+        }
+        season.game.world().check_invariants().unwrap();
+        season
+    }
+
+    fn count(&mut self, record: &Record) {
+        if let Some((Ok(order), reply)) = record.order().zip(record.reply())
+            && order.by().is_some_and(|lord| lord.as_str() != LORD)
+        {
+            self.orders.extend(reply.is_ok().then(|| order.to_json()));
+            self.refused += usize::from(!reply.is_ok());
         }
         for report in record.battles().map(|battle| battle.report()) {
-            let sides = ["attacker", "defender"].map(|side| &report[side]);
-            let men = sides.map(|side| numbers(&side["troops"]).sum());
-            stretch.largest_side = men.into_iter().fold(stretch.largest_side, u64::max);
-            let [by, on] = sides.map(|side| if side["lord"].is_null() { "wild" } else { "lord" });
-            let occasion = format!("{} {by}-{on}", report["occasion"].as_str().unwrap());
-            let [fought, won] = self.occasions.entry(occasion).or_default();
-            *fought += 1;
-            *won += u64::from(report["winner"] == "attacker");
+            if ["attacker", "defender"].iter().all(|side| !report[side]["lord"].is_null()) {
+                let occasion = report["occasion"].as_str().unwrap().into();
+                let [fought, won] = self.battles.entry(occasion).or_default();
+                *fought += 1;
+                *won += u64::from(report["winner"] == "attacker");
+            }
         }
     }
+
+    /// Whether a bot gave such an order with something at `pointer` in it, or with just `value`.
+    fn has_ordered(&self, command: &str, pointer: &str, value: Option<&str>) -> bool {
+        let given = self.orders.iter().filter(|order| order["command"] == command);
+        let mut found = given.filter_map(|order| order.pointer(pointer));
+        found.any(|found| value.is_none_or(|value| found == value))
+    }
+
+    fn villages_by_lord(&self) -> BTreeMap<String, usize> {
+        let lords = get(&self.game, "lords");
+        let held = |lord: &Value| lord["villages"].as_array().unwrap().len();
+        entries(&lords).map(|(name, lord)| (name.clone(), held(lord))).collect()
+    }
 }
 
-fn play(lords: u32) -> (Vec<Stretch>, Tallies) {
-    let seed = setting("SEASON_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let (mut log, mut tallies, mut stretches) = (Vec::new(), Tallies::default(), Vec::new());
-    let mut game = Game::found(&Founding::generated(seed, rules(), lords), &mut log).unwrap();
-    let battles = |game: &Game| Engine::ALL.iter().map(|e| game.world().battles_by(*e)).collect();
-    for first_day in (0..DAYS).step_by(STRETCH as usize) {
-        let (mut stretch, before): (_, Vec<u64>) = (Stretch::default(), battles(&game));
-        for day in first_day + 1..=first_day + STRETCH {
-            game.advance(WorldTime::ZERO + Span::DAY.times(day), &mut log);
-            log.drain(..).for_each(|record| tallies.count(&record, &mut stretch));
-            stretch.look_over(&game);
-        }
-        game.world().check_invariants().unwrap();
-        stretch.battles = battles(&game).iter().zip(before).map(|(now, was)| now - was).collect();
-        stretches.push(stretch);
-    }
-    (stretches, tallies)
-}
-
-fn print(lords: u32, stretches: &[Stretch], tallies: &Tallies) {
-    let engines: Vec<_> = Engine::ALL.iter().map(|engine| engine.name()).collect();
-    println!("\n{lords} bots, {} records; battles are {engines:?}", tallies.records);
-    for (s, day) in stretches.iter().zip((STRETCH..).step_by(STRETCH as usize)) {
-        println!(
-            "to day {day}: battles {:?}, most held {} of {}, {} landless, fullest store {}%, \
-             largest side {}, garrison median {} largest {}, median gold {}",
-            s.battles,
-            s.most_held,
-            s.villages,
-            s.landless,
-            s.fullest_store,
-            s.largest_side,
-            s.median_garrison,
-            s.largest_garrison,
-            s.median_gold,
-        );
-    }
-    println!("battles, and those won by the attacker: {:?}", tallies.occasions);
-    println!("orders: {:?}\nrefused: {:?}", tallies.orders, tallies.refusals);
-}
-
-fn check(lords: u32) {
-    let (stretches, tallies) = play(lords);
-    print(lords, &stretches, &tallies);
-    let last = stretches.last().unwrap();
-    assert!(last.battles.len() == 4 && !last.battles.contains(&0), "an engine has fallen silent");
-    for stretch in &stretches {
-        assert!(stretch.fullest_store < 100, "a store has filled up");
-        assert!(stretch.most_held * 3 <= stretch.villages, "one lord is running away with it");
-        assert!(stretch.largest_side < 1000, "armies have grown too large");
-    }
-    let [orders, refused] = [tallies.orders.values().sum::<u64>(), tallies.refusals.values().sum()];
-    assert!(refused * 50 < orders, "{refused} of {orders} orders were refused");
+/// The script holds its share of the villages on day 18, against 30 bots.
+fn against_a_conqueror(rules: Ruleset, unit: &str) -> (Season, usize, usize) {
+    let player = Conqueror { unit: unit.into(), host: 800 };
+    let season = Season::play(rules, 30, 18, Some(&player));
+    let held = season.villages_by_lord();
+    (season, held[LORD], held.values().sum())
 }
 
 #[test]
-#[ignore = "slow without --release"]
-fn sixty_bots_keep_a_war_going() {
-    check(60);
+fn thirty_bots_hold_off_a_one_unit_script_and_keep_a_war_going() {
+    let (season, held, all) = against_a_conqueror(Ruleset::latest(), "militia");
+    assert!(held * 4 <= all, "the script holds {held} villages of {all}");
+    assert!(all <= 2 * 31, "31 villages have become {all}");
+
+    let most = season.villages_by_lord().into_values().max().unwrap();
+    assert!(most > 2 && most * 3 < all, "the leader holds {most} villages of {all}");
+    for engine in Engine::ALL {
+        assert!(season.game.world().battles_by(*engine) > 0, "no {} battle", engine.name());
+    }
+    let [fought, won] = season.battles["relief"];
+    assert!(won * 2 > fought, "{won} of {fought} reliefs were won");
+    assert!(season.has_ordered("place", "/pieces/0/kind", Some("moat")));
+    assert!(season.has_ordered("cart", "/goods", None));
+    assert!(season.has_ordered("join_house", "/house", None));
+    assert!(season.refused * 50 < season.orders.len(), "{} were refused", season.refused);
+}
+
+/// Without this, a script too feeble to beat anyone would pass the test above.
+#[test]
+fn the_same_script_overruns_the_bots_of_edition_1() {
+    let player = Conqueror { unit: "militia".into(), host: 800 };
+    let held = Season::play(Ruleset::default(), 8, 12, Some(&player)).villages_by_lord();
+    assert!(held[LORD] * 4 > held.values().sum(), "{held:?}");
 }
 
 #[test]
-#[ignore = "slow without --release"]
-fn two_hundred_bots_keep_a_war_going() {
-    check(200);
+fn bots_take_up_new_content_that_is_worth_its_price_and_no_other() {
+    let mut unit = Ruleset::latest().to_json()["units"]["swordsman"].clone();
+    let mut with_hp = |hp: u32| {
+        unit["castle"]["hp"] = hp.into();
+        unit["recruit"]["needs"] = json!(if hp > 100 { &["pen"][..] } else { &[] });
+        unit.clone()
+    };
+    let price = json!({ "cost": { "gold": 100 }, "time": "1h" });
+    let changes = json!({
+        "remove": ["units.knight", "buildings.cottages", "research.levy_drill"],
+        "units": { "ogre": with_hp(900), "weakling": with_hp(10) },
+        "buildings": {
+            "pen": { "build": { "time": "1h", "needs": ["taming"] } },
+            "mint": { "build": price, "produces": { "gold": 900 } },
+            "folly": { "build": price },
+        },
+        "research": {
+            "taming": { "study": price },
+            "coinage": { "study": price, "production": { "gold": 0.2 } },
+            "whittling": { "study": price, "units": { "weakling": { "attack": 0.5 } } },
+        },
+    });
+    let season = Season::play(Ruleset::latest().merged(&changes).unwrap(), 3, 8, None);
+    let built = |kind| season.has_ordered("build", "/building", Some(kind));
+    let studied = |topic| season.has_ordered("research", "/topic", Some(topic));
+    let raised = |unit| season.has_ordered("recruit", &format!("/troops/{unit}"), None);
+    assert_eq!(["pen", "mint", "folly"].map(built), [true, true, false]);
+    assert_eq!(["taming", "coinage", "whittling"].map(studied), [true, true, false]);
+    assert_eq!(["ogre", "weakling"].map(raised), [true, false]);
+}
+
+#[test]
+fn only_the_operator_sees_a_style_and_a_style_changes_play() {
+    let idle = json!({ "steward": { "army_share": 0, "officers": 0, "scouts": 0 } });
+    let styles = json!({ "bots": { "replace": ["styles"], "styles": { "idle": idle } } });
+    let season = Season::play(Ruleset::latest().merged(&styles).unwrap(), 2, 1, None);
+    assert!(season.has_ordered("build", "/building", None));
+    assert!(!season.has_ordered("recruit", "/troops", None));
+
+    let (world, name) = (season.game.world(), season.villages_by_lord().pop_first().unwrap().0);
+    let path = format!("lords/{name}/style");
+    assert_eq!(get(&season.game, &path), "idle");
+    let lord = world.renown().next().map(|(lord, _)| lord);
+    assert!(world.view(season.game.now()).seen_by(lord).get(&path.parse().unwrap()).is_err());
+}
+
+#[test]
+fn a_fault_in_a_style_is_named() {
+    let fault = |style: Value| {
+        Ruleset::latest()
+            .merged(&json!({ "bots": { "styles": { "odd": style } } }))
+            .unwrap_err()
+            .key
+    };
+    assert_eq!(fault(json!({ "war_chance": 2 })), "bots.styles.odd.war_chance");
+    assert_eq!(fault(json!({ "every": "1h" })), "bots.styles.odd.every");
+    let troops = json!({ "steward": { "troops": { "ogre": 1 } } });
+    assert_eq!(fault(troops), "bots.styles.odd.steward.troops.ogre");
 }

@@ -113,6 +113,7 @@ impl Flow {
         for Term { source, name, count, per_day, .. } in &self.terms {
             match *source {
                 "village" => writeln!(f, "{per_day:>+9}  {name} itself")?,
+                "corruption" => writeln!(f, "{per_day:>+9}  corruption in {count} villages")?,
                 "upkeep" => writeln!(f, "{per_day:>+9}  upkeep of {count} {name}")?,
                 "research" => writeln!(f, "{per_day:>+9}  research in {name}")?,
                 _ => writeln!(f, "{per_day:>+9}  {count} {name}")?,

@@ -45,6 +45,10 @@ impl<'w> Known<'w> {
 }
 
 impl<'w> OwnVillage<'w> {
+    pub fn id(self) -> VillageId {
+        self.1
+    }
+
     pub fn purse(self) -> Purse {
         Purse::Village(self.1)
     }
@@ -132,6 +136,11 @@ impl<'w> OwnVillage<'w> {
 
     pub fn stores(self) -> Counts {
         self.0.world.contents(self.purse(), self.0.now)
+    }
+
+    /// What it makes in a day, other than gold.
+    pub fn production(self) -> Counts {
+        self.0.world.production(self.purse())
     }
 
     pub fn held(self, good: &Key) -> u64 {

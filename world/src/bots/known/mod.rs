@@ -19,7 +19,7 @@ use crate::model::scouting::Report;
 use crate::model::war::Offer;
 use crate::model::{Post, Purse, World};
 use crate::prelude::*;
-use crate::ruleset::{GOLD, Ruleset};
+use crate::ruleset::{BotRules, GOLD, Ruleset};
 
 /// A world at one instant, as far as one lord knows it.
 #[derive(Clone, Copy)]
@@ -46,6 +46,10 @@ impl<'w> Known<'w> {
         &self.world.rules
     }
 
+    pub fn style(self) -> &'w BotRules {
+        self.world.style_of(self.id).map_or(&self.world.rules.bots, |(_, style)| style)
+    }
+
     /// The lord's own dice for one habit now. They say nothing of any other stream.
     pub fn dice(self, habit: &str) -> Dice {
         let names = [&self.lord().name, habit];
@@ -59,6 +63,11 @@ impl<'w> Known<'w> {
 
     pub fn gold(self) -> u64 {
         self.world.held(Purse::Treasury(self.id), &GOLD, self.now)
+    }
+
+    /// The gold that the lord's villages bring in each day.
+    pub fn income(self) -> u64 {
+        self.world.production(Purse::Treasury(self.id)).get(&GOLD)
     }
 
     pub fn budgets(self) -> BTreeMap<Purse, Budget> {
@@ -98,6 +107,13 @@ impl<'w> Known<'w> {
 
     pub fn report_on(self, village: VillageId) -> Option<&'w Report> {
         self.world.scout_report(self.id, Target::Village(village))
+    }
+
+    /// The garrisons that scouts have found in what are now `other`'s villages, newest first.
+    pub fn garrisons_of(self, other: LordId) -> impl Iterator<Item = &'w Counts> {
+        let is_theirs = move |report: &&Report| matches!(report.target, Target::Village(village) if self.lord_of(village) == other);
+        let reports = self.world.scouted.get(self.id).into_iter().flatten();
+        reports.filter(is_theirs).map(|report| &report.troops)
     }
 
     /// The challenges that the lord has yet to answer.

@@ -109,6 +109,27 @@ impl<'w> Known<'w> {
         !self.world.lords[other].villages.is_empty()
     }
 
+    pub fn villages_of(self, other: LordId) -> usize {
+        self.world.lords[other].villages.len()
+    }
+
+    /// The besieged villages of the lord's allies.
+    pub fn besieged_allies(self) -> impl Iterator<Item = VillageId> {
+        let members = self.house().into_iter().flat_map(|house| &house.members);
+        let allies = members.filter(move |lord| **lord != self.id);
+        let villages = allies.flat_map(move |lord| &self.world.lords[*lord].villages).copied();
+        villages.filter(move |village| self.is_besieged(*village))
+    }
+
+    /// Those of a village's besiegers that the lord sees.
+    pub fn camps_before(self, village: VillageId) -> impl Iterator<Item = Foe<'w>> {
+        self.world.besiegers(village).filter_map(move |id| self.foe(id))
+    }
+
+    pub fn province_of(self, village: VillageId) -> ProvinceId {
+        self.world.villages[village].province
+    }
+
     pub fn has_a_house(self, other: LordId) -> bool {
         self.world.lords[other].house.is_some()
     }
@@ -149,6 +170,16 @@ impl<'w> Known<'w> {
 }
 
 impl Foe<'_> {
+    pub fn lord(self) -> Option<LordId> {
+        self.2.lord
+    }
+
+    /// The soonest that it can assault, from when its camp was proclaimed.
+    pub fn assaults_from(self) -> Option<WorldTime> {
+        let (camp, village) = (self.2.camp.as_ref()?, self.2.errand.threatens()?);
+        Some(camp.since + self.0.world.siege_wait(self.1, village))
+    }
+
     /// Until its leg ends, the one that it is leaving.
     pub fn province(self) -> ProvinceId {
         self.2.province

@@ -4,7 +4,9 @@ use holdfast_battle::castle::Bonus;
 
 use super::spends;
 use crate::bots::Bot;
+use crate::bots::known::OwnVillage;
 use crate::prelude::*;
+use crate::ruleset::GOLD;
 
 /// Sells from stores that are filling up, and buys three days of what the troops are eating away.
 pub(crate) fn trade(bot: &mut Bot) {
@@ -37,7 +39,7 @@ pub(crate) fn trade(bot: &mut Bot) {
 /// Sends one of its villages a share of each good that its capital has ten times as much of.
 pub(crate) fn cart(bot: &mut Bot) {
     let load = bot.rules.carts.load;
-    let [capital, others @ ..] = &bot.rounds(Span::DAY.times(3))[..] else { return };
+    let [capital, others @ ..] = &bot.rounds(bot.steward().rounds.cart)[..] else { return };
     let Some(&to) = bot.dice().pick(others) else { return };
     let stores = capital.stores();
     let kinds = stores.iter().count() as u64;
@@ -50,6 +52,29 @@ pub(crate) fn cart(bot: &mut Bot) {
         let (from, to) = (capital.name(), to.name());
         bot.order(json!({ "command": "cart", "from": from, "to": to, "goods": goods }));
     }
+}
+
+/// Carts food to a village whose troops will soon have eaten it, from the one that has most.
+pub(crate) fn provision(bot: &mut Bot) {
+    let days = u64::from(bot.steward().provisions);
+    if days == 0 || bot.lord.villages.len() < 2 {
+        return;
+    }
+    let villages = bot.rounds(Span::HOUR.times(8));
+    let ration =
+        |village: OwnVillage, good| days * village.flow(good).per_day.min(0).unsigned_abs();
+    let stocks = villages.iter().flat_map(|to| bot.rules.goods.keys().map(move |good| (*to, good)));
+    let mut short = stocks.filter(|(to, good)| to.held(good) < ration(*to, good));
+    let cart = short.find_map(|(to, good)| {
+        let to_spare = |from: OwnVillage| from.held(good).saturating_sub(2 * ration(from, good));
+        let from = villages.iter().copied().max_by_key(|from| to_spare(*from))?;
+        let load = to_spare(from).min(2 * ration(to, good)).min(bot.rules.carts.load);
+        let goods = Counts::one(good.clone(), load);
+        (load > 0 && *good != GOLD && !to.is_besieged() && from.can_send_a_cart(to)).then(
+            || json!({ "command": "cart", "from": from.name(), "to": to.name(), "goods": goods }),
+        )
+    });
+    bot.orders.extend(cart);
 }
 
 /// Plays a card before an assault, its own or another's, if it is rich enough.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bots::Bot;
-use crate::bots::known::OwnVillage;
+use crate::bots::known::{Foe, OwnVillage};
 use crate::model::castles::at_posts;
 use crate::model::economy::accounts::Budget;
 use crate::model::economy::job::Queue;
@@ -17,17 +17,20 @@ const HANDFUL: u64 = 8;
 /// Fills each village's ranks, commanders first, as far as it can pay for them and keep them.
 pub(crate) fn recruit(bot: &mut Bot) {
     let (known, mut gold, mut budgets) = (bot.known, bot.known.gold(), None);
-    for village in bot.rounds(Span::HOUR.times(12)) {
-        let roll = village.roll();
-        let commanders = available(bot, village, &bot.steward().commanders.less(&roll));
-        let lacking = available(bot, village, &wanted(bot).less(&roll));
+    for village in bot.rounds(bot.steward().rounds.recruit) {
+        let (roll, open) = (village.roll(), bot.open_units(village));
+        let commanders = available(bot, village, &bot.commanders(&open).less(&roll));
+        let lacking = available(bot, village, &bot.wanted(&open).less(&roll));
         if commanders.is_empty() && lacking.total() < HANDFUL {
             continue;
         }
         let budgets = budgets.get_or_insert_with(|| known.budgets());
-        let shares = [1, 2, 4, 8].map(|parts| lacking.map(|_, men| (men + parts / 2) / parts));
-        let reserve = bot.steward().reserve.0;
-        let soldiers = shares.into_iter().filter(|men| can_keep(bot, budgets, village, men));
+        let shares = (0..=bot.steward().halvings).map(|halvings| 1_u64 << halvings);
+        let shares =
+            shares.map(|parts| lacking.map(|_, men| men.saturating_add(parts / 2) / parts));
+        let reserve =
+            bot.steward().reserve.0.max(gold - bot.steward().recruit_share.floor_of(gold));
+        let soldiers = shares.filter(|men| can_keep(bot, budgets, village, men));
         let soldiers = soldiers.map(|men| {
             (
                 men.iter().chain(commanders.iter()).map(|(unit, n)| (unit.clone(), n)).collect(),
@@ -71,27 +74,46 @@ fn can_keep(
 /// As many of `men` as a village can train, and has the goods for that gold will not buy.
 fn available(bot: &Bot, village: OwnVillage, men: &Counts) -> Counts {
     let (rules, mut stores) = (bot.rules, village.stores());
-    let is_bought =
-        |good: &Key| *good == GOLD || rules.goods[good].class == rules.market.bought_for_recruits;
     men.map(|unit, wanted| {
         let price = rules.units[unit].recruit.as_ref();
         let Some(price) = price.filter(|price| village.has(&price.needs)) else {
             return 0;
         };
-        let needed = price.cost.iter().filter(|(good, _)| !is_bought(good));
+        let needed = price.cost.iter().filter(|(good, _)| !bot.is_bought(good));
         let count = needed.map(|(good, each)| stores.get(good) / each).fold(wanted, u64::min);
         stores = stores.less(&price.cost.times(count));
         count
     })
 }
 
-/// The troops that this bot would have each village keep.
-fn wanted(bot: &Bot) -> Counts {
-    let [least, most] = bot.steward().ambition.map(|factor| factor.millionths() as u64);
-    let mood = bot.now.since(bot.lord.joined).millis() / bot.steward().mood.millis();
-    let draw = bot.known.ambition(mood);
-    let ambition = Fixed::from_millionths((least + draw % (most - least + 1)) as i64);
-    bot.steward().troops.map(|_, men| ambition.ceil_of(men))
+/// Arms a besieged village that is outmatched, with whichever unit adds most before the assault.
+pub(crate) fn levy(bot: &mut Bot) {
+    let (known, rules) = (bot.known, bot.rules);
+    let besieged = known.villages().filter(|village| bot.steward().levies && village.is_besieged());
+    let levy = besieged.filter(|village| village.is_idle(Queue::Training)).find_map(|village| {
+        let garrison = village.garrison().counts();
+        let has = bot.strength(&garrison);
+        let lacks = bot.besiegers(known.camps_before(village.id()), &garrison)?.checked_sub(has)?;
+        let assault = known.camps_before(village.id()).filter_map(Foe::assaults_from).min()?;
+        // A camp that has let its hour pass is there to starve them.
+        let time = if assault > bot.now { assault.since(bot.now) } else { rules.time.month };
+        let soldiers = bot.open_units(village).into_iter().filter(|unit| !rules.is_commander(unit));
+        let levies = soldiers.filter_map(|unit| {
+            let price = rules.units[unit].recruit.as_ref()?;
+            let paid_for = known.gold() / bot.price_of_all(&price.cost).max(1);
+            let most = Counts::one(unit.clone(), paid_for.min(time.millis() / price.time.millis()));
+            Some(available(bot, village, &most))
+        });
+        let men = levies.max_by_key(|men| bot.strength(men))?;
+        let adds = bot.strength(&men);
+        let men = bot.cut_down(&men, adds, bot.plenty(lacks));
+        // Men who could not turn the battle are better raised after it.
+        let can_pay = village.cost_of_training(&men).is_some_and(|cost| village.can_pay(&cost));
+        (can_pay && men.total() >= HANDFUL && adds >= lacks / 2).then_some((village, men))
+    });
+    if let Some((village, troops)) = levy {
+        bot.order_in(village, "recruit", json!({ "troops": troops }));
+    }
 }
 
 /// When something will run out within the day, stops training, or else dismisses a tenth.
@@ -115,7 +137,8 @@ pub(crate) fn economise(bot: &mut Bot) {
 /// Thins out a village that conquest or refugees have left with far more men than it wants.
 pub(crate) fn dismiss(bot: &mut Bot) {
     for village in bot.rounds(Span::DAY) {
-        let kept = wanted(bot).map(|_, men| bot.steward().surplus.ceil_of(men));
+        let wanted = bot.wanted(&bot.open_units(village));
+        let kept = wanted.map(|_, men| bot.steward().surplus.ceil_of(men));
         let (home, roll) = (village.garrison().counts(), village.roll());
         let troops = kept.map(|unit, most| roll.get(unit).saturating_sub(most).min(home.get(unit)));
         if troops.total() >= HANDFUL && !village.is_besieged() {

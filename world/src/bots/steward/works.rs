@@ -2,6 +2,7 @@
 
 use holdfast_battle::castle::{Placement, Tile};
 
+use super::returns::Outlook;
 use super::spends;
 use crate::bots::Bot;
 use crate::model::castles::{Area, Castle, Piece};
@@ -25,10 +26,10 @@ pub(crate) fn repair(bot: &mut Bot) {
     }
 }
 
-/// Puts up the next building on its list that it can pay for.
+/// Puts up the next building that it can pay for: those on its list, and then those that pay best.
 pub(crate) fn build(bot: &mut Bot) {
     let (rules, mut gold) = (bot.rules, bot.known.gold());
-    for village in bot.rounds(Span::HOUR.times(8)) {
+    for village in bot.rounds(bot.steward().rounds.build) {
         let planned = village.planned_buildings();
         let is_free = village.is_idle(Queue::Building) && !village.is_besieged();
         if !is_free || free_plots(rules, &planned) == 0 {
@@ -42,7 +43,8 @@ pub(crate) fn build(bot: &mut Bot) {
                 building.build.as_ref().filter(|_| has < building.most.min(listed.get(kind)))?;
             village.has(&price.needs).then_some((kind, price))
         });
-        let mut shortlist = lacking.take(SHORTLIST);
+        let worthwhile = Outlook::of(bot, village).map(|outlook| outlook.buildings(&planned));
+        let mut shortlist = lacking.chain(worthwhile.into_iter().flatten()).take(SHORTLIST);
         if let Some((kind, _)) = shortlist.find(|(_, p)| spends(village, &p.cost, &mut gold)) {
             bot.order_in(village, "build", json!({ "building": kind }));
         }
@@ -62,7 +64,7 @@ pub(crate) fn down_tools(bot: &mut Bot) {
 pub(crate) fn fortify(bot: &mut Bot) {
     let (rules, mut gold) = (bot.rules, bot.spare_gold(1));
     let Some(layout) = rules.castle.layout(&bot.steward().castle) else { return };
-    for village in bot.rounds(Span::DAY.times(2)) {
+    for village in bot.rounds(bot.steward().rounds.fortify) {
         let castle = village.castle();
         let stands =
             |part: &Placement| castle.pieces.iter().any(|p| p.at == part.at && p.kind == part.kind);
@@ -104,7 +106,7 @@ fn is_built_on(rules: &Ruleset, castle: &Castle, area: Area) -> bool {
     castle.pieces.iter().any(|piece: &Piece| area.touches(rules, piece))
 }
 
-/// Studies the cheapest topic that is open to its capital.
+/// Studies the topic open to its capital that pays best or, if it goes by lists, the cheapest.
 pub(crate) fn research(bot: &mut Bot) {
     let (known, gold) = (bot.known, bot.spare_gold(2));
     let Some(&capital) = bot.rounds(Span::DAY).first() else { return };
@@ -113,8 +115,13 @@ pub(crate) fn research(bot: &mut Bot) {
             && known.has_yet_to_study(name)
             && capital.can_meet(&topic.study)
     });
-    let cheapest = topics.min_by_key(|(_, topic)| topic.study.cost.get(&GOLD));
-    if let Some((topic, _)) = cheapest.filter(|_| capital.is_idle(Queue::Research)) {
+    let outlook = Outlook::of(bot, capital);
+    let ranked = topics.filter_map(|(name, topic)| match &outlook {
+        Some(outlook) => Some((name, outlook.study(name, topic)?)),
+        None => Some((name, topic.study.cost.get(&GOLD))),
+    });
+    let best = ranked.min_by_key(|(_, rank)| *rank);
+    if let Some((topic, _)) = best.filter(|_| capital.is_idle(Queue::Research)) {
         bot.order_in(capital, "research", json!({ "topic": topic }));
     }
 }

@@ -116,7 +116,22 @@ impl World {
             let kept_here = goods.iter().filter(|(good, _)| (**good == GOLD) == is_treasury);
             kept_here.for_each(|(good, amount)| made.add(good, amount.saturating_mul(count)));
         }
+        if let Purse::Treasury(lord) = purse {
+            self.deduct_corruption(lord, &mut made);
+        }
         made
+    }
+
+    /// How much of the `gold` that `lord`'s villages make in a day never reaches the treasury.
+    pub(crate) fn corruption(&self, lord: LordId, gold: u64) -> u64 {
+        let further = self.lords.get(lord).map_or(0, |lord| lord.villages.len().saturating_sub(1));
+        let excess = self.rules.village.corruption.millionths() as u128 * further as u128;
+        (u128::from(gold) * excess / (Fixed::SCALE as u128 + excess)) as u64
+    }
+
+    fn deduct_corruption(&self, lord: LordId, production: &mut Counts) {
+        let gold = production.remove(&GOLD);
+        production.add(&GOLD, gold - self.corruption(lord, gold));
     }
 
     /// The budget of `lord`'s treasury and of each of their villages.
@@ -148,6 +163,9 @@ impl World {
         for (keeper, roll) in kept {
             roll.iter()
                 .for_each(|(unit, men)| enter(keeper, &self.rules.units[unit].upkeep, men, true));
+        }
+        if let Some(treasury) = budgets.get_mut(&Purse::Treasury(lord)) {
+            self.deduct_corruption(lord, &mut treasury.production);
         }
         budgets
     }

@@ -68,6 +68,6 @@ pub(crate) fn encamp(d: &mut Decision, army: ArmyId, village: VillageId, hold: b
     }
     if !hold {
         let rest = d.ready_for(army, village.into()).since(d.now);
-        d.after(d.rules.siege.wait.max(rest), Timer::Assault(army));
+        d.after(d.world.siege_wait(army, village).max(rest), Timer::Assault(army));
     }
 }

@@ -158,8 +158,9 @@ pub(crate) fn take_in(d: &mut Decision, id: ArmyId, from: Post, men: &Counts) {
     if let Some(village) = host.errand.threatens().filter(|_| host.camp.is_some()) {
         let camped = world.besiegers(village).find(|army| Post::Army(*army) == from);
         let ready = camped.and_then(|army| world.earliest_assault(army));
-        let ready =
-            ready.unwrap_or(d.now + d.rules.siege.wait).max(d.ready_for(id, village.into()));
+        let ready = ready
+            .unwrap_or(d.now + world.siege_wait(id, village))
+            .max(d.ready_for(id, village.into()));
         d.wait_until(id, Wait::Assault, ready);
         if world.timers.due(siege::Timer::Assault(id)).is_some_and(|due| due < ready) {
             d.after(ready.since(d.now), siege::Timer::Assault(id));

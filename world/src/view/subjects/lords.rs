@@ -21,6 +21,10 @@ pub(crate) fn describe(view: &View, id: LordId, seen: &mut Seen) {
     seen.put("protected_until", || Some(lord().protected_until).filter(|until| *until > view.now));
     seen.put("leave", || describe_leave(view, id));
     seen.put("bot", || lord().bot);
+    seen.put_if_any("style", || {
+        let is_shown = view.viewer.is_none() && lord().bot;
+        world.style_of(id).filter(|_| is_shown).map(|(name, _)| name)
+    });
     seen.put("joined", || lord().joined);
     seen.put("villages", || view.names(&lord().villages));
     seen.put("forts", || view.names(&lord().forts));
