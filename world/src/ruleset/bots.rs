@@ -56,6 +56,7 @@ pub(crate) struct StewardRules {
     pub halvings: u32,
     pub recruit_share: Fixed,
     pub army_share: Fixed,
+    pub savings_share: Fixed,
     pub roles: BTreeMap<Role, Fixed>,
     pub officers: u32,
     pub scouts: u32,
@@ -148,6 +149,7 @@ impl StewardRules {
         within("halvings", self.halvings, 0..=20)?;
         within("recruit_share", self.recruit_share, Fixed::ZERO..=Fixed::ONE)?;
         within("army_share", self.army_share, Fixed::ZERO..=Fixed::whole(100))?;
+        within("savings_share", self.savings_share, Fixed::ZERO..=Fixed::ONE)?;
         for (role, weight) in &self.roles {
             let key = format!("roles.{}", role.name());
             if *role == Role::Commander {

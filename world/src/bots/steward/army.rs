@@ -48,7 +48,8 @@ impl<'w> Bot<'w> {
         let mut wanted = steward.troops.map(|_, men| ambition.ceil_of(men));
         wanted.add(&self.rules.scouting.unit, steward.scouts.into());
         if steward.army_share > Fixed::ZERO {
-            let income = self.known.income() / self.lord.villages.len().max(1) as u64;
+            let means = self.known.income().saturating_add(self.savings());
+            let income = means / self.lord.villages.len().max(1) as u64;
             let budget = ambition.floor_of(steward.army_share.floor_of(income));
             wanted.add_all(&self.mix(&self.choices(open.iter().copied()), budget));
         }
@@ -72,6 +73,11 @@ impl<'w> Bot<'w> {
             unit.recruit.as_ref().is_some_and(can_meet) && unit.upkeep.iter().all(is_made)
         };
         self.rules.units.iter().filter(|(_, unit)| is_open(unit)).map(|(key, _)| key).collect()
+    }
+
+    /// What it will draw on its treasury each day, to keep more men than its income would.
+    pub(super) fn savings(&self) -> u64 {
+        self.steward().savings_share.floor_of(self.known.gold())
     }
 
     /// Whether gold will do in place of this part of a recruit's price.

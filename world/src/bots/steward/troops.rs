@@ -61,12 +61,12 @@ fn can_keep(
     let mut upkeep = Counts::default();
     men.iter().for_each(|(unit, count)| upkeep.add_all(&bot.rules.units[unit].upkeep.times(count)));
     let is_covered = |(good, more): (&Key, u64)| {
-        let (budget, share) = if *good == GOLD {
-            (&budgets[&Purse::Treasury(bot.known.id())], bot.steward().upkeep_share)
-        } else {
-            (&budgets[&village.purse()], Fixed::ONE)
-        };
-        budget.upkeep.get(good).saturating_add(more) <= share.floor_of(budget.production.get(good))
+        let is_gold = *good == GOLD;
+        let purse = if is_gold { Purse::Treasury(bot.known.id()) } else { village.purse() };
+        let (budget, share) = (&budgets[&purse], bot.steward().upkeep_share);
+        let made = budget.production.get(good);
+        let most = if is_gold { share.floor_of(made.saturating_add(bot.savings())) } else { made };
+        budget.upkeep.get(good).saturating_add(more) <= most
     };
     !bot.known.has(Force::Upkeep) || upkeep.iter().all(is_covered)
 }
