@@ -47,7 +47,6 @@ async function signIn(token) {
 }
 
 addEventListener("unhandledrejection", ({ reason }) => announce(messageOf(reason), "bad"));
-addEventListener("hashchange", () => location.reload());
 
 await signIn(await obtainToken()).catch((error) =>
   error instanceof Refused && error.status === 401 ? expel(error) : turnedAway(messageOf(error), "Try again"),

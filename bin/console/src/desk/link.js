@@ -29,10 +29,19 @@ export function conceal(keys) {
   history.replaceState(null, "", addressOf(Object.fromEntries([...opened].filter(([key]) => !keys.includes(key)))));
 }
 
+let isLeaving = false;
 const write = paced(async () => {
   await uncovered();
-  history.replaceState(null, "", addressOf(view));
+  if (!isLeaving) history.replaceState(null, "", addressOf(view));
 }, REST);
+
+// A link that is followed in this tab starts the console afresh.
+addEventListener("hashchange", ({ newURL }) => {
+  isLeaving = true;
+  // The view's own address may have been written over it already.
+  history.replaceState(null, "", newURL);
+  location.reload();
+});
 
 /** Makes these parts of the view's address. @param {Parts} parts */
 export function keep(parts) {

@@ -14,7 +14,11 @@ import { forgetToken, isRemembered, remember } from "./keyring.js";
 
 const WAY_BACK = "To get back in you will need a link from another device, or from the operator.";
 
-export function signOut() {
+/** @param {HTMLInputElement} box */
+export const stayField = (box) =>
+  field("Stay signed in on this device", box, "If not, closing this tab signs you out, and you will need a new link.");
+
+function signOut() {
   forgetToken();
   location.reload();
 }
@@ -68,7 +72,7 @@ export function accountSheet(session) {
   const content = h(
     "div",
     { class: "fields" },
-    field("Stay signed in on this device", stay, "If not, closing this tab signs you out."),
+    stayField(stay),
     devices && [button("Make a link for another device", linkDevice), h("h3", {}, "Signed in on"), devices.element],
   );
   const { signal } = sheet(session.me ?? "The operator", "narrow", content);

@@ -5,6 +5,7 @@ import { button, fill, h } from "../page/dom.js";
 import { icon } from "../page/icons.js";
 import { messageOf } from "../page/sheet.js";
 import { Api, Refused } from "../shard/api.js";
+import { stayField } from "./account.js";
 import { keepToken, keptToken } from "./keyring.js";
 
 /** @import { Child } from "../page/dom.js" */
@@ -49,7 +50,7 @@ function door({ fields, verb, hint, problem, obtain }) {
     };
     const note = hint && h("p", { class: "quiet" }, hint);
     const back = keptToken() && button("Go on as you are signed in already", () => location.reload());
-    page([...fields, field("Stay signed in on this device", stay), alert, enter, back, note], onsubmit);
+    page([...fields, stayField(stay), alert, enter, back, note], onsubmit);
   });
 }
 

@@ -1,5 +1,6 @@
 // A form for one order, which shows what the shard would answer before it is sent.
 
+import { addressOf, showLink } from "../desk/link.js";
 import { fill, h } from "../page/dom.js";
 import { announce, messageOf, sheet } from "../page/sheet.js";
 import { title } from "../page/words.js";
@@ -168,14 +169,7 @@ export function confirm(session, heading, order, verb = title(order.command)) {
 
 /** @param {Record<string, any>} reply */
 function showToken({ token, token_error }) {
-  const link = h("input", {
-    readonly: true,
-    "aria-label": "Sign-in link",
-    value: `${location.origin}${location.pathname}#token=${token}`,
-  });
-  const content = token
-    ? [h("p", {}, "This link signs in with the new token. It is shown only once."), link]
-    : [h("p", { class: "bad" }, token_error)];
-  sheet("New token", "narrow", h("div", { class: "fields" }, content));
-  link.select();
+  if (token)
+    showLink("Sign-in link", "This link signs in with the new token. It is shown only once.", addressOf({ token }));
+  else sheet("New token", "narrow", h("p", { class: "fields bad" }, token_error));
 }
