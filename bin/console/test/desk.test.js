@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MARKUP, PHONE, becomes, browser, openTab, press, shows, startShard, visit } from "./rig.js";
+import { MARKUP, PHONE, becomes, browser, give, openTab, press, shows, startShard, visit } from "./rig.js";
 
 /** Alice's `vanguard` raids Markup on day 1 and comes home. On day 2 she tries to recall it. */
 async function startWithRaid(t) {
@@ -165,7 +165,7 @@ test("the operator is still signed in after a new token and a reload", async (t)
   const shard = await startShard(t);
   const page = await visit(t, browser, `${shard.link}&tab=Orders`);
   await press(page, "New operator token");
-  await press(page.getByRole("dialog"), "New operator token");
+  await give(page.getByRole("dialog"), "New operator token");
   await shows(page, "shown only once");
   await assert.rejects(shard.call("me"), /revoked|unknown/);
   await page.reload();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, asAlice, becomes, browser, press, shows, startShard, visit } from "./rig.js";
+import { PHONE, asAlice, becomes, browser, give, press, shows, startShard, visit } from "./rig.js";
 
 const sheetOf = (page, name) => page.getByRole("dialog", { name, exact: true });
 
@@ -11,8 +11,7 @@ async function order(page, verb, fields = {}) {
   await press(page, verb);
   const form = sheetOf(page, verb);
   for (const [label, text] of Object.entries(fields)) await form.getByLabel(label).fill(text);
-  await press(form, verb);
-  await form.waitFor({ state: "detached" });
+  await give(form, verb);
 }
 
 /** Takes the link out of the sheet that shows it. */

@@ -29,10 +29,20 @@ const KEPT = {
   sites: ["troops"],
 };
 
-/** @param {string[]} path */
-export function hasLedger([top, name, key, ...below]) {
-  if (name === undefined || !Object.hasOwn(KEPT, top)) return false;
-  return key === undefined || (KEPT[top].includes(key) && below.length <= (top === "lords" ? 0 : 1));
+/** Values that say how a store changes or what it can hold, and so lead to its ledger. */
+const OF_A_STORE = ["rates", "production", "upkeep", "room"];
+
+/** The path of the ledger that accounts for a value or a thing, if one does. @param {string[]} path */
+export function ledgerOf(path) {
+  const [top, name, key, ...below] = path;
+  if (name === undefined || !Object.hasOwn(KEPT, top)) return null;
+  if (key === undefined) return path;
+  if (OF_A_STORE.includes(key) && ["lords", "villages"].includes(top))
+    return top === "lords" ? [top, name, "gold"] : below[0] === "gold" ? null : [top, name, "stores", ...below];
+  if (key === "men") return [top, name, "troops"];
+  // Prisoners are shown by whose they are, and booked only by unit.
+  if (key === "prisoners") return [top, name, key, ...below.slice(2)];
+  return KEPT[top].includes(key) && below.length <= 1 ? path : null;
 }
 
 /** @param {Question} question */
@@ -41,7 +51,7 @@ export function ledgerView(question) {
   /** For a period, the records after which its later pages open. @type {WeakMap<Period, number[]>} */
   const turned = new WeakMap();
   return overPeriod(question, KEPT[question.path[0]], async (period, redraw) => {
-    const { path, start, to } = period;
+    const { start, to } = period;
     const pages = turned.get(period) ?? [];
     const turn = (/** @type {number[]} */ pages) => () => {
       turned.set(period, pages);
@@ -49,7 +59,7 @@ export function ledgerView(question) {
     };
     const from = pages.at(-1) ?? (start ? `${start}ms` : null);
     const query = { from, to, as, by: "counterparty", entries: true, limit: PAGE };
-    const ledger = await session.api.get(`ledger/${pathOf(path)}`, query);
+    const ledger = await session.api.get(`ledger/${pathOf(ledgerOf(period.path) ?? [])}`, query);
     /** @type {Entry[]} */
     const entries = ledger.entries;
     // The last record's movements may have been cut short, so the next page opens before it.

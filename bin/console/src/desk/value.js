@@ -6,7 +6,7 @@ import { moment, title, words } from "../page/words.js";
 import { nothing } from "../panels/parts.js";
 import { pathOf } from "../shard/api.js";
 import { courseView, hasCourse } from "./course.js";
-import { hasLedger, ledgerView } from "./ledger.js";
+import { ledgerOf, ledgerView } from "./ledger.js";
 import { shareButton } from "./link.js";
 import { storyView } from "./story.js";
 import { switches } from "./switches.js";
@@ -39,7 +39,7 @@ const VIEWS = { why: whyView, ledger: ledgerView, chart: courseView, story: stor
 /** The views that there are of a path. @param {Session} session @param {string[]} path */
 export function viewsOf(session, path) {
   const hasStory = session.isOperator && path.length > 1 && !["rules", "season", "tournament"].includes(path[0]);
-  const offered = { why: true, ledger: hasLedger(path), chart: hasCourse(path), story: hasStory };
+  const offered = { why: true, ledger: ledgerOf(path), chart: hasCourse(path), story: hasStory };
   return Object.entries(offered).flatMap(([view, isOffered]) => (isOffered ? view : []));
 }
 
