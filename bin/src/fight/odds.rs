@@ -46,7 +46,7 @@ impl Odds {
             .into_par_iter()
             .try_fold(Sums::default, |mut sums, run| {
                 sums.add(&setup.fight(rules, first_seed.wrapping_add(run))?);
-                Ok(sums)
+                Ok::<_, Invalid>(sums)
             })
             .try_reduce(Sums::default, |a, b| Ok(a.joined(b)))?;
         Ok(Odds::from_sums(&sums, runs))
