@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MARKUP, PHONE, becomes, browser, give, openTab, press, shows, startShard, visit } from "./rig.js";
+import { DESKTOP, MARKUP, PHONE, becomes, browser, give, openTab, press, shows, startShard, visit } from "./rig.js";
 
 /** Alice's `vanguard` raids Markup on day 1 and comes home. On day 2 she tries to recall it. */
 async function startWithRaid(t) {
@@ -95,7 +95,10 @@ test("a lord's view in the past shows nothing that was not so, or not theirs to 
   await shard.send({ command: "join", lord: "dora" });
   const { seq } = await shard.send({ command: "grant", lord: "alice", renown: 90, gold: 50, reason: "a secret" });
   await shard.wait("1d");
-  const page = await visit(t, browser, `${shard.link}&as=dora&tab=Standings`);
+  const page = await visit(t, browser, `${shard.link}&as=dora&tab=Standings`, {
+    ...DESKTOP,
+    timezoneId: "Asia/Kolkata",
+  });
   const key = page.locator("figcaption");
   await shows(key, "alice 90");
 
@@ -111,6 +114,10 @@ test("a lord's view in the past shows nothing that was not so, or not theirs to 
   await enter(page, "Go to a moment", "3,000");
   await shows(page, "there is no record 3000");
   assert.equal(await page.getByLabel("World time").textContent(), "1d 01:20");
+  const asked = page.waitForRequest(/moment\?at=1999/);
+  await enter(page, "Go to a moment", "Tue 1999-03-02 18:00");
+  assert.equal(new URL((await asked).url()).searchParams.get("at"), "1999-03-02 18:00+0530");
+  await shows(page, "is out of range");
   await enter(page, "Go to a moment", `Record ${seq} · 2d 00:00`);
   await shows(key, "alice 90");
 

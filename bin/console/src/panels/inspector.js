@@ -9,7 +9,7 @@ import { live } from "../page/live.js";
 import { messageOf } from "../page/sheet.js";
 import { figure, title } from "../page/words.js";
 import { pathOf } from "../shard/api.js";
-import { actions, facts, nothing } from "./parts.js";
+import { actions, nothing } from "./parts.js";
 import { watch } from "./reports.js";
 
 /** @import { Session } from "../shard/session.js" */

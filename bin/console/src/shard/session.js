@@ -231,7 +231,7 @@ export class Session {
 
   /** Takes a moment and a lord, and waits until they have been read. @param {string | null} at @param {string | null} as */
   async startFrom(at, as) {
-    [this.at, this.as] = [at, as];
+    [this.at, this.as, this.#hasNews] = [at, as, true];
     if (as !== null) this.connection.follow();
     await this.#readRealm();
   }
