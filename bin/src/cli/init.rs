@@ -45,8 +45,9 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
     let (records, now) = match &args.from {
         Some(path) => {
             let scenario = Scenario::read(files::read(path)?, path, &changes)?;
-            let played =
-                args.lords.into_iter().fold(scenario, Scenario::seating).play(args.seed)?;
+            let scenario = args.lords.into_iter().fold(scenario, Scenario::seating);
+            let unforeseeable = scenario.is_an_unseeded_map().then(random_seed).transpose()?;
+            let played = scenario.play(args.seed.or(unforeseeable))?;
             played.problems.iter().for_each(|problem| note(format!("warning: {problem}")));
             (played.records, played.now)
         }
@@ -89,10 +90,13 @@ pub(super) fn found_demo(dir: &Path, speed: f64) -> Result {
     Ok(())
 }
 
+/// It has 53 bits, which survive any JSON reader.
+fn random_seed() -> Result<u64> {
+    getrandom::u64().map(|word| word >> 11).map_err(Failure::unusable)
+}
+
 fn generate(seed: Option<u64>, rules: Ruleset, lords: u32) -> Result<(Vec<Record>, WorldTime)> {
-    // 53 bits survive any JSON reader.
-    let random = || getrandom::u64().map(|word| word >> 11).map_err(Failure::unusable);
-    let founding = Founding::generated(seed.map_or_else(random, Ok)?, rules, lords);
+    let founding = Founding::generated(seed.map_or_else(random_seed, Ok)?, rules, lords);
     let mut records = Vec::new();
     let now = Game::found(&founding, &mut records)?.now();
     Ok((records, now))

@@ -70,6 +70,13 @@ impl Scenario {
         self
     }
 
+    /// Whether it seats bots and names no seed: a world to be played in, whose dice should not be
+    /// those that anyone could guess.
+    pub(crate) fn is_an_unseeded_map(&self) -> bool {
+        text::get(&self.world, "bots").is_some()
+            && text::get(self.document.value(), "seed").is_none()
+    }
+
     /// The file's `seed`, or 1.
     pub fn seed(&self) -> u64 {
         self.seed

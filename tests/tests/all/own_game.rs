@@ -51,6 +51,13 @@ fn what_is_removed_stays_removed_when_stored_written_out_or_moved_on() {
 }
 
 #[test]
+fn a_stored_ruleset_takes_from_its_edition_only_what_it_does_not_list_as_removed() {
+    let stored = json!(r#"{"remove":["units.ranger"],"edition":1,"units":{}}"#);
+    let units = &serde_json::from_value::<Ruleset>(stored).unwrap().to_json()["units"];
+    assert!(units["ranger"].is_null() && units["warden"].is_object());
+}
+
+#[test]
 fn a_model_is_copied_as_its_file_leaves_it_in_any_order() {
     let units = json!({
         "troll": { "like": "Ogre", "renown": 9 },
@@ -207,7 +214,9 @@ fn a_running_world_cannot_lose_what_it_has() {
 fn bots_take_a_drawn_maps_seats_and_play() {
     let (sandbox, isle) = (Sandbox::new(), in_repository("docs/examples/isle.toml"));
     sandbox.run(&["init", "full", "--from", &isle, "--lords", "10"]).fails(2, &["room for 9"]);
-    sandbox.run(&["init", "isle", "--from", &isle, "--lords", "3"]).ok();
+    let founded = sandbox.run(&["init", "dice", "--from", &isle, "--lords", "1", "--json"]).json();
+    assert_ne!(founded["seed"], 1, "players could foresee the dice");
+    sandbox.run(&["init", "isle", "--from", &isle, "--lords", "3", "--seed", "1"]).ok();
     sandbox.feed(&["send", "isle"], r#"{"command":"join","lord":"carol"}"#).ok();
     sandbox.run(&["simulate", "isle", "--for", "6h"]).ok();
     let villages = sandbox.run(&["state", "isle", "villages", "--json"]).json();

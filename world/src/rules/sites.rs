@@ -9,8 +9,11 @@ use crate::ruleset::{Bounds, SiteKind};
 
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
     let Timer::Regrow { name, kind, province } = timer;
-    let name = d.world.free_name(Space::Places, name);
-    appear(d, &name, kind, *province, Given::default());
+    // The rules may have lost this kind since the site was cleared.
+    if d.rules.sites.contains_key(kind) {
+        let name = d.world.free_name(Space::Places, name);
+        appear(d, &name, kind, *province, Given::default());
+    }
 }
 
 /// What a scenario gives a site in place of the dice.

@@ -47,7 +47,7 @@ pub(crate) struct StatedLord {
 pub(super) fn place_stated(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
     // With `bots` on and no lord marked or to be seated, the computer plays them all.
     let all_bots = d.has(Force::Bots)
-        && stated.bots == 0
+        && stated.bots.is_none()
         && stated.lords.0.iter().all(|(_, l)| l.bot != Some(true));
     stated.lords.each("lords", |name, stated| {
         let lord = create(d, name, stated.bot.unwrap_or(all_bots));

@@ -34,7 +34,7 @@ pub(crate) struct Stated {
     /// If absent there are none, or all where bots are to be seated.
     pub forces: Option<BTreeSet<Force>>,
     /// How many bots are seated as newcomers, once all else is in place.
-    pub bots: u32,
+    pub bots: Option<u32>,
     pub provinces: Listed<StatedProvince>,
     pub lords: Listed<StatedLord>,
     pub villages: Listed<StatedVillage>,
@@ -69,7 +69,7 @@ pub(super) fn found(draft: &mut Draft, stated: &Stated) -> Result<(), Invalid> {
     draft.stage(set_forces_going)?;
     let restated = stated.state.iter().try_for_each(|changes| state::restate(draft, changes));
     restated.map_err(|invalid| invalid.under("state"))?;
-    bots::seat(draft, stated.bots)?;
+    stated.bots.map_or(Ok(()), |count| bots::seat(draft, count))?;
     draft.stage(|d| {
         derived::watch_armies(d);
         Ok(())
@@ -80,7 +80,7 @@ fn chart(d: &mut Decision, stated: &Stated) -> Result<(), Invalid> {
     let chart =
         Chart((provinces::stated_map(&stated.provinces)?, provinces::stated_seats(stated)?));
     let mut forces = stated.forces.clone().unwrap_or_default();
-    if stated.bots > 0 {
+    if stated.bots.is_some() {
         forces.extend(if stated.forces.is_some() { &[Force::Bots][..] } else { &Force::ALL });
     }
     d.emit(Audience::Everyone, Event::Charted { chart, forces });

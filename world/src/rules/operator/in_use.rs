@@ -4,7 +4,6 @@ use crate::model::World;
 use crate::model::founding::state;
 use crate::prelude::*;
 use crate::ruleset::Ruleset;
-use crate::text;
 
 /// Each table of named things: the keys that an entry in use cannot lose either, and the fields of
 /// [`World`] in which entries are named.
@@ -68,7 +67,10 @@ fn names(value: &Value, name: &Key) -> bool {
         Value::String(word) => word == name.as_str(),
         Value::Array(items) => items.iter().any(|item| names(item, name)),
         Value::Object(table) => {
-            text::get(value, name).is_some() || table.values().any(|inner| names(inner, name))
+            // A `name` is that of a lord, a place or a leader.
+            let mut entries =
+                table.iter().filter(|(key, inner)| *key != "name" || !inner.is_string());
+            entries.any(|(key, inner)| key == name.as_str() || names(inner, name))
         }
         _ => false,
     }
