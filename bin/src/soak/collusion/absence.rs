@@ -2,7 +2,7 @@
 //! its lord gains nothing, loses nothing and does nothing.
 
 use holdfast_battle::Dice;
-use holdfast_world::{Span, View};
+use holdfast_world::{Span, View, WorldTime, text};
 use serde_json::{Value, json};
 
 use super::table::{Table, difference, word};
@@ -10,8 +10,9 @@ use super::tricks::Tricks;
 use super::{COLLUDERS, Probe, VICTIMS};
 use crate::soak::{Fault, Result, insist};
 
-/// For how many turns armies are given to come home, and a leave that is put off to begin.
-const PATIENCE: u64 = 12;
+/// For how many turns peace is awaited, and after how many every lord is made to seek it.
+const PATIENCE: u64 = 24;
+const FIGHTING: u64 = 2;
 const ATTACKS: [&str; 4] = ["raid", "siege", "storm", "starve"];
 
 /// Has every lord try their tricks, and every other go for the absent lord's villages.
@@ -34,24 +35,17 @@ pub(super) fn draw(table: &Table, dice: &mut Dice) -> Probe {
         let mut tricks = Tricks::new(table, dice);
         tries.extend((0..3).filter_map(|_| tricks.blindly(by)).flatten());
     }
+    tries.retain(|order| order["command"] != "end_leave");
     Probe::Absence { lord, tries, warning: Span::from_millis(dice.between(1, 1_800_000)) }
 }
 
 /// The `tries` are made a `warning` before the leave is due, as it begins, and just before it ends.
 pub(super) fn check(table: &Table, lord: &str, tries: &[Value], warning: Span) -> Result<bool> {
     let mut table = table.fork();
-    let [turn, notice, least] =
-        ["time/turn", "leave/notice", "leave/least"].map(|it| table.rule(it));
+    let [notice, least] = ["leave/notice", "leave/least"].map(|it| table.rule(it));
     let try_all = |table: &mut Table| Vec::from_iter(tries.iter().map(|order| table.send(order)));
-    for army in table.names(&["armies"], Some(("lords", lord))) {
-        table.send(&json!({ "by": lord, "command": "recall", "army": army }));
-    }
     let give_notice = json!({ "by": lord, "command": "take_leave", "for": least });
-    let is_given = (0..PATIENCE).any(|_| {
-        table.wait_until(table.game.now() + turn);
-        table.send(&give_notice)["ok"] == true
-    });
-    if !is_given {
+    if !comes_about(&mut table, |table| table.send(&give_notice)["ok"] == true) {
         return Ok(false);
     }
 
@@ -59,15 +53,16 @@ pub(super) fn check(table: &Table, lord: &str, tries: &[Value], warning: Span) -
     table.records.clear();
     table.wait_until(table.game.now() + (notice - warning));
     try_all(&mut table);
-    let is_away = |table: &Table| table.get(&["lords", lord, "leave", "away"]) == true;
-    while !is_away(&table) && table.game.step(due + turn.times(PATIENCE), &mut table.records) {}
-    if !is_away(&table) {
+    table.wait_until(due);
+    let leave = |table: &Table| table.get(&["lords", lord, "leave"]);
+    if !comes_about(&mut table, |table| leave(table)["away"] == true) {
         return Ok(false);
     }
-    let began = table.game.now();
+    let began: WorldTime = text::read(&leave(&table)["begins"])?;
     insist(began >= due, || format!("{lord}'s leave begins at {began}, with notice until {due}"))?;
     for record in &table.records {
-        if record.time() == began && record.kinds(None).any(|kind| kind == "leave.begun") {
+        let is_theirs = record.subjects().any(|(_, name)| name.as_str() == lord);
+        if is_theirs && record.kinds(None).any(|kind| kind == "leave.begun") {
             check_peace(world.view(record.time()), lord)?;
         }
         world.apply(record);
@@ -85,6 +80,27 @@ pub(super) fn check(table: &Table, lord: &str, tries: &[Value], warning: Span) -
     }
     let change = difference(&held, &holdings(&table, lord));
     change.map_or(Ok(true), |change| Err(Fault(format!("over {lord}'s leave, {change}"))))
+}
+
+/// Waits, a turn at a time, until something `is_so`.
+fn comes_about(table: &mut Table, is_so: impl Fn(&mut Table) -> bool) -> bool {
+    for turns in 0..PATIENCE {
+        if is_so(table) {
+            return true;
+        }
+        for lord in [COLLUDERS, VICTIMS].concat().into_iter().filter(|_| turns == FIGHTING) {
+            for (collection, command, key) in
+                [("armies", "recall", "army"), ("matches", "resign", "match")]
+            {
+                for name in table.get(&["lords", lord, collection]).as_array().into_iter().flatten()
+                {
+                    table.send(&json!({ "by": lord, "command": command, key: name }));
+                }
+            }
+        }
+        table.wait_until(table.game.now() + table.rule("time/turn"));
+    }
+    false
 }
 
 /// No army is the lord's, and none is aimed at what is theirs.
