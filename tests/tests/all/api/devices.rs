@@ -74,3 +74,18 @@ fn a_lord_cannot_make_tokens_without_end_and_is_told_of_a_ban() {
     assert_eq!(bob.get("/v1/me").ok()["banned"], json!({ "message": "you are banned: scripts" }));
     assert_eq!(alice.get("/v1/me").ok().get("banned"), None);
 }
+
+#[test]
+fn a_token_follows_its_lord_through_a_renaming() {
+    let sandbox = found(BORDERLANDS);
+    let shard = Served::start(&sandbox, &[]);
+    let bob = shard.lord("bob");
+    let device = link(&bob);
+    shard.operator.order(json!({ "command": "rename", "lord": "bob", "name": "Robert" }));
+    assert_eq!(bob.get("/v1/me").ok()["lord"], "Robert");
+    assert_eq!(sign_in(&shard, &device).ok()["lord"], "Robert");
+    assert_eq!(bob.get("/v1/tokens").ok()["tokens"].as_array().unwrap().len(), 2);
+    bob.order(json!({ "by": "bob", "command": "found_house", "house": "Oak" }));
+    let newcomer = json!({ "command": "join", "lord": "bob" });
+    shard.operator.post("/v1/commands", newcomer).fails(422, "name_taken");
+}

@@ -64,6 +64,8 @@ impl Twin {
             .map(|(route, _)| route.replace("{path}", "lords/bob/gold").replace("{number}", "1"));
         let mut reads: BTreeSet<_> =
             filled.flat_map(|r| ["", "?as=bob", "?at=3"].map(|q| format!("{r}{q}"))).collect();
+        // A lord's own tokens are random, and are no part of the world.
+        reads.remove("/v1/tokens");
         for top in
             ["", "lords/bob", "villages/Bobton", "armies/unseen", "provinces/Birch", "sites/Den"]
         {
