@@ -16,7 +16,7 @@ impl Realm {
         let start = &Ruleset::default().to_json()["start"];
         let world = json!({
             "forces": ["protection", "leaders"],
-            "provinces": { "Ash": { "links": ["Birch"] }, "Birch": { "links": ["Cedar"] }, "Cedar": {} },
+            "provinces": { "Ash": { "owner": "alice", "links": ["Birch"] }, "Birch": { "links": ["Cedar"] }, "Cedar": {} },
             "lords": { "alice": { "gold": 1000 }, "bob": { "gold": 1000, "protected": "0" } },
             "villages": {
                 "Ashford": {

@@ -4,7 +4,7 @@ use super::Whereabouts;
 use super::wording::words;
 use crate::model::battles::Battle;
 use crate::model::march::Errand;
-use crate::model::{Post, matches, war};
+use crate::model::{Post, matches, siege, war};
 use crate::prelude::*;
 use crate::view::View;
 
@@ -89,10 +89,13 @@ fn threat(view: &View, lord: LordId, id: ArmyId) -> Option<Alert> {
         who += &format!(", {} strong,", world.troops_at(Post::Army(id)).men());
     }
     let there = about.name.clone();
-    if army.camp.is_some() {
+    if let Some(camp) = &army.camp {
         // The lord is not told whether the besieger means to hold, so this is when he could assault.
-        let ready = army.camp.as_ref().map(|camp| camp.since + world.rules.siege.wait);
-        let ready = ready.filter(|ready| *ready > view.now && matches!(place, Subject::Village(_)));
+        // He keeps a shorter wait that he had when he made camp.
+        let ready =
+            army.errand.threatens().map(|village| camp.since + world.siege_wait(id, village));
+        let due = world.timers.due(siege::Timer::Assault(id));
+        let ready = ready.into_iter().chain(due).min().filter(|ready| *ready > view.now);
         let (title, text) = (format!("Siege of {there}"), format!("{who} is besieging {there}."));
         return Some(
             Alert::new(Kind::Siege, about, &name, title, text).timed("Can assault", ready),

@@ -26,9 +26,16 @@ pub(super) fn villages(rules: &Ruleset) -> Chapter {
         let fetches = market.pays(&Counts::one(good.clone(), 100));
         entry(good, format!("Costs {price} gold. A hundred sell for {fetches}."))
     });
+    let corruption = (rules.village.corruption > Fixed::ZERO).then(|| {
+        format!(
+            "A wide realm loses gold to corruption: what all your villages make is divided by 1, plus {} \
+            for each village after the first.",
+            rules.village.corruption
+        )
+    });
     Chapter {
         title: "Villages",
-        text: vec![
+        text: [
             format!(
                 "A village's land yields {} a day. It has {} plots for buildings, and room for {} of \
                 each good. A store that is full takes no more.",
@@ -44,7 +51,10 @@ pub(super) fn villages(rules: &Ruleset) -> Chapter {
                 on the road for each village.",
                 carts.load, carts.most
             ),
-        ],
+        ]
+        .into_iter()
+        .chain(corruption)
+        .collect(),
         lists: vec![list("buildings", "Buildings", buildings), list("goods", "The market", goods)],
     }
 }

@@ -69,6 +69,10 @@ pub(super) fn sieges(rules: &Ruleset) -> Chapter {
     let blockade = (siege.blockade > Fixed::ZERO).then(|| {
         format!("That takes {} as many men as the garrison has.", percent(siege.blockade))
     });
+    let longer = match siege.wait_per_village {
+        Span::ZERO => String::new(),
+        wait => format!(", and {wait} more for each village that its lord has over the defender"),
+    };
     let goals = [
         entry("pillage", spoils(&siege.pillage)),
         entry("raze", spoils(&siege.raze)),
@@ -78,7 +82,7 @@ pub(super) fn sieges(rules: &Ruleset) -> Chapter {
         title: "Sieges",
         text: vec![
             format!(
-                "A besieging army makes camp, and assaults {} later. Meanwhile you can deploy it round \
+                "A besieging army makes camp, and assaults {} later{longer}. Meanwhile you can deploy it round \
                 the castle. If it wins, the Renown that the defender loses is yours.",
                 siege.wait
             ),
