@@ -46,6 +46,9 @@ impl History {
             None => self.usual_start(path, end)?,
         };
         let stretch = self.stretch(first, end)?;
+        // A former name goes on finding its holder, and a later one does not find it yet.
+        let then = self.as_named_in(&stretch.world, path)?;
+        let path = then.as_ref().unwrap_or(path);
         let story = Story::of(&stretch, path)?;
         let whole = stretch.tell(&story, strictness)?;
         let lines = |extract: &Extract| extract.scenario.lines().count();

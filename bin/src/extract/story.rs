@@ -96,7 +96,9 @@ impl Story {
         let mut awaited = self.turns.iter().peekable();
         let Played { stage, .. } =
             draft.play_watched(|stage| self.keep_up(&mut follower, &mut awaited, stage, draft))?;
-        let last = follower.value(draft.end, &stage.records).map_err(|error| error.to_string())?;
+        // A season that ends in the draft stops its clock short.
+        let last =
+            follower.value(stage.game.now(), &stage.records).map_err(|error| error.to_string())?;
         match awaited.next() {
             Some(turn) => Err(turn.missed()),
             None if last != self.last => Err(format!("{} ends as {last}", self.path)),
@@ -160,7 +162,9 @@ impl Follower<'_> {
     /// Folds in the next record of `log`, and returns the turn that it makes, if any.
     fn pass(&mut self, record: &Record, log: &[Record]) -> Result<Option<Turn>, PathError> {
         let (seq, time) = (record.seq(), record.time());
-        let before = may_concern(record, self.path).then(|| self.value(time, log)).transpose()?;
+        let before = may_concern(record, self.path, &self.world)
+            .then(|| self.value(time, log))
+            .transpose()?;
         self.world.apply(record);
         let Some(before) = before else { return Ok(None) };
         let value = self.value(time, log)?;
@@ -175,13 +179,15 @@ impl Follower<'_> {
     }
 }
 
-/// A subject's values change only in records that are about it.
-fn may_concern(record: &Record, path: &Path) -> bool {
+/// A subject's values change only in records that are about it, under whichever of its names.
+fn may_concern(record: &Record, path: &Path, world: &World) -> bool {
     match path.parts() {
         [battles, ..] if Name::same(battles, "battles") => record.battles().next().is_some(),
         [collection, name, ..] if Subject::is_collection(collection) => {
+            let holder = world.subject(collection, name);
             record.subjects().any(|(subject, own)| {
-                Name::same(subject.collection(), collection) && Name::same(own, name)
+                Some(subject) == holder
+                    || Name::same(subject.collection(), collection) && Name::same(own, name)
             })
         }
         _ => true,

@@ -38,7 +38,7 @@ impl History {
     }
 
     /// `path` as it is spelt in `world`, if it names something by a name that it got only later.
-    pub(super) fn as_named_in(&self, world: &World, path: &Path) -> Result<Option<Path>> {
+    pub(crate) fn as_named_in(&self, world: &World, path: &Path) -> Result<Option<Path>> {
         let [top, name, below @ ..] = path.parts() else { return Ok(None) };
         let can_be_renamed = ["lords", "villages", "houses"].iter().any(|it| Name::same(it, top));
         let is_past = world.seq() < self.last_seq();

@@ -103,6 +103,7 @@ impl Page {
         self.gauge("world_time_seconds", "World time.", live.now.millis() as f64 / 1000.0);
         self.gauge("speed", "World seconds to a real one.", live.speed);
         self.gauge("paused", "1 while the world is paused.", u8::from(live.paused));
+        self.gauge("season_over", "1 once the season has ended.", u8::from(live.world.is_over()));
         self.gauge("catching_up", "1 while it plays missed time.", u8::from(live.catching_up));
     }
 

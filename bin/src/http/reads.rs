@@ -54,7 +54,9 @@ pub(super) struct Clock {
     time: WorldTime,
     /// World seconds to a real one, when it is not paused.
     speed: f64,
+    /// The clock stands still, by the operator's order or because the season is over.
     paused: bool,
+    season_over: bool,
     /// It is playing the time that it missed, and orders wait until it has.
     catching_up: bool,
     /// The server's own time.
@@ -65,7 +67,9 @@ pub(super) struct Clock {
 impl From<Live> for Clock {
     fn from(Live { world, now, speed, paused, catching_up, .. }: Live) -> Clock {
         let real = Utc::now().to_rfc3339_opts(SecondsFormat::Millis, true);
-        Clock { seq: world.seq(), time: now, speed, paused, catching_up, real }
+        let season_over = world.is_over();
+        let paused = paused || season_over;
+        Clock { seq: world.seq(), time: now, speed, paused, season_over, catching_up, real }
     }
 }
 

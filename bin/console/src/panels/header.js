@@ -16,8 +16,9 @@ export function header(session) {
   const time = h("time", { "aria-label": "World time" });
   const status = h("span", { class: "status" });
   const show = () => {
-    const { paused, catching_up, speed } = session.clock;
-    const pace = catching_up ? "catching up" : paused ? "paused" : `${figure(speed)}×`;
+    const { paused, season_over, catching_up, speed } = session.clock;
+    const stopped = season_over ? "season over" : "paused";
+    const pace = catching_up ? "catching up" : paused ? stopped : `${figure(speed)}×`;
     write(time, moment(session.now()));
     write(who, session.me ?? "");
     const season = session.realm.season ? `${title(session.realm.season)} · ` : "";
@@ -53,9 +54,10 @@ function clockTools(session) {
   const speed = h("select", { "aria-label": "World speed" });
   speed.addEventListener("change", () => session.send({ command: "set_speed", speed: Number(speed.value) }));
   const show = () => {
-    const { paused, speed: current } = session.clock;
+    const { paused, season_over, speed: current } = session.clock;
     relabel(toggle, paused ? "play" : "pause", paused ? "Resume" : "Pause");
-    step.disabled = !paused;
+    toggle.disabled = season_over;
+    step.disabled = !paused || season_over;
     if (speed.value === `${current}`) return;
     const speeds = [...new Set([...SPEEDS, current])].sort((a, b) => a - b);
     fill(

@@ -17,7 +17,7 @@ import { Picture } from "./picture.js";
  * @typedef {Place & { errand: string, target: string | null, leg: Leg | null, route: number[], arrives: number | null,
  *   camped: boolean, men: number | null }} Army
  */
-/** @typedef {{ seq: number, time: number, speed: number, paused: boolean, catching_up: boolean, real: string }} Clock */
+/** @typedef {{ seq: number, time: number, speed: number, paused: boolean, season_over: boolean, catching_up: boolean, real: string }} Clock */
 /** @typedef {{ kind: string, text: string, weight: number, battle?: number, match?: string }} News */
 /** @typedef {{ seq: number, time: number, events: News[], about?: string[] }} Brief */
 /** @typedef {{ collection: string, name: string }} Subject */

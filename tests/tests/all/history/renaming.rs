@@ -70,4 +70,6 @@ fn any_name_gives_the_whole_history_with_the_index_or_without() {
     let samples = ask(&w, &["series", "w", "lords/*/gold", "--every", "1h"]);
     assert_eq!(samples[1]["value"]["lords/Robin/gold"], 10);
     assert_eq!(ask(&w, &["why", "w", "lords/bob/formerly"])["time"], 4 * HOUR);
+    let scenario = w.run(&["extract", "w", "--about", "lords/Robin/gold"]).ok();
+    assert_eq!(scenario.matches(r#"command = "grant""#).count(), 3, "{scenario}");
 }

@@ -54,6 +54,26 @@ fn a_catch_up_stops_at_the_end_and_starts_from_the_extension() {
 }
 
 #[test]
+fn an_extract_reaches_past_an_extension() {
+    let sandbox = Sandbox::new();
+    let story = r#"
+        rules.season.length = "1h"
+        forces = ["production"]
+        provinces.Ash = {}
+        lords.alice = {}
+        villages.Ashford = { lord = "alice", province = "Ash" }
+        steps = [{ wait = "1h" }, { send = { command = "extend_season", for = "1h" }, wait = "1h" }]
+    "#;
+    sandbox.write("w.toml", story);
+    sandbox.run(&["init", "w", "--from", "w.toml"]).ok();
+    let scenario = sandbox.run(&["extract", "w", "--about", "lords/alice/gold"]).ok();
+    sandbox.write("extract.toml", &scenario);
+    sandbox.run(&["test", "extract.toml"]).ok();
+    // A village makes 150 gold a day.
+    assert!(scenario.contains(r#""lords/alice/gold" = 12"#), "{scenario}");
+}
+
+#[test]
 fn simulate_stops_at_the_end_and_says_so() {
     let sandbox = Sandbox::new();
     sandbox.write("w.toml", "rules.edition = 2\nlords = { alice = {}, bob = { renown = 4 } }");
