@@ -86,10 +86,10 @@ test("a gate goes into a wall, and demolishing or discarding says first what it 
   await press(editor, "Demolish");
   const canvas = editor.getByLabel("The castle's plot");
   const [sourcePosition, targetPosition] = await Promise.all(
-    [9, 12].map((x) => canvas.evaluate(pixelOf, [[x, 22], 17])),
+    [9, 10].map((x) => canvas.evaluate(pixelOf, [[x, 22], 17])),
   );
   await canvas.dragTo(canvas, { sourcePosition, targetPosition });
-  await shows(editor, /4 stone wall\. Nothing is refunded.*120 stone/);
+  await shows(editor, /2 stone wall\. Nothing is refunded.*60 stone/);
 });
 
 test("a lord on a phone deploys by tapping on the scouted castle", async (t) => {

@@ -60,7 +60,7 @@ impl Told {
             (seen.get_mut("order").map(Value::take), record.sentences(Some(lord)));
         let fought = record.battles().filter(|battle| battle.involves(lord));
         Some(Told {
-            text: if order.is_some() { record.headline() } else { sentences.remove(0) },
+            text: if order.is_some() { record.plain_headline() } else { sentences.remove(0) },
             battles: fought.map(Battle::number).collect(),
             sentences,
             order,

@@ -18,7 +18,10 @@ fn golden_records() -> Vec<Record> {
 
 #[test]
 fn no_news_has_a_raw_key_a_job_number_or_seconds() {
-    let news: Vec<String> = golden_records().iter().flat_map(Record::news).collect();
+    let records = golden_records();
+    let mut news: Vec<String> = records.iter().flat_map(Record::news).collect();
+    let is_a_lords_order = |record: &&Record| record.hearers().sender.is_some();
+    news.extend(records.iter().filter(is_a_lords_order).map(Record::plain_headline));
     assert!(news.iter().any(|it| it.contains(" will research ")), "{news:?}");
     for sentence in news {
         let is_seconds = |word: &str| {

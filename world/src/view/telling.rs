@@ -21,6 +21,19 @@ impl Record {
         }
     }
 
+    /// The same for the lord whose order it is: in words, and with no code or path.
+    #[doc(hidden)]
+    pub fn plain_headline(&self) -> String {
+        let Input::Order(order, answer) = &self.input else { return self.headline() };
+        let told = order.tell_plainly(&self.cast);
+        match answer {
+            Answer::Accepted(_) => told,
+            Answer::Refused(refusal) => {
+                format!("{told}; refused: {}", refusal.text().unwrap_or(refusal.to_string()))
+            }
+        }
+    }
+
     /// What happened, as far as `viewer` may know. With no viewer, the operator is reading, and
     /// gets the movements of goods and men as well.
     pub fn sentences(&self, viewer: Option<LordId>) -> Vec<String> {

@@ -122,7 +122,9 @@ impl<'a, S: Clone + PartialEq> Trials<'a, S> {
 
     fn without_each_unit(&mut self, side: Side, men: &Counts, remove: impl Fn(&mut S, &Key)) {
         for (unit, men) in men.iter() {
-            self.add("unit", format!("Without the {side}'s {men} {unit}"), |it| remove(it, unit));
+            self.add("unit", format!("Without the {side}'s {men} {}", unit.words()), |it| {
+                remove(it, unit)
+            });
         }
     }
 }
@@ -149,7 +151,7 @@ fn of_castle(mut trials: Trials<castle::Setup>, winner: Side, rules: &Ruleset) -
     if winner == Side::Defender {
         let pieces: BTreeSet<&Key> = setup.pieces.iter().map(|piece| &piece.kind).collect();
         for piece in pieces.into_iter().filter(|it| kind_of(rules, it) != Some(PieceKind::Keep)) {
-            trials.add("piece", format!("Without any {piece} in the castle"), |it| {
+            trials.add("piece", format!("Without any {} in the castle", piece.words()), |it| {
                 it.pieces.retain(|placed| placed.kind != *piece);
             });
         }

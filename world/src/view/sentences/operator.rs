@@ -42,6 +42,16 @@ impl LoggedOrder {
             fields => format!("{sender} orders {}: {}", self.command, list_fields(&fields)),
         }
     }
+
+    /// The same as its lord reads it, who may have filled in a form and never seen the order.
+    pub fn tell_plainly(&self, cast: &Cast) -> String {
+        let sender = self.by.map_or("The operator", |lord| cast.name(lord));
+        let told = format!("{sender} orders {}", self.command.words());
+        match table_in(&self.fields) {
+            fields if fields.is_empty() => told,
+            fields => format!("{told}: {}", list_plainly(&fields, cast)),
+        }
+    }
 }
 
 fn list_fields(fields: &Map<String, Value>) -> String {
@@ -50,6 +60,23 @@ fn list_fields(fields: &Map<String, Value>) -> String {
         Value::Object(inner) => format!("{key} ({})", list_fields(inner)),
         Value::Array(items) if items.len() > 6 => format!("{} {key}", items.len()),
         other => format!("{key} {other}"),
+    });
+    told.collect::<Vec<_>>().join(", ")
+}
+
+/// Keys are put into words, names are left as they are, and a list of tables is only counted.
+fn list_plainly(fields: &Map<String, Value>, cast: &Cast) -> String {
+    let told = fields.iter().map(|(key, value)| {
+        let key = key.replace('_', " ");
+        let is_name = |text: &str| cast.iter().any(|(_, name)| Name::same(name, text));
+        match value {
+            Value::String(text) if key == "name" || is_name(text) => format!("{key} {text}"),
+            Value::String(text) => format!("{key} {}", text.replace('_', " ")),
+            Value::Object(inner) => format!("{key} ({})", list_plainly(inner, cast)),
+            Value::Array(items) if items.iter().all(Value::is_number) => format!("{key} {value}"),
+            Value::Array(items) => format!("{key} ({} listed)", items.len()),
+            other => format!("{key} {other}"),
+        }
     });
     told.collect::<Vec<_>>().join(", ")
 }
