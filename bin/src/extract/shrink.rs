@@ -1,6 +1,6 @@
 //! Taking out of a draft whatever does not matter, in the manner of delta debugging.
 
-use holdfast_world::Subject;
+use holdfast_world::{Ruleset, Subject};
 use serde_json::Value;
 
 use super::{Draft, Stretch, castles, reach};
@@ -80,11 +80,14 @@ impl<'a> Shrinker<'a> {
         self.drop_any(&mut draft, &villages, castles::listed);
         self.drop_any(&mut draft, &details, without_places);
         for depth in [3, 2] {
-            let emptied = places(&draft.keys, depth);
-            let emptied = emptied
-                .into_iter()
-                .filter(|it| it.starts_with(&["state", "castles"].map(String::from)));
-            self.drop_any(&mut draft, &emptied.collect::<Vec<_>>(), without_places);
+            let mut emptied = places(&draft.keys, depth);
+            emptied.retain(|place| place[0] == "state" && place[1] == "castles");
+            self.drop_any(&mut draft, &emptied, without_places);
+        }
+        for depth in 1..=2 {
+            let mut changed = parts_at(&draft.rules.changes(), depth);
+            changed.retain(|place| *place != ["edition"]);
+            self.drop_any(&mut draft, &changed, without_changes_of_rules);
         }
         draft
     }
@@ -139,6 +142,10 @@ impl<'a> Shrinker<'a> {
 
 /// Every part of `keys` at `depth` that might go.
 fn places(keys: &Value, depth: usize) -> Vec<Place> {
+    parts_at(keys, depth).into_iter().filter(may_go).collect()
+}
+
+fn parts_at(keys: &Value, depth: usize) -> Vec<Place> {
     let mut found = vec![(Place::new(), keys)];
     for _ in 0..depth {
         let inside = found.into_iter().flat_map(|(place, value)| {
@@ -154,7 +161,7 @@ fn places(keys: &Value, depth: usize) -> Vec<Place> {
         });
         found = inside.collect();
     }
-    found.into_iter().map(|(place, _)| place).filter(may_go).collect()
+    found.into_iter().map(|(place, _)| place).collect()
 }
 
 fn may_go(place: &Place) -> bool {
@@ -181,9 +188,19 @@ fn details_of_troops(keys: &Value) -> Vec<Place> {
     posts.flat_map(|post| DETAILS.map(|detail| at(post.as_str(), detail))).collect()
 }
 
-/// A key of a list goes from each of its rows.
 fn without_places(draft: &Draft, places: &[Place]) -> Option<Draft> {
-    let mut keys = draft.keys.clone();
+    Some(Draft { keys: without(&draft.keys, places)?, ..draft.clone() })
+}
+
+/// The draft with those parts of its rules back at their edition's defaults.
+fn without_changes_of_rules(draft: &Draft, places: &[Place]) -> Option<Draft> {
+    let rules = Ruleset::default().merged(&without(&draft.rules.changes(), places)?).ok()?;
+    Some(Draft { rules, ..draft.clone() })
+}
+
+/// `whole` without `places`, if it has any of them. A key of a list goes from each of its rows.
+fn without(whole: &Value, places: &[Place]) -> Option<Value> {
+    let mut keys = whole.clone();
     for (last, above) in places.iter().filter_map(|place| place.split_last()) {
         match above.iter().try_fold(&mut keys, |table, key| table.get_mut(key)) {
             Some(Value::Object(table)) => drop(table.shift_remove(last)),
@@ -195,5 +212,5 @@ fn without_places(draft: &Draft, places: &[Place]) -> Option<Draft> {
             _ => {}
         }
     }
-    (keys != draft.keys).then(|| Draft { keys, ..draft.clone() })
+    (keys != *whole).then_some(keys)
 }

@@ -92,7 +92,7 @@ fn told(turns: &[Turn]) -> Vec<String> {
     let news = turns.iter().flat_map(|turn| &turn.told).collect();
     let all = if battles.is_empty() { news } else { battles };
     let last = all[all.len().saturating_sub(MOST_TOLD)..].iter();
-    last.map(|sentence| format!("{sentence}, at {}", turns[0].time)).collect()
+    last.map(|sentence| format!("At {}: {sentence}", turns[0].time)).collect()
 }
 
 /// What to expect of `path` when it goes from `known` to `value`.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::steps::{self, Step};
 use super::{Draft, Error, Story, Strictness, loose};
-use crate::files::{inline, to_toml};
+use crate::files::to_toml;
 
 /// The draft's world and orders, expecting nothing but a sound world.
 pub(super) fn plain(draft: &Draft) -> String {
@@ -40,10 +40,7 @@ pub(super) fn with_story(
 
 fn world(draft: &Draft) -> String {
     let mut keys = draft.keys.clone();
-    let mut rules = draft.rules.changes();
-    let is_short = rules.as_object().is_some_and(|rules| rules.values().all(|it| !it.is_object()));
-    let head = if is_short { format!("rules = {}\n", inline(&rules.take())) } else { "".into() };
-    keys["rules"] = rules;
+    keys["rules"] = draft.rules.changes();
     let mut state = holdfast_world::text::take(&mut keys, "state");
     if let Some(Value::Object(parts)) = &mut state {
         // What follows a long part would need a section of its own too.
@@ -55,7 +52,7 @@ fn world(draft: &Draft) -> String {
     if let Value::Object(keys) = &mut keys {
         keys.retain(|_, value| *value != json!({}) && *value != json!([]));
     }
-    head + &to_toml(&keys)
+    to_toml(&keys)
 }
 
 fn written(steps: &[Step]) -> String {

@@ -116,19 +116,41 @@ fn an_extract_passes_ends_the_same_and_drops_what_does_not_matter() {
     sandbox.run(&question).fails(2, &["s.toml", "exists"]);
 }
 
-/// Twenty swordsmen cannot beat twelve knights, but how many fall is up to the dice.
+#[test]
+fn an_extract_keeps_only_the_changes_of_rules_that_matter() {
+    let sandbox = Sandbox::new();
+    let tuesday = std::fs::read_to_string(in_repository("docs/examples/tuesday.toml")).unwrap();
+    let changes = "\n[rules.units]\nknight.castle.hp = 77\narcher.castle.hp = 66\n";
+    sandbox.write("world.toml", tuesday + changes);
+    sandbox.run(&["init", "w", "--from", "world.toml"]).ok();
+    let text = sandbox.run(&["extract", "w", "armies/first"]).ok();
+    assert!(text.lines().count() < 60 && text.contains("command = \"raid\""), "{text}");
+    assert!(text.contains("hp = 77") && !text.contains("archer"), "{text}");
+}
+
+/// Three hundred knights ride down a hundred militia, but how many fall is up to the dice.
 #[test]
 fn a_loose_extract_passes_with_other_seeds() {
     let sandbox = Sandbox::new();
-    sandbox.run(&["init", "w", "--from", &in_repository("docs/examples/tuesday.toml")]).ok();
-    let exact = sandbox.run(&["extract", "w", "armies/first"]).ok();
-    assert!(exact.lines().count() < 60 && exact.contains("command = \"raid\""), "{exact}");
+    sandbox.write(
+        "world.toml",
+        r#"
+        provinces = { Ash = { links = ["Birch"] }, Birch = {} }
+        lords = { alice = {}, bob = {} }
+        armies.first = { lord = "alice", province = "Ash", troops = { knight = 300, captain = 1 } }
+        armies.second = { lord = "bob", province = "Birch", troops = { militia = 100, captain = 1 } }
+        [[steps]]
+        send = { by = "alice", command = "march", army = "first", to = "Birch" }
+        wait = "1h"
+        "#,
+    );
+    sandbox.run(&["init", "w", "--from", "world.toml"]).ok();
     sandbox.run(&["extract", "w", "battles/1", "--out", "exact.toml"]).ok();
     sandbox.run(&["test", "exact.toml", "--seeds", "10"]).fails(1, &["/lost"]);
     sandbox.run(&["extract", "w", "battles/1", "--loose", "--out", "loose.toml"]).ok();
     sandbox.run(&["test", "loose.toml", "--seeds", "10"]).ok();
-    sandbox.write("frail.toml", "units.knight.castle = { hp = 1, armour = 0 }");
-    sandbox.run(&["test", "loose.toml", "--rules", "frail.toml"]).fails(1, &["battles/1/winner"]);
+    let loose = std::fs::read_to_string(sandbox.path("loose.toml")).unwrap();
+    assert!(loose.contains("winner\" = \"attacker\"") && loose.contains("max = "), "{loose}");
 }
 
 #[test]

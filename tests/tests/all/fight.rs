@@ -27,7 +27,9 @@ fn every_engine_gives_a_result_a_report_and_odds() {
     let cases = ["castle/ditch", "field/initiative", "fort/surrender"];
     let files = cases.map(|case| in_repository(&format!("tests/cases/{case}.toml")));
     for file in files.iter().map(String::as_str).chain(["a.toml"]) {
-        let result = sandbox.run(&["fight", file, "--json"]).json();
+        let mut result = sandbox.run(&["fight", file, "--json"]).json();
+        let units = result.as_object_mut().unwrap().remove("units");
+        assert_eq!(units.is_some(), file == "a.toml", "only a skirmish lists its units");
         let winner = result["winner"].as_str().unwrap();
         assert!(sandbox.run(&["fight", file]).ok().contains(winner), "{file}");
         assert_eq!(sandbox.run(&["fight", file, "--report", "--json"]).json()["outcome"], result);
