@@ -39,6 +39,8 @@ test("a lord runs a village: its estate, the market, carts and cards", async (t)
   await choose(/^War drums 600 gold/);
   await send("Play");
   await press(panel, "Send a cart");
+  await type("Stone", "-7");
+  await shows(form.locator(".preview .quiet"), "greater than or equal to 0");
   await type("Stone", "70");
   await send("Send");
   await openTab(page, "Realm");
@@ -107,6 +109,7 @@ test("a lord orders an army, its commanders and a fort", async (t) => {
     "the cheapest is first, and none is chosen",
   );
   await choose(/^Stockade/);
+  await form.getByLabel("Paid for by").selectOption("Ashford");
   await send("Build");
   assert.equal((await shard.state("lords/alice/forts")).length, 2);
 });

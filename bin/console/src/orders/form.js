@@ -41,6 +41,12 @@ function particulars(session, reply) {
   return facts(told.map(([key, value]) => [title(key), shown(key, value)]));
 }
 
+/** What is wrong with a number that no order could hold. Of one that is too high, the shard says more. @param {HTMLElement} fields */
+function unreadable(fields) {
+  const isFlawed = (/** @type {HTMLInputElement} */ { validity }) => !validity.valid && !validity.rangeOverflow;
+  return [...fields.querySelectorAll("input")].find(isFlawed)?.validationMessage;
+}
+
 const freshId = () =>
   `console-${[...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("")}`;
 
@@ -61,7 +67,7 @@ export function orderForm(session, { fields, read, verb, forecast, isOperators }
   let isSending = false;
 
   const rehearse = async () => {
-    const order = read();
+    const order = unreadable(body) ?? read();
     if (typeof order === "string") {
       send.disabled = true;
       return fill(preview, h("p", { class: "quiet" }, order));
