@@ -69,7 +69,12 @@ test("a lord orders an army, its commanders and a fort", async (t) => {
   await press(form, "Promote");
   await choose(/^Bodkins/);
   await send("Promote");
-  await press(form, "Close");
+  await press(form, "Form regiments");
+  await form.getByRole("heading", { name: "Form regiments" }).waitFor();
+  for (const left of [1, 0]) {
+    await page.goBack();
+    await becomes(() => page.getByRole("dialog").count(), left);
+  }
   const { leaders, companies } = await shard.state("armies/first");
   assert.deepEqual([leaders[0].name, companies[1].promotions], ["Wat", ["bodkins"]]);
 

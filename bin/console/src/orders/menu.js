@@ -33,7 +33,7 @@ export function ordersMenu(session, redraw) {
     };
     if (!seen) return [h("h2", {}, heading), h("p", { class: "quiet" }, none)];
     return [
-      h("h2", {}, names.length > 1 ? heading : h("bdi", {}, name)),
+      h("h2", {}, heading, names.length === 1 && [": ", h("bdi", {}, name)]),
       names.length > 1 && select(names, name, { "aria-label": heading, onchange }),
       h("div", { class: "choices" }, deedButtons(ownDeeds(session, { collection, name }, seen).flat())),
     ];

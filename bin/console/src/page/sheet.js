@@ -1,6 +1,6 @@
 // What is shown over the page: sheets, questions and passing notices.
 //
-// While any sheet is open the history has one more entry, with the same address, so that Back closes a sheet.
+// Each open sheet has an entry in the history, with the same address, so that Back closes it.
 
 import { button, h } from "./dom.js";
 import { iconButton } from "./icons.js";
@@ -14,29 +14,32 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 const open = /** @type {{ close: () => void, dismiss: () => unknown }[]} */ ([]);
 /** Those who wait for `uncovered`. @type {(() => void)[]} */
 const waiting = [];
-/** Whether the history has the sheets' entry, and whether it is being taken off. */
-let [hasEntry, isLeaving] = [false, false];
+/** How many entries the sheets have in the history, and whether some are being taken off. */
+let [entries, isLeaving] = [0, false];
 
-/** Gives the history the sheets' entry if any is open, and takes it off if none is. */
+/** Gives the history as many entries as there are sheets. */
 function keepHistory() {
   if (isLeaving) return;
-  if (open.length && !hasEntry) history.pushState({ sheet: true }, "");
-  isLeaving = !open.length && hasEntry;
-  hasEntry = open.length > 0;
-  if (isLeaving) history.back();
-  else if (!hasEntry) for (const resolve of waiting.splice(0)) resolve();
+  while (entries < open.length) history.pushState({ sheets: ++entries }, "");
+  isLeaving = entries > open.length;
+  if (isLeaving) history.go(open.length - entries);
+  else if (!entries) for (const resolve of waiting.splice(0)) resolve();
+  entries = open.length;
 }
 
-addEventListener("popstate", () => {
-  const isBack = hasEntry && !isLeaving;
-  hasEntry = isLeaving = false;
-  if (isBack) open.at(-1)?.dismiss();
+addEventListener("popstate", ({ state }) => {
+  if (!isLeaving && entries) {
+    // An entry that was left by a reload may claim more.
+    entries = Math.min(state?.sheets ?? 0, entries - 1);
+    for (const { dismiss } of open.slice(entries).reverse()) dismiss();
+  }
+  isLeaving = false;
   keepHistory();
 });
 
 /** Resolves once no sheet is open or in the history, when the address may be written. @returns {Promise<void>} */
 export const uncovered = () =>
-  hasEntry || isLeaving ? new Promise((resolve) => waiting.push(resolve)) : Promise.resolve();
+  entries || isLeaving ? new Promise((resolve) => waiting.push(resolve)) : Promise.resolve();
 
 export const closeSheets = () => open.toReversed().forEach(({ close }) => close());
 
