@@ -2,8 +2,9 @@
 
 use holdfast_battle::castle::Tile;
 
+use crate::base::MOST;
 use crate::model::economy::{buildings, training, works};
-use crate::model::{AnyEvent, Post, castles, forts, houses, leave, lords, matches, war};
+use crate::model::{AnyEvent, Post, castles, forts, houses, leave, lords, matches, villages, war};
 use crate::prelude::*;
 use crate::rules::{Decision, march};
 use crate::view::wording::{listed, roughly, words};
@@ -65,6 +66,10 @@ fn of_event(d: &Decision, lord: LordId, command: &str, event: &AnyEvent) -> Opti
             "You can be attacked again at once, and cannot give notice of another leave for {}.",
             d.rules.leave.between
         ),
+        AnyEvent::Villages(villages::Event::Founded { .. }) if d.rules.lords.resettles.0 < MOST => {
+            let (used, most) = (d.world.lords[lord].evictions.max(1), d.rules.lords.resettles.0);
+            format!("This is new start {used} of the {most} that a lord may make.")
+        }
         AnyEvent::Training(training::Event::Dismissed { men, .. }) => {
             format!("This sends away {} for good. Nothing is refunded.", listed(men))
         }

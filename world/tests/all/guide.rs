@@ -217,6 +217,22 @@ fn a_lord_is_alerted_only_to_what_they_can_see() {
 }
 
 #[test]
+fn an_evicted_lord_is_told_what_fell_and_how_to_go_on() {
+    let mut realm = Realm::new();
+    let troops = json!({ "ranger": 20, "warden": 1, "captain": 1 });
+    realm.send("bob", json!({ "command": "dismiss", "village": "Cedarby", "troops": troops }));
+    let troops = json!({ "swordsman": 31, "captain": 1 });
+    let siege = json!({ "command": "siege", "from": "Ashford", "target": "Cedarby", "goal": "capture", "troops": troops });
+    realm.send("alice", siege);
+    realm.wait(Span::DAY);
+    let counsel = realm.counsel("bob", 0);
+    let told = counsel["alerts"][0]["text"].as_str().unwrap();
+    assert!(told.starts_with("You lost") && told.contains("alice takes Cedarby"), "{told}");
+    assert_eq!(counsel["steps"][0]["order"], json!({ "command": "resettle" }));
+    assert_eq!(counsel["steps"][0]["vital"], true);
+}
+
+#[test]
 fn a_preview_warns_of_what_cannot_be_undone() {
     let mut realm = Realm::new();
     realm.wait(Span::HOUR);

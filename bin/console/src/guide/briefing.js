@@ -58,9 +58,8 @@ function nextStep(session, counsel) {
   const { goal, steps } = counsel.advice;
   const place = steps.findIndex(({ done }) => !done);
   if (place < 0 || !session.canCommand) return null;
-  const { title, text, order, ready, battle } = steps[place];
-  const canHide = order?.command !== "resettle";
-  if (canHide && counsel.recall("guide")) return null;
+  const { title, text, vital, order, ready, battle } = steps[place];
+  if (!vital && counsel.recall("guide")) return null;
   const hide = () => {
     counsel.remember("guide", "hidden");
     counsel.changed();
@@ -75,7 +74,7 @@ function nextStep(session, counsel) {
     actions(
       order && button(OPENERS[order.command][0], () => OPENERS[order.command][1](session, order), main),
       battle && button("Watch the raid", () => watch(session, battle).then(() => counsel.dismissBattles()), main),
-      canHide && button("Hide the guide", hide, { class: "link quiet" }),
+      !vital && button("Hide the guide", hide, { class: "link quiet" }),
     ),
   );
 }

@@ -11,8 +11,8 @@ import { paced } from "../shard/pace.js";
  *   null, battle: number | null }} Alert
  */
 /**
- * @typedef {{ title: string, text: string, done: boolean, order: Record<string, string> | null, ready: number | null,
- *   battle: number | null }} Step
+ * @typedef {{ title: string, text: string, done: boolean, vital: boolean, order: Record<string, string> | null,
+ *   ready: number | null, battle: number | null }} Step
  */
 /** @typedef {{ goal: string, steps: Step[], alerts: Alert[], latest_battle: number }} Advice */
 

@@ -2,14 +2,15 @@
 
 use super::Whereabouts;
 use super::wording::words;
-use crate::model::battles::Battle;
 use crate::model::march::Errand;
 use crate::model::{Post, matches, siege, war};
 use crate::prelude::*;
-use crate::view::View;
+use crate::view::{Reported, View};
 
 /// Each is a read of the log.
 const MOST_BATTLES: usize = 5;
+/// Of what came of a battle, the sentences that fit in a notice.
+const MOST_AFTERMATH: usize = 2;
 
 /// In order of how pressing they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
@@ -68,7 +69,7 @@ pub(super) fn of(view: &View, id: LordId, battles_after: u64) -> Vec<Alert> {
         Alert::new(Kind::Invitation, view.whereabouts(house), "", "Invitation".into(), text)
     }));
     alerts.sort_by_key(|alert| (alert.kind, alert.time.is_none(), alert.time));
-    alerts.extend(unread.filter_map(|number| Some(fought(id, &(view.battles)(*number)?.battle))));
+    alerts.extend(unread.filter_map(|number| Some(fought(id, &(view.battles)(*number)?))));
     alerts.sort_by_key(|alert| alert.kind);
     alerts
 }
@@ -156,7 +157,8 @@ fn offer(view: &View, by: LordId, to: LordId) -> Option<Alert> {
     )
 }
 
-fn fought(lord: LordId, battle: &Battle) -> Alert {
+fn fought(lord: LordId, report: &Reported) -> Alert {
+    let battle = &report.battle;
     let side = if battle.attacker.lord() == Some(lord) { Side::Attacker } else { Side::Defender };
     let sides = [&battle.attacker, &battle.defender];
     let (own, other) = (sides[side.index()], sides[side.other().index()]);
@@ -170,7 +172,10 @@ fn fought(lord: LordId, battle: &Battle) -> Alert {
         _ => format!("You {verb} the battle against {foe} at {name}"),
     };
     if !own.lost.is_empty() {
-        text += &format!(", and {} of your {} are gone", own.lost.total(), own.troops.total());
+        text += &format!(". Your losses: {} of {}", own.lost.total(), own.troops.total());
+    }
+    for sentence in report.aftermath(Some(lord)).iter().take(MOST_AFTERMATH) {
+        text += &format!(". {sentence}");
     }
     let title = match place {
         Subject::Lord(_) => format!("{verdict} against {foe}"),

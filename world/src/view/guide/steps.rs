@@ -20,6 +20,8 @@ pub(super) struct Step {
     /// Why, and how.
     text: String,
     done: bool,
+    /// It is to be shown even to a lord who wants no guide.
+    vital: bool,
     /// The part of its order that is settled. The lord chooses the rest.
     #[schema(value_type = Option<Object>)]
     order: Option<Value>,
@@ -35,13 +37,13 @@ fn step(title: impl Into<String>, text: impl Into<String>) -> Step {
 
 pub(super) fn of(view: &View, id: LordId) -> Vec<Step> {
     let lord = &view.world.lords[id];
-    if view.world.is_over() || view.world.leaves.get(id).is_some() {
-        return Vec::new();
+    if let Some(result) = view.world.season_text().filter(|_| view.world.is_over()) {
+        return vec![Step { vital: true, ..step("The season is over", result + ".") }];
     }
     let Some(&village) = lord.villages.first() else {
-        return Vec::from_iter(view.world.may_resettle(id).then(start_again));
+        return vec![Step { vital: true, ..evicted(view.world.may_resettle(id)) }];
     };
-    if lord.reports.len() >= SEASONED {
+    if lord.reports.len() >= SEASONED || view.world.leaves.get(id).is_some() {
         return Vec::new();
     }
     let mut battles =
@@ -54,7 +56,12 @@ pub(super) fn of(view: &View, id: LordId) -> Vec<Step> {
     }
 }
 
-fn start_again() -> Step {
+fn evicted(may_resettle: bool) -> Step {
+    if !may_resettle {
+        let text = "You have lost your last village, and have no new start left. Only an army that \
+            captures a village can bring you back.";
+        return step("You have no village", text);
+    }
     let text = "You have lost your last village. You can found another, and keep your Renown, \
         research and armies.";
     Step { order: Some(json!({ "command": "resettle" })), ..step("Start again", text) }
