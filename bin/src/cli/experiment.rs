@@ -44,7 +44,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "A..B", default_value = "1..20", value_parser = read_seeds)]
     seeds: RangeInclusive<u64>,
     /// How many bot lords each world has, besides any of --bot
-    #[arg(long, value_name = "N", default_value_t = 30, conflicts_with = "from")]
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    #[arg(conflicts_with_all = ["from", "at", "idle_players"])]
     #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_LORDS as i64))]
     lords: u32,
     /// How much world time each run plays

@@ -145,9 +145,11 @@ impl<'a> Player<'a> {
         loop {
             let goes_on = self.table.game.step(until, &mut self.table.log);
             self.take_records()?;
-            let played = self.table.now().since(self.reported);
+            // What is left once the season is over counts as played.
+            let reached = if goes_on { self.table.now() } else { until };
+            let played = reached.since(self.reported);
             if played >= Span::HOUR || !goes_on {
-                self.reported = self.table.now();
+                self.reported = reached;
                 self.progress.add(played)?;
             }
             if !goes_on {

@@ -149,10 +149,12 @@ fn a_slip_is_named_before_anything_is_played() {
         ("--keep 1 --into taken", "taken"),
         ("--html nowhere/page.html", "cannot write nowhere/page.html"),
         ("--seeds 1..20000", "at most 10000"),
-        ("--at 1d", "--from"),
+        ("--at 1d", "--at"),
         ("--bot ann", "LORD=COMMAND"),
     ] {
-        run(&sandbox, &format!("experiment --lords 1 --for 900d {slip}"), &[]).fails(2, &[said]);
+        let ran = run(&sandbox, &format!("experiment --lords 1 --for 1m {slip}"), &[]);
+        assert!(!ran.stderr.contains("% played"), "{slip}");
+        ran.fails(2, &[said]);
     }
     let never = "experiment --lords 1 --seeds 1 --for 1m --measure armies/Nobody/men";
     run(&sandbox, never, &[]).fails(2, &["no run ended with a value"]);
