@@ -109,7 +109,7 @@ impl View<'_> {
             store,
             amount: world.held(purse, &good, self.now),
             room: (good != GOLD).then(|| world.flow(purse, &good).room),
-            per_day: world.budgets(lord).get(&purse).map_or(0, |budget| budget.net(&good)),
+            per_day: world.budget(lord, purse).net(&good),
             terms,
             villages: villages.iter().map(|id| world.villages[*id].name.clone()).collect(),
             makers: makers.map(|(kind, _)| kind.to_string()).collect(),

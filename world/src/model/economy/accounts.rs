@@ -152,13 +152,9 @@ impl World {
             self.producers(village).for_each(|(goods, count)| enter(keeper, &goods, count, false));
         }
         let mut kept: ShortMap<Keeper, Counts> = ShortMap::default();
-        let pays_upkeep = self.forces.contains(&Force::Upkeep) && !self.is_away(lord);
-        for (post, keeper) in self.payroll(lord).filter(|_| pays_upkeep) {
-            let (roll, troops) = (kept.or_default(&keeper), self.troops_at(post));
-            troops
-                .bodies()
-                .chain(self.in_training(post))
-                .for_each(|(unit, men)| roll.add(unit, men));
+        for (post, keeper) in self.paying(lord) {
+            let roll = kept.or_default(&keeper);
+            self.kept_at(post).for_each(|(unit, men)| roll.add(unit, men));
         }
         for (keeper, roll) in kept {
             roll.iter()
@@ -168,6 +164,30 @@ impl World {
             self.deduct_corruption(lord, &mut treasury.production);
         }
         budgets
+    }
+
+    /// One of the [`budgets`](World::budgets) of `lord`. A village's is found without the others.
+    pub(crate) fn budget(&self, lord: LordId, purse: Purse) -> Budget {
+        let Purse::Village(village) = purse else {
+            return self.budgets(lord).remove(&purse).unwrap_or_default();
+        };
+        let fed = self.paying(lord).filter(|(_, keeper)| keeper.village == Some(village));
+        let mut upkeep = Counts::default();
+        for (unit, men) in fed.flat_map(|(post, _)| self.kept_at(post)) {
+            upkeep.add_all(&self.rules.units[unit].upkeep.times(men));
+        }
+        upkeep.remove(&GOLD);
+        Budget { production: self.production(purse), upkeep }
+    }
+
+    /// The [payroll](World::payroll) of `lord`, unless their troops cost nothing now.
+    fn paying(&self, lord: LordId) -> impl Iterator<Item = (Post, Keeper)> {
+        let pays_upkeep = self.forces.contains(&Force::Upkeep) && !self.is_away(lord);
+        self.payroll(lord).filter(move |_| pays_upkeep)
+    }
+
+    fn kept_at(&self, post: Post) -> impl Iterator<Item = (&Key, u64)> {
+        self.troops_at(post).bodies().chain(self.in_training(post))
     }
 
     /// Recruits are kept from the day they are enlisted.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::base::trace;
 use crate::model::Purse;
-use crate::model::economy::accounts::Budget;
 use crate::model::economy::buildings::free_plots;
 use crate::model::economy::job::{Job, Queue};
 use crate::prelude::*;
@@ -64,7 +63,7 @@ pub(super) fn describe_lord(view: &View, id: LordId, seen: &mut Seen) {
 
 fn describe_budget(view: &View, purse: Purse, lord: impl FnOnce() -> LordId, seen: &mut Seen) {
     seen.together(&["production", "upkeep", "runs_out", "rates"], |seen| {
-        let budget: Budget = view.world.budgets(lord()).remove(&purse).unwrap_or_default();
+        let budget = view.world.budget(lord(), purse);
         let goods = budget.production.keys().chain(budget.upkeep.keys());
         let rates: BTreeMap<&Key, i64> = goods.map(|good| (good, budget.net(good))).collect();
         seen.put("production", || &budget.production);
