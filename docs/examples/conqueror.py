@@ -24,6 +24,10 @@ def get(path):
 fixed = functools.cache(get)  # for what never changes
 
 
+def each(collection, key):
+    return {path.split("/")[1]: value for path, value in get(f"{collection}/*/{key}").items()}
+
+
 @functools.cache
 def distances(start):
     steps, queue = {start: 0}, [start]
@@ -36,9 +40,9 @@ def distances(start):
 
 
 def nearest(village, places):
-    """The names of `places` with their distances from `village`, nearest first."""
+    """The distances and names of `places`, whose provinces are given by name, nearest first."""
     steps = distances(village["province"])
-    return sorted((steps.get(place["province"], 99), name) for name, place in places.items())
+    return sorted((steps.get(province, 99), name) for name, province in places.items())
 
 
 def might(troops):
@@ -89,13 +93,13 @@ class General:
                 won = battle["winner"] == "attacker"
                 self.margin = max(1.1, self.margin * (0.95 if won else 1.3))
 
-    def command(self, name, village, me, own, foes, taken):
+    def command(self, name, village, me, own, foes, sites, taken):
         host = {unit: men for unit, men in village["troops"].items() if unit != "scout"}
         if village["threats"] or "captain" not in host:
             return
         targets = [it for it in nearest(village, foes) if it[1] not in taken][:3]
         for _, target in targets:
-            report = foes[target]["scouted"]
+            report = get(f"villages/{target}/scouted")
             if not report or me["now"] - report["time"] > 24 * HOUR:
                 if ask(command="scout", target=target, **{"from": name})["ok"]:
                     taken.add(target)
@@ -104,13 +108,13 @@ class General:
                 if ask(command="siege", **order)["ok"]:
                     return taken.add(target)
         # Too weak alone: join the strongest garrison nearby, or else farm a den or a camp.
-        near = [other for steps, other in nearest(village, own) if steps <= 4]
+        homes = {other: it["province"] for other, it in own.items()}
+        near = [other for steps, other in nearest(village, homes) if steps <= 4]
         front = max(near, key=lambda other: might(own[other]["troops"]))
         if front != name and might(host) > might({"militia": 40}):
             return ask(command="march", to=front, troops=host, **{"from": name})
-        sites = get("sites")
         for steps, site in nearest(village, sites)[:3]:
-            garrison = fixed("rules")["sites"][sites[site]["kind"]].get("garrison", {})
+            garrison = fixed("rules")["sites"][get(f"sites/{site}/kind")].get("garrison", {})
             most = might({unit: bounds[-1] for unit, bounds in garrison.items()})
             if steps <= 1 and site not in taken and 0 < 3 * most < might(host):
                 ask(command="raid", target=site, troops=host, **{"from": name})
@@ -123,11 +127,12 @@ def play(turn, general):
         return ask(command="resettle")
     general.learn(me)
     is_open = functools.cache(lambda lord: not get(f"lords/{lord}/protected_until"))
-    foes = {name: it for name, it in get("villages").items()
-            if name not in own and is_open(it["lord"])}
+    foes = {name: fixed(f"villages/{name}/province") for name, lord in each("villages", "lord").items()
+            if name not in own and is_open(lord)}
+    sites = each("sites", "province")
     taken = {army["target"] for army in turn["armies"].values() if army["lord"] == me["name"]}
     for name, village in sorted(own.items(), key=lambda it: -might(it[1]["troops"])):
-        general.command(name, village, me, own, foes, taken)
+        general.command(name, village, me, own, foes, sites, taken)
         keep_house(name, village, me)
 
 

@@ -86,6 +86,7 @@ pub use self::moment::{Moment, Point};
 pub(crate) use self::names::Named;
 pub use self::rebalance::{Flip, Rebalance, Shift, Unfought};
 pub use self::scene::Scene;
+pub(crate) use self::scene::value_at;
 pub(crate) use self::series::escaped;
 pub use self::series::{Sample, Sampling, Series};
 pub(crate) use self::sieve::{List, Sieve};

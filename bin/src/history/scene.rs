@@ -100,21 +100,7 @@ impl Scene {
     pub fn get(&self, path: &Path) -> Result<Value> {
         let then = self.history.as_named_in(&self.world, path)?;
         let path = then.as_ref().unwrap_or(path);
-        self.reading(path, |view| {
-            let view = view.seen_by(self.viewer);
-            if !is_pattern(path) {
-                return view.get(path);
-            }
-            let spelled =
-                |found: Result<(Path, Value), _>| found.map(|(at, it)| (at.to_string(), it));
-            let (found, missed): (Vec<_>, Vec<_>) =
-                view.matching(path)?.into_iter().map(spelled).partition(Result::is_ok);
-            let mut faults = missed.into_iter().filter_map(Result::err);
-            match faults.find(|fault| matches!(fault, PathError::Mistyped(_))) {
-                Some(slip) if found.is_empty() => Err(slip),
-                _ => found.into_iter().collect(),
-            }
-        })
+        self.reading(path, |view| value_at(view.seen_by(self.viewer), path))
     }
 
     /// What `lord` should look to now, with their battles after the one numbered `battles_after`.
@@ -152,6 +138,21 @@ impl Scene {
             battles.extend(record.reports().map(|it| (it.battle.number(), it)));
         }
         Ok(read(self.world.view(self.time).with_battles(&|number| battles.get(&number).cloned()))?)
+    }
+}
+
+/// The value at `path`. If the path has a `*`, it is a table from each match to its value.
+pub(crate) fn value_at(view: View, path: &Path) -> Result<Value, PathError> {
+    if !is_pattern(path) {
+        return view.get(path);
+    }
+    let spelled = |found: Result<(Path, Value), _>| found.map(|(at, it)| (at.to_string(), it));
+    let (found, missed): (Vec<_>, Vec<_>) =
+        view.matching(path)?.into_iter().map(spelled).partition(Result::is_ok);
+    let mut faults = missed.into_iter().filter_map(Result::err);
+    match faults.find(|fault| matches!(fault, PathError::Mistyped(_))) {
+        Some(slip) if found.is_empty() => Err(slip),
+        _ => found.into_iter().collect(),
     }
 }
 

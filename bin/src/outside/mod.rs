@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use self::program::{Program, Trouble};
 use self::request::Request;
-use crate::history::count;
+use crate::history::{count, value_at};
 
 /// Raised if a bot that was written for the one before could go wrong.
 const PROTOCOL: u32 = 1;
@@ -251,9 +251,9 @@ impl Bot {
             crate::scenario::battle_in(stage.unheard(), number).or_else(kept)
         };
         let view = stage.world().view(stage.now()).seen_by(Some(self.lord)).with_battles(&battles);
-        match path.parse::<Path>().and_then(|path| view.get(&path)) {
+        match path.parse::<Path>().and_then(|path| value_at(view, &path)) {
             Ok(value) => json!({ "ok": true, "value": value }),
-            Err(error) => json!(Reply::from(Refusal::new("not_found", error.to_string()))),
+            Err(error) => json!({ "ok": false, "code": "not_found", "message": error.to_string() }),
         }
     }
 }

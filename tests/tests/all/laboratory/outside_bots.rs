@@ -51,7 +51,7 @@ fn a_bot_sees_and_orders_as_its_lord_alone_while_time_stands_still() {
             json!({ "done": true }),
             json!({ "preview": recruit }),
             recruit.clone(),
-            json!({ "get": "lords/ann/gold" }),
+            json!({ "get": "lords/*/gold" }),
             json!({ "get": "lords/bob/gold" }),
             json!({ "command": "grant", "lord": "ann", "gold": 5 }),
             json!({ "command": "leave_house", "by": "bob" }),
@@ -74,7 +74,10 @@ fn a_bot_sees_and_orders_as_its_lord_alone_while_time_stands_still() {
         [village.as_str().unwrap()]
     );
     assert_eq!([&heard[2]["cost"], &heard[3]["cost"]], [&json!({ "gold": 30 }); 2]);
-    assert_eq!((&heard[3]["time"], &heard[4]["value"]), (&json!(0), &json!(970)));
+    assert_eq!(
+        (&heard[3]["time"], &heard[4]["value"]),
+        (&json!(0), &json!({ "lords/ann/gold": 970 }))
+    );
     let codes = Value::from_iter(heard[5..9].iter().map(|reply| reply["code"].clone()));
     assert_eq!(codes, json!(["not_found", "not_yours", "not_yours", "invalid"]));
     let turns = Value::from_iter(heard[9..].iter().map(|turn| turn["time"].clone()));
