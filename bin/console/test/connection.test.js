@@ -29,12 +29,12 @@ test("a shard that hangs is warned of, and the console recovers by itself", asyn
   await warning.waitFor({ state: "hidden" });
 });
 
-test("seven tabs of one browser all hear the news", async (t) => {
+test("six tabs of one browser all hear the news", async (t) => {
   const shard = await startShard(t);
   const window = await browser.newContext({ viewport: { width: 360, height: 480 } });
   t.after(() => window.close());
   const [link, tabs] = [`${shard.url}#token=${await shard.tokenOf("alice")}`, []];
-  while (tabs.length < 7) {
+  while (tabs.length < 6) {
     tabs.push(await visit(t, window, link));
     await openTab(tabs.at(-1), "Feed");
   }

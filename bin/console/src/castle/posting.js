@@ -19,7 +19,7 @@ export function posting(bench, { order, verb, advice }) {
   /** With none, the posts are those in force. @type {Post[] | undefined} */
   let draft;
   const count = h("input", { type: "number", min: 1, step: 1, value: 4, inputmode: "numeric" });
-  const [palette, notes] = [h("div"), h("ul", { class: "notes", "aria-live": "polite" })];
+  const [palette, notes] = [h("div"), h("ul", { class: "notes" })];
   let [unit, offered] = [choices([]), ""];
 
   /** @param {string} unit @param {Post[]} posts */
@@ -41,12 +41,12 @@ export function posting(bench, { order, verb, advice }) {
     form: {
       fields: [
         h("p", { class: "quiet" }, advice),
-        notes,
         palette,
         field("Men to a post", count),
         actions(button("Clear every post", () => change([]))),
       ],
       read: () => ({ ...order, troops: posts() }),
+      forecast: async () => notes,
       verb,
     },
     posts,

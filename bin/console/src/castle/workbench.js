@@ -164,7 +164,7 @@ export class Workbench {
     if (from && to) {
       const [a, b] = [this.#tile(from), this.#tile(to)];
       const area = /** @type {Area} */ ([Math.min, Math.max].map((end) => [end(a[0], b[0]), end(a[1], b[1])]));
-      const post = this.tool.posts && this.parade.postAt(to);
+      const post = this.tool.posts && this.parade.postAt(to, this.stage.zoom);
       if (!isDone) [this.under, this.pointedAt] = [post === undefined ? area : null, post];
       else if (post !== undefined) this.tool.use(area, this.positions.posts[post]);
       else this.tool.use(area);
@@ -190,8 +190,8 @@ export class Workbench {
       for (const tile of tilesOf(pieceOf(rules, placed))) polygon(pen, outline(tile), undefined, "#f0c75ab0", 0.8);
     }
     if (tool.posts) {
-      this.parade.drawPlaces(pen);
       this.parade.drawPosts(pen, this.pointedAt);
+      this.parade.drawPlaces(pen);
     }
     const marked = tool.marked?.();
     if (marked) polygon(pen, outline(...marked), "#f0c75a50", "#f0c75a", 1.5);
@@ -202,5 +202,5 @@ export class Workbench {
 /** Tints the band in which attackers start. @param {Pen} pen @param {number} last @param {number} depth */
 function drawEdge(pen, last, depth) {
   const [outer, inner] = [outline([0, 0], [last, last]), outline([depth, depth], [last - depth, last - depth])];
-  polygon(pen, [...outer, outer[0], inner[0], ...inner.toReversed()], "#e0584c48");
+  polygon(pen, [...outer, outer[0], inner[0], ...inner.toReversed()], "#d0203070");
 }
