@@ -3,7 +3,7 @@
 import { drawFigure } from "../art/figure.js";
 import { lookOf } from "../art/looks.js";
 import { centreOf, elbowRoom, heightOf, project } from "../art/masonry.js";
-import { DYE, GOLD, INK, bearing, faded, label, oval } from "../art/pen.js";
+import { DYE, GOLD, INK, bearing, label, oval } from "../art/pen.js";
 import { flag } from "../art/scenery.js";
 import { distance } from "../page/stage.js";
 import { covers, pieceOf } from "./plan.js";
@@ -69,11 +69,16 @@ export class Parade {
     });
   }
 
-  /** The post whose man or flag is drawn at a point, by its place in the list. @param {Point} point */
-  postAt([x, y], zoom = 1) {
-    const reach = REACH / Math.min(zoom, 1);
+  /**
+   * The post whose man or flag is drawn at a point, by its place in the list.
+   * @param {Point} point
+   * @param {number} zoom
+   * @param {number} screen The depth of a piece that is drawn there, which hides the men behind it.
+   */
+  postAt([x, y], zoom, screen) {
     const far = (/** @type {{ at: Point }} */ { at }) => distance(at, [x, y + CHEST]);
-    const near = [...this.figures, ...this.flags].filter((drawn) => drawn.post !== null && far(drawn) < reach);
+    const seen = [...this.figures.filter(({ depth }) => depth > screen), ...this.flags];
+    const near = seen.filter((drawn) => drawn.post !== null && far(drawn) < REACH / Math.min(zoom, 1));
     return near.sort((a, b) => far(a) - far(b))[0]?.post ?? undefined;
   }
 
@@ -99,8 +104,6 @@ export class Parade {
 
   /** @param {Pen} pen @param {number} [pointedAt] A post whose men are ringed. */
   drawPosts(pen, pointedAt) {
-    // Those whom a piece hides show through it.
-    faded(pen, 0.45, () => this.uprights(pen).forEach(({ draw }) => draw()));
     for (const { at, post } of [...this.figures, ...this.flags]) {
       if (post === pointedAt) oval(pen, [at[0], at[1] - CHEST], 7, 12, "#ff5a4a30", "#ff5a4a", 1);
     }

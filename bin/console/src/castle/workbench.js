@@ -164,7 +164,9 @@ export class Workbench {
     if (from && to) {
       const [a, b] = [this.#tile(from), this.#tile(to)];
       const area = /** @type {Area} */ ([Math.min, Math.max].map((end) => [end(a[0], b[0]), end(a[1], b[1])]));
-      const post = this.tool.posts && this.parade.postAt(to, this.stage.zoom);
+      const [x, y] = tileAt(to);
+      const isOnPiece = b[0] + b[1] > x + y && x >= 0 && y >= 0;
+      const post = this.tool.posts && this.parade.postAt(to, this.stage.zoom, isOnPiece ? b[0] + b[1] : -Infinity);
       if (!isDone) [this.under, this.pointedAt] = [post === undefined ? area : null, post];
       else if (post !== undefined) this.tool.use(area, this.positions.posts[post]);
       else this.tool.use(area);
