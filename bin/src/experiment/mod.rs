@@ -46,6 +46,8 @@ pub(crate) enum Error {
     Panic(String),
     #[error("seed {seed}, side {side:?}: {cause}")]
     InRun { seed: u64, side: Side, cause: Box<Error> },
+    #[error("{cause}. The run is kept, as far as it went, in {}", .folder.display())]
+    Kept { cause: Box<Error>, folder: PathBuf },
     #[error("interrupted")]
     CalledOff,
 }
@@ -113,7 +115,7 @@ impl Experiment {
         let starts = self.sides().iter().map(set).collect::<Result<Vec<_>>>()?;
         let (measures, times) = (self.measures_in(&starts)?, self.times(&starts));
         let mut keeper = self.keep.as_ref().map(|keep| self.keeper(keep)).transpose()?;
-        let runs = self.play_all(&measures, &times, keeper.as_mut(), goes_on);
+        let mut runs = self.play_all(&measures, &times, keeper.as_mut(), goes_on);
         // A run that a bot or a fault has cut short is all the more worth looking into.
         if let Some((keep, Keeper { world, now })) = self.keep.as_ref().zip(keeper)
             && match &runs {
@@ -123,6 +125,8 @@ impl Experiment {
             && world.has_records()
         {
             world.finish(now)?;
+            let folder = keep.folder.clone();
+            runs = runs.map_err(|cause| Error::Kept { cause: Box::new(cause), folder });
         }
         Ok(Report::of(self, &measures, starts[0].now(), times, &runs?))
     }

@@ -84,8 +84,12 @@ impl Finding {
             return [self.name.clone()].into_iter().chain(figures.map(|it| plain(&it))).collect();
         }
         let interval = interval_95.map(|ends| ends.map(signed).join(" to ")).unwrap_or_default();
+        let [difference, interval] = match verdict {
+            Verdict::Same => Default::default(),
+            _ => [signed(*difference), interval],
+        };
         let verdict = format!("{verdict:?}").to_lowercase();
-        vec![self.name.clone(), plain(a), plain(b), signed(*difference), interval, verdict]
+        vec![self.name.clone(), plain(a), plain(b), difference, interval, verdict]
     }
 }
 

@@ -134,7 +134,8 @@ fn a_bot_that_fails_later_leaves_a_sound_world_at_that_instant() {
     ask(&sandbox, "verify w");
 
     let bot = format!("--bot=cy={two_turns}; exit 1");
-    run(&sandbox, "experiment --lords 1 --seeds 7 --keep 7", &[&bot]).fails(2, &["seed 7", "died"]);
+    run(&sandbox, "experiment --lords 1 --seeds 7 --keep 7", &[&bot])
+        .fails(2, &["seed 7", "died", "kept"]);
     ask(&sandbox, "verify seed-7");
 }
 
