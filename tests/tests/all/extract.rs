@@ -128,7 +128,7 @@ fn an_extract_keeps_only_the_changes_of_rules_that_matter() {
     assert!(text.contains("hp = 77") && !text.contains("archer"), "{text}");
 }
 
-/// Three hundred knights ride down a hundred militia, but how many fall is up to the dice.
+/// Two hundred knights ride down a hundred archers, but how many fall is up to the dice.
 #[test]
 fn a_loose_extract_passes_with_other_seeds() {
     let sandbox = Sandbox::new();
@@ -137,8 +137,8 @@ fn a_loose_extract_passes_with_other_seeds() {
         r#"
         provinces = { Ash = { links = ["Birch"] }, Birch = {} }
         lords = { alice = {}, bob = {} }
-        armies.first = { lord = "alice", province = "Ash", troops = { knight = 300, captain = 1 } }
-        armies.second = { lord = "bob", province = "Birch", troops = { militia = 100, captain = 1 } }
+        armies.first = { lord = "alice", province = "Ash", troops = { knight = 200, captain = 1 } }
+        armies.second = { lord = "bob", province = "Birch", troops = { archer = 100, captain = 1 } }
         [[steps]]
         send = { by = "alice", command = "march", army = "first", to = "Birch" }
         wait = "1h"
@@ -146,9 +146,9 @@ fn a_loose_extract_passes_with_other_seeds() {
     );
     sandbox.run(&["init", "w", "--from", "world.toml"]).ok();
     sandbox.run(&["extract", "w", "battles/1", "--out", "exact.toml"]).ok();
-    sandbox.run(&["test", "exact.toml", "--seeds", "10"]).fails(1, &["/lost"]);
+    sandbox.run(&["test", "exact.toml", "--seeds", "20"]).fails(1, &["/lost"]);
     sandbox.run(&["extract", "w", "battles/1", "--loose", "--out", "loose.toml"]).ok();
-    sandbox.run(&["test", "loose.toml", "--seeds", "10"]).ok();
+    sandbox.run(&["test", "loose.toml", "--seeds", "20"]).ok();
     let loose = std::fs::read_to_string(sandbox.path("loose.toml")).unwrap();
     assert!(loose.contains("winner\" = \"attacker\"") && loose.contains("max = "), "{loose}");
 }
