@@ -81,6 +81,7 @@ test("the operator sees a lord's last order, and bans, renames and hands them to
 
   await order(desk, "Rename", { "New name": "Alys" });
   await alice.locator(".who", { hasText: "Alys" }).waitFor();
+  await lord.getByRole("heading", { name: "Alys" }).waitFor();
   await order(desk, "Hand to a bot");
   assert.equal(await shard.state("lords/Alys/bot"), true);
   await order(desk, "Hand back");
@@ -91,6 +92,10 @@ test("the operator sees a lord's last order, and bans, renames and hands them to
   await press(lord, "Close");
   await desk.getByLabel("Find on the map").fill("alic");
   await shows(desk.locator(".found"), "was alice");
+  await desk.getByLabel("View as").selectOption("Alys");
+  await desk.getByLabel("Go to a moment").fill("1h");
+  await desk.keyboard.press("Enter");
+  await becomes(() => desk.getByLabel("View as").inputValue(), "alice");
 });
 
 test("the season shows its goal, its time and its winner, and is extended", async (t) => {

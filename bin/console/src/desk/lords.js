@@ -130,11 +130,17 @@ export function lordSheet(session, name) {
   const body = h("div", { class: "stack awaited" });
   const devices = devicesList(session, name);
   const redraw = live(body, async () => {
-    const lord = await session.api.get(`state/${pathOf(["lords", name])}`);
+    const seen = await session.api.get(`state/${pathOf(["lords", name])}`);
+    const lord = { ...seen, name: seen.formerly?.length ? await session.presentName(name) : name };
     const ban = lord.banned && (await session.api.get(`why/${pathOf(["lords", lord.name, "banned"])}`));
     return [
+      h(
+        "div",
+        { class: "row" },
+        h("h2", {}, h("bdi", {}, lord.name)),
+        shareButton(() => ({ manage: lord.name })),
+      ),
       facts([
-        ["Name", h("bdi", {}, lord.name)],
         ["Formerly", lord.formerly?.join(", ")],
         ["Joined", moment(lord.joined)],
         ["Played by", lord.bot ? "A bot" : "A person"],
@@ -146,13 +152,11 @@ export function lordSheet(session, name) {
       deeds(session, lord),
     ];
   });
-  const top = h(
-    "div",
-    { class: "row" },
-    h("h3", {}, "Signed in on"),
-    shareButton(() => ({ manage: name })),
+  const { signal } = sheet(
+    "Lord",
+    "narrow",
+    h("div", { class: "fields" }, body, h("h3", {}, "Signed in on"), devices.element),
   );
-  const { signal } = sheet("Lord", "narrow", h("div", { class: "fields" }, body, top, devices.element));
   session.on("sent", () => [redraw, devices.refresh].forEach((refresh) => refresh(true)), signal);
   redraw();
 }
@@ -165,7 +169,7 @@ function deeds(session, { name, bot, banned }) {
   const ban = () => {
     const reason = h("input", { autocomplete: "off" });
     const fields = [field("Reason", reason, "They are shown this.")];
-    operatorsOrder(session, "Ban", `${name} will be able to read, and to give no orders.`, fields, () => ({
+    operatorsOrder(session, "Ban", `${name} will still be able to look, but not to give orders.`, fields, () => ({
       command: "ban",
       lord: name,
       reason: reason.value.trim() || undefined,

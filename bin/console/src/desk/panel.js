@@ -21,7 +21,7 @@ export function deskPanel(session) {
   const refresh = (urgently = false) => {
     const part = parts[tabs.read()];
     keep({ desk: tabs.read() === keys[0] ? null : tabs.read() });
-    fill(note, (session.at !== null || session.as !== null) && "The desk shows the present, as the operator sees it.");
+    fill(note, (session.at !== null || session.as !== null) && "This is the operator's view of the present.");
     if (!body.contains(part.element)) fill(body, part.element);
     part.refresh(urgently);
   };

@@ -49,7 +49,7 @@ function door({ fields, verb, hint, problem, obtain }) {
       }
     };
     const note = hint && h("p", { class: "quiet" }, hint);
-    const back = keptToken() && button("Go on as you are signed in already", () => location.reload());
+    const back = keptToken() && button("I am signed in already", () => location.reload());
     page([...fields, stayField(stay), alert, enter, back, note], onsubmit);
   });
 }

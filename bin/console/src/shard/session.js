@@ -86,6 +86,7 @@ export class Session {
   #wholeRead = performance.now();
   #panelsRead = performance.now();
   #rulesAsOf;
+  #presentLords;
   #notices = new EventTarget();
   #clockRead = performance.now();
   #realmRead = performance.now();
@@ -123,6 +124,7 @@ export class Session {
     this.rules = rules;
     this.#picture = new Picture(atlas, realm);
     this.#rulesAsOf = realm.seq;
+    this.#presentLords = realm.lords;
     this.#index();
     this.connection = new Connection(this, realm.seq, (records) => this.#hear(records));
     this.#beat();
@@ -193,6 +195,11 @@ export class Session {
       if (error instanceof Refused && error.status === 404) return null;
       throw error;
     });
+  }
+
+  /** What a lord is called now, given any name that they have had. @param {string} lord @returns {Promise<string>} */
+  async presentName(lord) {
+    return (await this.api.get("renown", { lords: lord })).lords[0].name;
   }
 
   /** Sends an order, and throws if it is refused. @param {Record<string, unknown>} order */
@@ -306,9 +313,11 @@ export class Session {
   /** The lord's name may have changed, and they may have been banned. */
   async #readLord() {
     const { as } = this;
+    if (this.at === null) this.#presentLords = this.realm.lords;
     if (!this.isOperator) ({ lord: this.me, banned: this.ban } = await this.api.get("me"));
     else if (as !== null && !this.realm.lords.includes(as)) {
-      const name = await this.state("lords", as, "name");
+      // A lord has the same index at every moment.
+      const name = this.realm.lords[this.#presentLords.indexOf(await this.presentName(as))];
       if (name && as === this.as) this.as = name;
     }
   }
