@@ -162,10 +162,11 @@ fn a_world_keeps_its_own_game_through_every_tool() {
     sandbox.run(&["init", "own", "--lords", "1", "--seed", "1", "--rules", "mine.json"]).ok();
     assert_is_own_game(&rules_of("own"));
     sandbox.run(&["simulate", "own", "--for", "1h", "--no-bots"]).ok();
-    let lords = sandbox.run(&["state", "own", "lords", "--json"]).json();
-    let gold = format!("lords/{}/gold", lords.as_object().unwrap().keys().next().unwrap());
-    sandbox.run(&["extract", "own", &gold, "--out", "story.toml"]).ok();
-    assert_is_own_game(&sandbox.run(&["rules", "story.toml", "--json"]).json());
+    let joined = sandbox.feed(&["send", "own"], r#"{"command":"join","lord":"carol"}"#).json();
+    let troops = format!("villages/{}/troops", joined["village"].as_str().unwrap());
+    sandbox.run(&["extract", "own", &troops, "--out", "story.toml"]).ok();
+    let extracted = sandbox.run(&["rules", "story.toml", "--json"]).json();
+    assert_eq!(extracted["start"]["troops"], json!({ "peasant": 5 }));
 
     sandbox.run(&["init", "plain", "--lords", "1", "--seed", "1"]).ok();
     sandbox.run(&["fork", "plain", "forked", "--at", "now", "--rules", "mine.json"]).ok();
