@@ -59,20 +59,12 @@ impl World {
             Input::Founding(founding) => founding.decide().map_err(|invalid| invalid.to_string()),
             Input::Upgrade => Ok(self.decide_upgrade(record.time)),
             Input::Timer(_) => self.decide_next_timer().ok_or_else(|| "no timer was due".into()),
-            Input::Order(logged, answer) => {
+            Input::Order(logged, _) => {
                 if let Some((due, _)) = self.timers.next().filter(|(due, _)| *due <= record.time) {
                     return Err(format!("a timer due at {due} should have come first"));
                 }
                 let order = logged.reopen(&record.cast).map_err(|refusal| refusal.to_string())?;
-                let mut again = self.decide_order(record.time, logged.by, &order);
-                // A refusal's code is a rule, and its wording is not.
-                if let (Input::Order(_, Answer::Refused(now)), Answer::Refused(then)) =
-                    (&mut again.input, answer)
-                    && now.code() == then.code()
-                {
-                    *now = then.clone();
-                }
-                Ok(again)
+                Ok(self.decide_order(record.time, logged.by, &order))
             }
         }
     }

@@ -130,7 +130,9 @@ fn a_battle_is_for_those_who_fought_it_and_a_trap_for_whoever_dug_it() {
     alice.order(raid());
     shard.step("1d");
     let report = shard.operator.state("battles/1");
-    for client in [&alice, &bob, &shard.operator] {
+    let homeward = json!(["first turns for home (the raid is done)"]);
+    for (client, heard) in [(&alice, &homeward), (&bob, &json!([])), (&shard.operator, &homeward)] {
+        let report = with(report.clone(), "aftermath", heard.clone());
         assert_eq!(client.get("/v1/reports").ok(), json!({ "reports": [report], "before": null }));
     }
     assert_eq!(carol.get("/v1/reports").ok()["reports"], json!([]));
