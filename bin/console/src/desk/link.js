@@ -31,7 +31,9 @@ export function conceal(keys) {
 
 let isLeaving = false;
 const write = paced(async () => {
-  await uncovered();
+  // A sheet may open even as the wait ends.
+  do await uncovered();
+  while (document.querySelector("dialog[open]"));
   if (!isLeaving) history.replaceState(null, "", addressOf(view));
 }, REST);
 

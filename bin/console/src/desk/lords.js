@@ -146,7 +146,15 @@ export function lordSheet(session, name) {
         ["Played by", lord.bot ? "A bot" : "A person"],
         ["Last order", lastOrder(session, lord)],
         ["Leave", lord.leave && `From ${moment(lord.leave.begins)} to ${moment(lord.leave.until)}`],
-        ["Banned", ban && h("span", { class: "bad" }, `${moment(ban.time)}: ${ban.chain[0].sentences[0] ?? ""}`)],
+        [
+          "Banned",
+          ban &&
+            h(
+              "span",
+              { class: "bad" },
+              `Since ${moment(ban.time)}: ${ban.chain[0].order?.reason ?? "no reason given"}`,
+            ),
+        ],
         ["Villages", lord.villages.join(", ") || "None"],
       ]),
       deeds(session, lord),
