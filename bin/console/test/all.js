@@ -3,4 +3,6 @@
 import { readdirSync } from "node:fs";
 
 const files = readdirSync(new URL(".", import.meta.url)).filter((file) => file.endsWith(".test.js"));
-for (const file of files.sort()) await import(`./${file}`);
+// One module imports them all. Between separate imports the runner could find itself done, and close the browser.
+const imports = files.sort().map((file) => `import ${JSON.stringify(import.meta.resolve(`./${file}`))};`);
+await import(`data:text/javascript,${encodeURIComponent(imports.join(""))}`);

@@ -1,7 +1,7 @@
 // A shard that hangs or comes back, and a browser with many tabs.
 
 import { test } from "node:test";
-import { browser, openTab, shows, startShard, visit } from "./rig.js";
+import { browser, openTab, press, shows, startShard, visit } from "./rig.js";
 
 test("a shard that hangs is warned of, and the console recovers by itself", async (t) => {
   const shard = await startShard(t);
@@ -26,6 +26,12 @@ test("a shard that hangs is warned of, and the console recovers by itself", asyn
   });
   await shows(warning, "The shard's clock has stopped");
   await page.unrouteAll({ behavior: "wait" });
+  await warning.waitFor({ state: "hidden" });
+
+  const held = new Promise((resolve) => page.route("**/v1/commands", resolve));
+  await press(page, "Resume");
+  await shows(warning, "The shard has not answered your order");
+  await (await held).continue();
   await warning.waitFor({ state: "hidden" });
 });
 

@@ -39,7 +39,9 @@ export const pathOf = (parts) => parts.map(encodeURIComponent).join("/");
 
 export class Api {
   isAnswering = true;
-  /** Called when `isAnswering` changes. */
+  /** The orders that have waited long for their answers, as when the shard's disk hangs. */
+  overdue = new Set();
+  /** Called when `isAnswering` or `overdue` changes. */
   onChange = () => {};
   #token;
   #onRevoked;
@@ -73,7 +75,13 @@ export class Api {
    */
   post(route, body, query = {}) {
     const signal = ["preview", "odds", "positions"].includes(route) ? this.#reads.signal : null;
-    return this.#ask(route, query, { method: "POST", body: JSON.stringify(body), signal });
+    const answer = this.#ask(route, query, { method: "POST", body: JSON.stringify(body), signal });
+    if (route !== "commands") return answer;
+    const late = setTimeout(() => this.overdue.add(answer) && this.onChange(), DOUBT + PATIENCE);
+    return answer.finally(() => {
+      clearTimeout(late);
+      if (this.overdue.delete(answer)) this.onChange();
+    });
   }
 
   /**

@@ -73,7 +73,8 @@ export class Connection {
 
   #judge() {
     const session = this.#session;
-    const stuck = this.#isStuck ? "The shard's clock has stopped." : "";
+    const waiting = session.api.overdue.size ? "The shard has not answered your order." : "";
+    const stuck = this.#isStuck ? "The shard's clock has stopped." : waiting;
     const outage = session.api.isAnswering ? stuck : "The shard is not answering.";
     if (outage === this.outage) return;
     this.outage = outage;
