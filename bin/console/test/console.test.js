@@ -234,7 +234,7 @@ test("a lord's map and feed keep up with others' news from the changes alone", a
   const shard = await startShard(t);
   const page = await asAlice(t, shard);
   await openTab(page, "Feed");
-  const feed = page.locator(".feed");
+  const feed = page.locator(".feed ol");
   await shows(feed, /pause/i);
   const asked = [];
   page.on("request", (request) => request.url().includes("/v1/realm") && asked.push(new URL(request.url()).search));
