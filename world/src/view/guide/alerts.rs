@@ -9,8 +9,6 @@ use crate::view::{Reported, View};
 
 /// Each is a read of the log.
 const MOST_BATTLES: usize = 5;
-/// Of what came of a battle, the sentences that fit in a notice.
-const MOST_AFTERMATH: usize = 2;
 
 /// In order of how pressing they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
@@ -174,8 +172,8 @@ fn fought(lord: LordId, report: &Reported) -> Alert {
     if !own.lost.is_empty() {
         text += &format!(". Your losses: {} of {}", own.lost.total(), own.troops.total());
     }
-    for sentence in report.aftermath(Some(lord)).iter().take(MOST_AFTERMATH) {
-        text += &format!(". {sentence}");
+    if let Some(weightiest) = report.aftermath(Some(lord)).first() {
+        text += &format!(". {weightiest}");
     }
     let title = match place {
         Subject::Lord(_) => format!("{verdict} against {foe}"),

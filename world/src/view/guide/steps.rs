@@ -99,14 +99,16 @@ impl Newcomer<'_> {
         steps
     }
 
-    /// The nearby site that the lord has begun to scout, or else the weakest kind there is.
+    /// The nearby site that the lord has begun to scout, or else the nearest of the weakest kind.
     fn first_target(&self) -> Option<SiteId> {
         let world = self.view.world;
-        let near = world.map.nearby(world.villages[self.village].province, REACH);
+        let home = world.villages[self.village].province;
+        let near = world.map.nearby(home, REACH);
         let sites = near.iter().flat_map(|(province, _)| &world.provinces[*province].sites);
         let kind = |site: &SiteId| &world.rules.sites[&world.sites[*site].kind];
         sites.copied().filter(|site| kind(site).layout.is_some()).min_by_key(|site| {
-            (!self.has_scouted(*site), world.rules.worth(&kind(site).fullest_garrison()))
+            let far = world.map.distance(home, world.sites[*site].province);
+            (!self.has_scouted(*site), world.rules.worth(&kind(site).fullest_garrison()), far)
         })
     }
 
