@@ -25,9 +25,11 @@ export const amounts = (value) =>
  * @param {string[]} keys For a whole thing, those of its values that can be chosen.
  * @param {(period: Period, redraw: () => void) => Promise<Child[]>} render It gets a new period for each choice.
  */
-export function overPeriod({ path, at, why, chosen }, keys, render) {
+export function overPeriod({ session, path, at, why, chosen }, keys, render) {
   const held = path.length === 2 && switches(keys, chosen.of);
-  const length = switches(Object.keys(LENGTHS), chosen.period, path[0] === "armies" ? "day" : "week");
+  // A lord is charged for the time that a question takes.
+  const usual = session.isOperator && path[0] !== "armies" ? "week" : "day";
+  const length = switches(Object.keys(LENGTHS), chosen.period, usual);
   const [end, to] = why.value == null && path.length === 2 ? [why.time, `${why.seq}`] : [why.at.time, at];
   /** @returns {Period} */
   const read = () => ({

@@ -32,7 +32,8 @@ export const hasCourse = (path) =>
 export function courseView(question) {
   const { session, as, why } = question;
   return overPeriod(question, CHARTED[question.path[0]], async ({ path, start, end, to }) => {
-    const least = (end - start) / MOST_SAMPLES;
+    const isIndexed = path[0] !== "armies" && end - start >= DAY;
+    const least = Math.max((end - start) / MOST_SAMPLES, isIndexed ? HOUR : 0);
     const step = STEPS.find((step) => step >= least) ?? Math.ceil(least / DAY) * DAY;
     const first = start - (start % step);
     const query = { from: first ? `${first}ms` : null, to, as, every: `${step}ms` };

@@ -6,7 +6,8 @@ import { paced } from "../shard/pace.js";
 /** @import { Session, Subject } from "../shard/session.js" */
 /** @typedef {Subject & { formerly?: string | null, gone?: { seq: number, time: number } | null }} Named */
 
-const [MOST, REST] = [30, 300];
+export const MOST_NAMES = 30;
+const REST = 300;
 
 /**
  * Hands over the things that fit what is in `input`, or why they cannot be had, unless it has changed meanwhile.
@@ -16,7 +17,7 @@ export function lookUpAsTyped(session, input, take) {
   const lookUp = paced(async () => {
     const text = input.value.trim();
     if (!text) return;
-    const found = await session.api.get("names", { text, limit: MOST }).then(
+    const found = await session.api.get("names", { text, limit: MOST_NAMES }).then(
       ({ names }) => names,
       (error) => error,
     );

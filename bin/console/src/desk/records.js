@@ -13,8 +13,8 @@ import { date } from "./dates.js";
  *   Told
  */
 
-/** A record shows this many sentences, and a chain this many of its nearest records, before the rest are folded. */
-const [SENTENCES, NEAREST] = [8, 3];
+/** How many of a record's sentences and battles, and of a chain's nearest records, show before the rest are folded. */
+const [SENTENCES, BATTLES, NEAREST] = [8, 3, 3];
 
 /**
  * A time, which takes the operator there.
@@ -35,6 +35,9 @@ export function recordItem(session, record) {
   const when = [session.isOperator && `Record ${figure(seq)}`, moment(time), real && date(real)];
   const lines = sentences.map((sentence) => h("p", { class: "quiet" }, sentence));
   const rest = lines.splice(SENTENCES);
+  const replays = battles.map((battle) =>
+    button(`Watch battle ${battle}`, () => watch(session, battle), { class: "small" }),
+  );
   return h(
     "li",
     {},
@@ -42,9 +45,9 @@ export function recordItem(session, record) {
     h("p", {}, text),
     lines,
     rest.length > 0 && h("details", {}, h("summary", {}, `${figure(rest.length)} more`), rest),
-    actions(
-      battles.map((battle) => button(`Watch battle ${battle}`, () => watch(session, battle), { class: "small" })),
-    ),
+    battles.length > BATTLES
+      ? h("details", {}, h("summary", {}, `${battles.length} battles`), actions(replays))
+      : actions(replays),
   );
 }
 

@@ -4,7 +4,7 @@ import { button, fill, h } from "../page/dom.js";
 import { sheet } from "../page/sheet.js";
 import { moment, title, words } from "../page/words.js";
 import { nothing } from "../panels/parts.js";
-import { pathOf } from "../shard/api.js";
+import { isPassing, pathOf } from "../shard/api.js";
 import { courseView, hasCourse } from "./course.js";
 import { ledgerOf, ledgerView } from "./ledger.js";
 import { shareButton } from "./link.js";
@@ -62,7 +62,10 @@ export function explain(session, path, { heading = headingOf(path), view, ...cho
     fill(body, nothing("Reading…"));
     const why = await awaited;
     if (awaited !== asked || draw !== VIEWS[tabs.read()]) return;
-    if (why instanceof Error) return fill(body, h("p", { class: "bad empty" }, why.message));
+    if (why instanceof Error) {
+      const again = isPassing(why) && button("Try again", () => askAs(as), { class: "more" });
+      return fill(body, h("p", { class: "bad empty" }, why.message), again);
+    }
     if (when) fill(when, `At ${moment(why.at.time)}. `);
     fill(body, draw({ session, path, at, as, why, chosen }));
   };

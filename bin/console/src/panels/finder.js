@@ -1,6 +1,6 @@
 // Finding a lord, a place or an army by part of its name. The operator finds whatever has ever had one.
 
-import { lookUpAsTyped } from "../desk/names.js";
+import { MOST_NAMES, lookUpAsTyped } from "../desk/names.js";
 import { explain } from "../desk/value.js";
 import { button, fill, h } from "../page/dom.js";
 import { moment } from "../page/words.js";
@@ -43,6 +43,10 @@ function search({ realm, atlas }, typed) {
     .slice(0, MOST_FOUND);
 }
 
+/** What to say under that many of all that has existed. @param {number} count */
+const remark = (count) =>
+  count ? count >= MOST_NAMES && "There may be more: type more of the name." : "Nothing has had such a name.";
+
 /** @param {Session} session */
 export function finder(session) {
   const input = h("input", { type: "search", placeholder: "Find…", "aria-label": "Find on the map" });
@@ -76,7 +80,7 @@ export function finder(session) {
     const isNew = (/** @type {Named} */ named) =>
       !near.some(({ collection, name }) => collection === named.collection && name === named.name);
     const all = [...near, ...(Array.isArray(ever) ? ever.filter(isNew) : [])];
-    const note = ever instanceof Error ? ever.message : ever && !all.length && "Nothing has had such a name.";
+    const note = ever instanceof Error ? ever.message : ever && remark(all.length);
     fill(found, all.map(entry), note && h("p", { class: "quiet" }, note));
   };
   input.addEventListener("input", () => show(null));

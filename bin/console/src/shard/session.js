@@ -304,7 +304,8 @@ export class Session {
       // The shard has gone back to an earlier record, as when a backup is restored.
       if (error instanceof Refused && error.status === 400) this.#picture = null;
       const isOfLens = error instanceof Refused && (error.status === 404 || (error.status === 400 && this.at !== null));
-      this.trouble = isOfLens ? "" : messageOf(error);
+      const isEarly = error instanceof Refused && error.status === 429;
+      this.trouble = isOfLens ? "" : isEarly ? "Waiting for the shard" : messageOf(error);
       if (isOfLens) await this.#findNothing(error);
     }
     this.tell("clock");
