@@ -63,6 +63,7 @@ pub(crate) struct StewardRules {
     pub horizon: u32,
     pub payback: u32,
     pub levies: bool,
+    pub cart_gap: u64,
     pub provisions: u32,
 }
 
@@ -159,6 +160,7 @@ impl StewardRules {
         }
         within("officers", self.officers, 0..=100).and(within("scouts", self.scouts, 0..=1000))?;
         within("horizon", self.horizon, 1..=1000).and(within("payback", self.payback, 0..=1000))?;
+        within("cart_gap", self.cart_gap, 1..=1000)?;
         within("provisions", self.provisions, 0..=1000)?;
         rules.check_muster("commanders", &self.commanders)?;
         rules.check_muster("troops", &self.troops)?;

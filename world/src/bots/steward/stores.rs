@@ -36,7 +36,7 @@ pub(crate) fn trade(bot: &mut Bot) {
     }
 }
 
-/// Sends one of its villages a share of each good that its capital has ten times as much of.
+/// Sends one of its villages a share of each good that its capital has far more of.
 pub(crate) fn cart(bot: &mut Bot) {
     let load = bot.rules.carts.load;
     let [capital, others @ ..] = &bot.rounds(bot.steward().rounds.cart)[..] else { return };
@@ -44,7 +44,7 @@ pub(crate) fn cart(bot: &mut Bot) {
     let stores = capital.stores();
     let kinds = stores.iter().count() as u64;
     let goods = stores.map(|good, held| {
-        let is_short = to.held(good) < held / 10;
+        let is_short = to.held(good) < held / bot.steward().cart_gap;
         if is_short { (held / 4).min(load / kinds) } else { 0 }
     });
 
