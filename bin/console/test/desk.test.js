@@ -155,17 +155,35 @@ test("a lord has the why, ledger and chart of their own numbers, and of nobody e
   assert.doesNotMatch(await sheet.textContent(), /300/);
 });
 
-test("a long ledger is paged to its last movement, and back", async (t) => {
+test("a long ledger and a long feed are paged both ways, and a redraw keeps the reader's place", async (t) => {
   const shard = await startShard(t);
-  const grants = Array.from({ length: 230 }, () => shard.send({ command: "grant", lord: "alice", gold: 1 }));
-  await Promise.all(grants);
-  const page = await visit(t, browser, `${shard.link}&value=lords/alice/gold&view=ledger`);
+  const grant = (reason) => shard.send({ command: "grant", lord: "alice", gold: 1, reason });
+  await Promise.all(Array.from({ length: 230 }, (_, n) => grant(`gift ${n}`)));
+  const page = await visit(t, browser, `${shard.link}&feed=everything&value=lords/alice/gold&view=ledger`);
   const lastBalance = () => page.locator(".movements td").last().textContent();
   await becomes(lastBalance, "5,200");
   await press(page, "30 later");
   await becomes(lastBalance, "5,230");
   await press(page.getByRole("dialog"), "Earlier");
   await becomes(lastBalance, "5,200");
+  await press(page, "Close");
+
+  const entries = page.locator(".feed ol > li");
+  const [newest, words] = [
+    await entries.first().textContent(),
+    await entries.nth(20).locator("p").first().textContent(),
+  ];
+  await press(page, "Earlier");
+  await press(page, "Later");
+  await becomes(() => entries.first().textContent(), newest);
+  const read = page.getByText(words, { exact: true });
+  await read.scrollIntoViewIfNeeded();
+  await read.selectText();
+  const { y } = await read.boundingBox();
+  await grant("the latest");
+  await shows(page, "the latest");
+  assert.ok(Math.abs((await read.boundingBox()).y - y) < 2);
+  assert.equal(await page.evaluate(() => `${getSelection()}`), words);
 });
 
 test("the operator is still signed in after a new token and a reload", async (t) => {

@@ -34,7 +34,7 @@ export function live(element, render, rest = 900) {
       return [h("p", { class: "bad empty" }, messageOf(error))];
     });
     await released;
-    const restores = [keepScroll, keepFocus, keepSelection].map((keep) => keep(element));
+    const restores = [keepScroll, keepEntry, keepFocus, keepSelection].map((keep) => keep(element));
     fill(element, ...content);
     for (const restore of restores) restore();
   }, rest);
@@ -49,6 +49,21 @@ function keepScroll(element) {
   return () => {
     const parts = element.querySelectorAll("*");
     for (const { index, scrollLeft, scrollTop } of scrolled) parts[index]?.scrollTo(scrollLeft, scrollTop);
+  };
+}
+
+/** Holds the entry that is being read where it is, when new ones come above it. @param {HTMLElement} element */
+function keepEntry(element) {
+  const panel = element.closest(".panel");
+  if (!panel?.scrollTop) return () => {};
+  const topOf = (/** @type {Element} */ part) => part.getBoundingClientRect().top;
+  const entries = () => [...element.querySelectorAll("li, article")];
+  const read = entries().find((entry) => topOf(entry) >= topOf(panel));
+  const top = read ? topOf(read) : 0;
+  return () => {
+    const alike = entries().filter(({ textContent }) => textContent === read?.textContent);
+    const [shift = 0] = alike.map((entry) => topOf(entry) - top).sort((a, b) => Math.abs(a) - Math.abs(b));
+    panel.scrollTop += shift;
   };
 }
 
