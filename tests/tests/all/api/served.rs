@@ -72,6 +72,8 @@ impl Served {
 
     pub fn start_on(sandbox: &Sandbox, dir: &str, options: &[&str]) -> Served {
         let mut run = sandbox.command(&["run", dir, "--listen", "127.0.0.1:0", "--quiet"]);
+        // How long a read takes depends on the machine. A test of that limit gives it as an option.
+        run.env("HOLDFAST_READING_LIMIT", "0");
         let mut child =
             run.args(options).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut url = String::new();
