@@ -45,7 +45,7 @@ pub(super) fn run(
         show(&duel, &answer, global, out)?;
         if duel.is_over() {
             let replay = duel.replay().map_err(|fault| file.locate(fault))?;
-            out.result(&replay.outcome, || {
+            out.result(&crate::fight::skirmish_result(&replay, setup.moves.len()), || {
                 format!("You {}.", if replay.outcome.winner == person { "win" } else { "lose" })
             })?;
             return Ok(Some(Replay::Skirmish(Box::new(replay))));

@@ -20,6 +20,7 @@ use crate::files::{self, RuleFiles, suggest, take_as};
 
 pub(crate) use matchups::{Matchups, Method};
 pub use odds::{MAX_RUNS, Odds};
+pub(crate) use skirmish::result as skirmish_result;
 pub(crate) use table::table;
 
 /// A battle as a set-up file gives it.

@@ -80,7 +80,7 @@ pub(super) fn first_not_refused(
 }
 
 /// The outcome, with `units` as they ended and, if the set-up has any moves, `after_moves`.
-pub(super) fn result(replay: &Replay, scripted: usize) -> Value {
+pub(crate) fn result(replay: &Replay, scripted: usize) -> Value {
     let (mut game, mut result) = (replay.start.clone(), json!(replay.outcome));
     let mut ever: BTreeMap<UnitId, Piece> = BTreeMap::new();
     let mut note = |game: &Match| {
