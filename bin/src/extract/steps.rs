@@ -92,7 +92,7 @@ fn told(turns: &[Turn]) -> Vec<String> {
     let news = turns.iter().flat_map(|turn| &turn.told).collect();
     let all = if battles.is_empty() { news } else { battles };
     let last = all[all.len().saturating_sub(MOST_TOLD)..].iter();
-    last.map(|sentence| format!("At {}: {sentence}", turns[0].time)).collect()
+    last.map(|sentence| format!("{sentence}, at {}", turns[0].time)).collect()
 }
 
 /// What to expect of `path` when it goes from `known` to `value`.
@@ -100,7 +100,12 @@ fn changes(path: &Path, known: &Value, value: &Value) -> Map<String, Value> {
     match value {
         Value::Object(table) if !table.is_empty() => {
             let changed = table.iter().filter(|(key, value)| known[key.as_str()] != **value);
-            changed.map(|(key, it)| (format!("{path}/{key}"), Expectation::exactly(it))).collect()
+            let before = known.as_object().into_iter().flatten();
+            // A count that has run out is left out of its table, and reads 0.
+            let spent = before.filter(|(key, it)| it.is_number() && !table.contains_key(*key));
+            let expected = |(key, it)| (format!("{path}/{key}"), Expectation::exactly(it));
+            let nought = json!(0);
+            changed.chain(spent.map(|(key, _)| (key, &nought))).map(expected).collect()
         }
         value => Map::from_iter([(path.to_string(), Expectation::exactly(value))]),
     }
