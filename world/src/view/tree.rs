@@ -46,7 +46,6 @@ fn all(ids: impl IntoIterator<Item: Into<Subject>>) -> Vec<Subject> {
 
 pub(super) const BRANCHES: &[(&str, Branch)] = &[
     ("time", Branch::Value(|view| json!(view.now))),
-    ("season", Branch::Value(season::describe)),
     ("time_of_year", Branch::Value(realm::time_of_year)),
     ("lords", Branch::Subjects(|view| all(view.world.lords.keys()))),
     ("villages", Branch::Subjects(|view| all(view.world.villages.keys()))),
@@ -57,6 +56,8 @@ pub(super) const BRANCHES: &[(&str, Branch)] = &[
     ("houses", Branch::Subjects(|view| all(view.world.houses.keys()))),
     ("matches", Branch::Subjects(|view| all(view.matches_seen()))),
     ("tournament", Branch::Value(realm::tournament)),
+    // It is made from the subjects, so of two worlds they are found to differ first.
+    ("season", Branch::Value(season::describe)),
     ("standings", Branch::Aside(lords::standings)),
     ("battles", Branch::Battles),
     ("rules", Branch::Aside(|view| view.world.rules.to_json())),
