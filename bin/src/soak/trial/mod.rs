@@ -83,6 +83,9 @@ impl Trial {
                 _ => shard = self.damage(shard)?,
             }
         }
+        if self.options.log.format < holdfast_persistence::FORMAT {
+            shard = self.crash_in_sealing(shard)?;
+        }
         self.look_round(&shard)?;
         shard.close()?;
         self.check_archive()
