@@ -3,7 +3,7 @@
 use holdfast_world::{Path, Record, Subject};
 
 use super::Stage;
-use crate::history::{Detail, History, brief, passage};
+use crate::history::{Detail, History, passage};
 
 /// How many of the latest things that happened are told.
 const MOST_TOLD: usize = 8;
@@ -16,8 +16,7 @@ impl Stage {
         let history = History::in_memory(self.records.clone(), self.game.now());
         let opening = match history.why(&path, history.end().ok()?) {
             Ok(why) if why.seq > 1 => return Some(why.to_string()),
-            Ok(why) if why.value != why.after => why.to_string(),
-            Ok(why) => format!("{path} is {}, as the world began.\n", brief(why.value.as_ref())),
+            Ok(why) => why.to_string(),
             Err(_) => format!("It has never had a value: {}.\n", absent?),
         };
         let story = history.story(&path, history.last_seq()).ok();
