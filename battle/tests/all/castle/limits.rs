@@ -31,7 +31,7 @@ fn a_bad_set_up_is_refused_with_its_key() {
         (scene().piece("palisade", [255, 0]), "pieces.1.at: [255, 0] is off the grid"),
         (
             scene().piece("great_tower", [18, 0]),
-            "pieces.1.at: the great_tower at [18, 0] is 3 tiles wide",
+            "pieces.1.at: the great tower at [18, 0] is 3 tiles wide",
         ),
         (scene().piece("moat", [13, 9]), "pieces.1.at: the moat at [13, 9] overlaps the keep"),
         (scene().pieces("moat", [5, 5], [4, 5]), "pieces.1.to: [4, 5] is north or west"),
