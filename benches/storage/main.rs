@@ -1,6 +1,6 @@
 //! The shard's speed and size, each against a baseline measured in the same run.
 //!
-//! `cargo bench --features sqlite --bench storage` prints a Markdown table; name modules after `--`
+//! `cargo bench --bench storage` prints a Markdown table; name modules after `--`
 //! to run only those. Folders are made under `TMPDIR`, which should be on the disk to be measured.
 
 mod books;
@@ -110,7 +110,7 @@ fn bytes_in(path: &Path) -> u64 {
 
 /// The binary, to be run in `folder`.
 fn holdfast(folder: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_holdfast-under-test"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_holdfast"));
     command.args(args).current_dir(folder);
     command
 }

@@ -50,7 +50,7 @@ pub fn measure(folder: &Path) {
 
     let history = History::open(&young).unwrap();
     in_pools("`verify`", || json!(history.verify(|_| {}).unwrap()));
-    let knight = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples/knight.toml");
+    let knight = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/examples/knight.toml");
     let rules = RuleFiles::load(Path::new(knight)).unwrap();
     in_pools("`rebalance`", || json!(history.rebalance(&rules, 1..=u64::MAX, |_| {}).unwrap()));
 }

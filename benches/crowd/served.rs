@@ -101,7 +101,7 @@ fn next_orders(world: &World, now: WorldTime) -> HashMap<String, Vec<String>> {
 
 impl Served {
     pub async fn start(staged: &Staged) -> Served {
-        let mut run = Command::new(env!("CARGO_BIN_EXE_holdfast-under-test"));
+        let mut run = Command::new(env!("CARGO_BIN_EXE_holdfast"));
         run.args(["run", "w", "--listen=127.0.0.1:0", "--speed=1", "--no-bots", "--quiet"]);
         run.current_dir(&staged.folder).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = run.spawn().unwrap();

@@ -45,7 +45,7 @@ fn the_console_works_in_a_browser() {
     let ran = Command::new(&node)
         .args(["--test-reporter=tap", "test/all.js"])
         .current_dir(&console)
-        .env("HOLDFAST_BINARY", env!("CARGO_BIN_EXE_holdfast-under-test"))
+        .env("HOLDFAST_BINARY", env!("CARGO_BIN_EXE_holdfast"))
         .env("HOLDFAST_BROWSER", &browser)
         .env_remove("HOLDFAST_UNBUILT")
         .output()

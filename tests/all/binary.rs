@@ -7,11 +7,11 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const PROGRAM: &str = env!("CARGO_BIN_EXE_holdfast-under-test");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_holdfast");
 
 /// A file or folder of the repository, such as `tests/cases/stats.toml`.
 pub fn in_repository(path: &str) -> String {
-    format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// An empty temporary folder, in which commands run.

@@ -97,7 +97,7 @@ fn a_conversion_that_finds_no_room_says_so_and_carries_on_later() {
     sandbox.run(&["status", "w"]).ok();
     let limited = "trap '' XFSZ; ulimit -f 8; exec \"$0\" \"$@\"";
     let mut command = Command::new("sh");
-    command.args(["-c", limited, env!("CARGO_BIN_EXE_holdfast-under-test")]).args(WRITE);
+    command.args(["-c", limited, env!("CARGO_BIN_EXE_holdfast")]).args(WRITE);
     let ran = command.current_dir(sandbox.path("")).output().unwrap();
     let said = String::from_utf8(ran.stderr).unwrap();
     assert!(!ran.status.success() && said.contains("cannot write w/log/sealed/000001"), "{said}");

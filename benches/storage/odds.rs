@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{holdfast, on_two_cores};
 
-const SETUP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/cases/castle/bench-medium.toml");
+const SETUP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/castle/bench-medium.toml");
 
 pub fn measure(folder: &Path) {
     on_two_cores("`fight --runs`", "1.8x", |threads| {

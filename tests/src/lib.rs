@@ -1,1 +1,0 @@
-//! Tests that use Holdfast from outside, as its users do.
