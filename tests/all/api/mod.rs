@@ -17,6 +17,6 @@ mod proxy;
 mod questions;
 mod reads;
 mod secrets;
-mod served;
+pub mod served;
 mod tokens;
 mod webhook;

@@ -1,6 +1,7 @@
 //! An edition keeps its meaning, and so do the worlds and files that were written for it.
 
 use std::fs;
+use std::path::PathBuf;
 
 use holdfast::world::{Founding, Game, Order, Ruleset, text};
 use serde_json::{Value, json};
@@ -28,15 +29,16 @@ const CATALOGUES: &[&str] = &[
     "/skirmish/units",
 ];
 
-#[test]
-fn a_frozen_edition_keeps_its_numbers_and_gains_no_named_thing() {
-    let frozen = (1..=Ruleset::LATEST_EDITION).filter_map(|edition| {
-        let file = in_repository(&format!("tests/golden/edition-{edition}.json"));
-        Some((edition, serde_json::from_str::<Value>(&fs::read_to_string(file).ok()?).unwrap()))
-    });
-    let frozen: Vec<_> = frozen.collect();
-    assert!(!frozen.is_empty());
-    for (edition, was) in frozen {
+/// The editions up to this one are released.
+const FROZEN: u32 = 1;
+
+pub fn numbers_of(edition: u32) -> PathBuf {
+    in_repository(&format!("tests/golden/edition-{edition}.json")).into()
+}
+
+pub fn check_the_frozen() {
+    for edition in 1..=FROZEN {
+        let was: Value = fs::read_to_string(numbers_of(edition)).unwrap().parse().unwrap();
         let now = Ruleset::of_edition(edition).unwrap().to_json();
         assert_eq!(text::changes(&now, &was), json!({}), "edition {edition} had these");
         for catalogue in CATALOGUES {
@@ -45,6 +47,12 @@ fn a_frozen_edition_keeps_its_numbers_and_gains_no_named_thing() {
             assert_eq!(count(&now), count(&was), "add to {catalogue} in a new edition");
         }
     }
+}
+
+#[test]
+fn a_frozen_edition_keeps_its_numbers_and_gains_no_named_thing() {
+    check_the_frozen();
+    assert!(!numbers_of(FROZEN + 1).exists(), "raise FROZEN");
 }
 
 #[test]

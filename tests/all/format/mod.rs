@@ -1,8 +1,10 @@
 //! Stored worlds of every released format still open, whole. See `docs/format.md`.
 
 mod editions;
+mod freezing;
 mod layout;
 mod present;
+mod secrets;
 mod shape;
 mod state;
 mod worlds;

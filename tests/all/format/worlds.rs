@@ -103,6 +103,23 @@ fn an_order_from_before_an_upgrade_is_known_by_its_id() {
     assert_eq!(send(r#"{"command":"join","lord":"Eowa","id":"j-1"}"#)["code"], "id_reused");
 }
 
+/// An index that an earlier build wrote must be read rightly, or else done without.
+#[test]
+#[ignore = "its world is of edition 2, which is not frozen"]
+fn a_kept_index_changes_no_answer() {
+    let sandbox = sandbox_with(in_repository("tests/golden/edition-2").as_ref());
+    let questions: [&[&str]; 4] = [
+        &["ledger", "world", "lords/*/gold", "--json"],
+        &["series", "world", "lords/*/gold", "--every", "3h", "--sum", "--json"],
+        &["find", "world", "lords/*/gold < 500", "--all", "--json"],
+        &["battles", "world", "--json"],
+    ];
+    let answers = || questions.map(|question| sandbox.run(question).ok());
+    let with_it = answers();
+    fs::remove_dir_all(sandbox.path("world/index")).unwrap();
+    assert_eq!(answers(), with_it);
+}
+
 /// `import` encodes every record afresh, and refuses unless it comes to the export's chain hash.
 #[test]
 fn each_record_still_encodes_to_its_stored_bytes() {
