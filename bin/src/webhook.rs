@@ -8,8 +8,8 @@ use std::thread;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, TrySendError, bounded};
-use holdfast_world::Record;
-use serde_json::{Value, json};
+use holdfast_world::{Bulletin, Record};
+use serde_json::json;
 use ureq::Agent;
 use ureq::http::{StatusCode, Uri, header};
 use ureq::tls::RootCerts;
@@ -43,7 +43,7 @@ pub(crate) struct Posting(Receiver<()>);
 struct Headline {
     /// The number of those before it. A stretch of records that was never seen counts as one.
     number: u64,
-    bulletin: Value,
+    bulletin: Bulletin,
 }
 
 /// Why a request failed.

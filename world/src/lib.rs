@@ -72,6 +72,7 @@ pub use self::{
         Tidings, Vocabulary,
     },
     view::{Bout, Contender},
+    view::{Bulletin, News, ToldRecord},
     view::{Counsel, Rulebook},
     view::{Muster, OCCASIONS, Summary, WhatIf, books},
 };

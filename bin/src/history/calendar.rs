@@ -26,7 +26,7 @@ pub(crate) struct Dated {
     time: WorldTime,
     /// When the world came to it.
     #[serde(serialize_with = "rfc3339")]
-    #[schema(value_type = Option<String>, format = DateTime)]
+    #[schema(required, value_type = Option<String>, format = DateTime)]
     real: Option<SystemTime>,
     /// A moment that means it on any day and in any zone.
     at: String,

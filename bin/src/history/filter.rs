@@ -161,8 +161,7 @@ impl Selection {
             kinds.iter().any(|it| *it == kind || kind.split('.').next() == Some(it.as_str()))
         };
         // What a rival ordered is not a lord's to know.
-        let is_shown =
-            || lord.is_none() || record.describe(lord).is_some_and(|it| it.get("order").is_some());
+        let is_shown = || lord.is_none_or(|lord| record.is_order_of(lord));
         (orders.is_empty()
             || record.command().is_some_and(|it| orders.iter().any(|o| o == it)) && is_shown())
             && (kinds.is_empty() || record.kinds(lord).any(is_of))

@@ -6,6 +6,7 @@ use holdfast_battle::{Side, skirmish};
 use holdfast_world::battles::{Outcome, Setup};
 use holdfast_world::{LordId, Name, Path, Ruleset};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Error, History, Result};
 use crate::fight::Odds;
@@ -25,10 +26,11 @@ const MOST_FACTORS: usize = 3;
 const REINFORCEMENTS: [u32; 5] = [125, 150, 200, 300, 500];
 
 /// Why a battle went as it did.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Inquest {
     /// The side that won.
+    #[schema(value_type = String)]
     pub winner: Side,
     /// How, in its engine's word.
     pub ending: String,
@@ -41,11 +43,13 @@ pub struct Inquest {
     /// What mattered, the weightiest first.
     pub factors: Vec<Factor>,
     /// How the battle that was fought again differs from the real one, if it does.
+    #[schema(required)]
     pub caveat: Option<String>,
 }
 
 /// One thing that decided a battle.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[schema(as = BattleFactor)]
 #[non_exhaustive]
 pub struct Factor {
     /// The sort of thing, such as `unit`, `piece`, `terrain`, `numbers` or `dice`.
@@ -53,6 +57,7 @@ pub struct Factor {
     /// It as a sentence.
     pub text: String,
     /// The winner's share of the wins with that one thing changed, if it was tried.
+    #[schema(required)]
     pub win_rate: Option<f64>,
 }
 

@@ -10,11 +10,12 @@ use super::{Result, Told, Viewpoint};
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Life {
     /// Newest first, as the links of a chain in `why`.
-    #[schema(value_type = Vec<Object>)]
     records: Vec<Told>,
     /// The `before` of the next page, or null if this is the last.
+    #[schema(required)]
     before: Option<u64>,
     /// The last record of an earlier army of the same name. With that as `at`, the story is its own.
+    #[schema(required)]
     earlier_holder: Option<u64>,
 }
 

@@ -11,6 +11,7 @@ use chrono::{
 use holdfast_world::WorldTime;
 use holdfast_world::text::quoted;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::calendar::local;
 use super::{Error, History, Result};
@@ -31,7 +32,8 @@ pub enum Moment {
 }
 
 /// A place in one log: after record `seq` and before the next, at `time`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[schema(as = LogPoint)]
 pub struct Point {
     /// The last record by then.
     pub seq: u64,

@@ -23,9 +23,10 @@ pub(crate) struct Named {
     /// Its present name, or its last.
     name: String,
     /// The name that was found, if it has had another since.
+    #[schema(required)]
     formerly: Option<String>,
-    /// The `seq` and `time` of its last record, if it is gone.
-    #[schema(value_type = Option<Object>)]
+    /// The point of its last record, if it is gone.
+    #[schema(required)]
     gone: Option<Point>,
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use holdfast_world::battles::{Battle, Engine};
 use holdfast_world::text::Name;
-use holdfast_world::{LordId, OCCASIONS, Path, Record, Subject};
+use holdfast_world::{Bulletin, LordId, OCCASIONS, Path, Record, Subject};
 use serde_json::Value;
 
 use super::filter::{event_kinds, known};
@@ -115,27 +115,29 @@ impl Sieve {
     }
 
     /// Whether a record's bulletin is of its kinds and has its words.
-    pub fn passes_news(&self, bulletin: &Value) -> bool {
-        let events = || bulletin["events"].as_array().into_iter().flatten();
-        let kinds = events().filter_map(|event| event["kind"].as_str());
+    pub fn passes_news(&self, Bulletin { events, .. }: &Bulletin) -> bool {
+        let kinds = events.iter().map(|event| event.kind.as_str());
         let with_families = kinds.flat_map(|kind| kind.split('.').take(1).chain([kind]));
-        self.passes(with_families, events().map(|event| &event["text"]))
+        self.passes(with_families, events.iter().map(|event| event.text.as_str()))
     }
 
     /// The same of a battle's report.
     pub fn passes_report(&self, report: &Value) -> bool {
         let kinds = ["occasion", "engine"].into_iter().filter_map(|key| report[key].as_str());
         let aftermath = report["aftermath"].as_array().into_iter().flatten();
-        self.passes(kinds, aftermath.chain([&report["text"], &report["place"]]))
+        self.passes(
+            kinds,
+            aftermath.chain([&report["text"], &report["place"]]).filter_map(Value::as_str),
+        )
     }
 
     fn passes<'a>(
         &self,
         mut kinds: impl Iterator<Item = &'a str>,
-        sentences: impl Iterator<Item = &'a Value>,
+        sentences: impl Iterator<Item = &'a str>,
     ) -> bool {
         let has_words = || {
-            let text = Name::fold(&Vec::from_iter(sentences.filter_map(Value::as_str)).join("\n"));
+            let text = Name::fold(&Vec::from_iter(sentences).join("\n"));
             self.words.iter().all(|word| text.contains(word.as_str()))
         };
         (self.kinds.is_empty() || kinds.any(|kind| self.kinds.iter().any(|it| it == kind)))

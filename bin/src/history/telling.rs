@@ -7,6 +7,8 @@ use holdfast_world::battles::Battle;
 use holdfast_world::{LordId, Record, Span, WorldTime};
 use serde::Serialize;
 use serde_json::Value;
+use utoipa::ToSchema;
+use utoipa::openapi::{ObjectBuilder, OneOfBuilder, Ref, Type};
 
 use super::Point;
 use super::calendar::{Calendar, local};
@@ -15,7 +17,7 @@ use super::calendar::{Calendar, local};
 const LINE: usize = 100;
 
 /// A record in the game's words.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Told {
     /// Its number.
@@ -24,15 +26,24 @@ pub struct Told {
     pub time: WorldTime,
     /// Its real time, if the log has clock marks.
     #[serde(serialize_with = "super::calendar::rfc3339")]
+    #[schema(required, value_type = Option<String>, format = DateTime)]
     pub real: Option<SystemTime>,
     /// The order, or what fell due.
     pub text: String,
     /// What came of that.
     pub sentences: Vec<String>,
     /// The order as JSON, if it was one.
+    #[schema(required, schema_with = order_or_null)]
     pub order: Option<Value>,
     /// The battles fought in it.
     pub battles: Vec<u64>,
+}
+
+fn order_or_null() -> OneOfBuilder {
+    OneOfBuilder::new()
+        .item(ObjectBuilder::new().schema_type(Type::Null))
+        .item(Ref::from_schema_name("Order"))
+        .description(Some("The order, if it was one."))
 }
 
 impl Told {
@@ -107,10 +118,7 @@ pub(crate) fn passage(record: &Record, detail: Detail) -> Option<String> {
         Detail::News | Detail::Books if record.seq() == 1 => (true, Vec::new()),
         Detail::News => (!is_timer, record.news()),
         Detail::Books => (!is_timer, record.sentences(None)),
-        Detail::SeenBy(lord) => {
-            let is_own = record.describe(Some(lord))?.get("order").is_some();
-            (is_own, record.sentences(Some(lord)))
-        }
+        Detail::SeenBy(lord) => (record.is_order_of(lord), record.sentences(Some(lord))),
     };
     let lines = is_headed.then(|| record.headline()).into_iter().chain(sentences);
     Some(stamped(record.seq(), record.time(), lines)).filter(|passage| !passage.is_empty())

@@ -9,9 +9,9 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use holdfast_world::{LordId, Record};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use holdfast_world::{LordId, Record, ToldRecord};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use utoipa::IntoParams;
 
 use super::api::Api;
@@ -20,7 +20,6 @@ use super::fault::{Fault, Result};
 use super::input::Params;
 use super::limits::STREAMS;
 use super::listening::Listening;
-use super::openapi::ToldRecord;
 use super::overseeing::Overseeing;
 
 pub(super) const KIND: &str = "text/event-stream";
@@ -121,16 +120,17 @@ pub(super) struct Telling {
 }
 
 impl Telling {
-    pub fn tell(self, record: &Record) -> Option<Value> {
-        if self.brief { record.bulletin(self.viewer) } else { record.describe(self.viewer) }
-    }
-
     pub fn frame(self, record: &Record) -> Option<String> {
-        self.tell(record).map(|told| frame(record.seq(), &told))
+        if self.brief {
+            record.bulletin(self.viewer).map(|told| frame(record.seq(), &told))
+        } else {
+            record.told(self.viewer).map(|told| frame(record.seq(), &told))
+        }
     }
 }
 
-pub(super) fn frame(seq: u64, told: &Value) -> String {
+pub(super) fn frame(seq: u64, told: &impl Serialize) -> String {
+    let told = serde_json::to_string(told).expect("every key in a record is text");
     format!("id: {seq}\ndata: {told}\n\n")
 }
 

@@ -4,19 +4,16 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use holdfast_world::Record;
+use holdfast_world::{Bulletin, Record};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
 use super::api::Api;
 use super::caller::Caller;
 use super::encoding::Piece;
-use super::events::Telling;
 use super::fault::{Fault, Result};
 use super::input::{self, Params};
 use super::news::{self, End};
-use super::openapi::ToldRecord;
 use super::past::Vantage;
 use super::reading::Lane;
 use crate::history::{List, Scene, Sieve};
@@ -95,8 +92,7 @@ impl Paging {
 #[derive(Serialize, ToSchema)]
 pub(super) struct Feed {
     /// Newest first, as a brief event stream gives them.
-    #[schema(value_type = Vec<ToldRecord>)]
-    records: Vec<Value>,
+    records: Vec<Bulletin>,
     /// The `before` of the next page, or null if this is the last.
     before: Option<u64>,
 }
@@ -134,22 +130,20 @@ fn gather(api: &Api, page: Page, only_great: bool) -> Result<Feed> {
         (None, false) => vec![Heard::AnyNews],
         (None, true) => vec![Heard::AnyHeadline],
     };
-    let (telling, mut records) = (Telling { viewer, brief: true, own: false }, Vec::new());
+    let mut records = Vec::new();
     let range = first..=last.min(scene.point().seq);
     let is_wanted =
         |record: &Record| sieve.concerns(record) && !(only_great && record.great_news().is_empty());
-    let read: Box<dyn Iterator<Item = Result<(u64, Option<Value>)>>> = match sieve
-        .records(history, range.clone())?
-    {
-        Some(records) => Box::new(records.map(|record| {
-            let record = record?;
-            Ok((record.seq(), is_wanted(&record).then(|| telling.tell(&record)).flatten()))
-        })),
-        None => Box::new(
-            news::records(history, &topics, range, End::Newest)
-                .map(|seq| seq.and_then(|seq| Ok((seq, news::told(api, history, seq, telling)?)))),
-        ),
-    };
+    let read: Box<dyn Iterator<Item = Result<(u64, Option<Bulletin>)>>> =
+        match sieve.records(history, range.clone())? {
+            Some(records) => Box::new(records.map(|record| {
+                let record = record?;
+                Ok((record.seq(), is_wanted(&record).then(|| record.bulletin(viewer)).flatten()))
+            })),
+            None => Box::new(news::records(history, &topics, range, End::Newest).map(|seq| {
+                seq.and_then(|seq| Ok((seq, news::bulletin(api, history, seq, viewer)?)))
+            })),
+        };
     let mut before = None;
     for (count, read) in read.enumerate() {
         let (seq, told) = read?;

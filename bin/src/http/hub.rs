@@ -163,7 +163,7 @@ impl Hub {
                 if telling.brief && Some(lord) == sender {
                     continue;
                 }
-                let tell = || telling.tell(record).map(|told| frame(seq, &told).into());
+                let tell = || telling.frame(record).map(Arc::from);
                 if let Some(frame) = frames[usize::from(telling.brief)].get_or_insert_with(tell) {
                     inbox.frames.add(seq, frame.clone(), INBOX_BYTES);
                     inbox.bell.notify_one();

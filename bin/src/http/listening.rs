@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use super::api::Api;
 use super::caller::Caller;
-use super::events::{KEEP_ALIVE, Next, PACE, READ_BYTES, Telling, frame};
+use super::events::{KEEP_ALIVE, Next, PACE, READ_BYTES, Telling};
 use super::fault::Result;
 use super::hub::{Subscription, Taken};
 use super::news::{self, End};
@@ -83,8 +83,7 @@ impl Listening {
                 if count == READ_RECORDS || frames.len() >= READ_BYTES {
                     return Ok((frames, seq - 1));
                 }
-                frames
-                    .extend(news::told(api, &history, seq, telling)?.map(|told| frame(seq, &told)));
+                frames.extend(news::frame(api, &history, seq, telling)?);
             }
             Ok((frames, last))
         });

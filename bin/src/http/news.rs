@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
-use holdfast_world::Tidings;
-use serde_json::Value;
+use holdfast_world::{Bulletin, LordId, Record, Tidings};
 
 use super::api::{Api, locked};
-use super::events::Telling;
+use super::events::{self, Telling};
 use super::fault::Result;
 use crate::history::{self, History};
 use crate::index::Heard;
@@ -55,20 +54,36 @@ pub(super) fn records<'a>(
     })
 }
 
-/// Record `seq`, as it is told.
-pub(super) fn told(
+/// Record `seq`, as a stream sends it. Of the founding, a lord has only the news.
+pub(super) fn frame(
     api: &Api,
     history: &History,
     seq: u64,
     telling: Telling,
-) -> Result<Option<Value>> {
-    let archive = history.archive().expect("a shard's history is in a folder");
-    let Some(lord) = telling.viewer.filter(|_| seq == 1) else {
-        return Ok(telling.tell(&archive.record(seq)?));
+) -> Result<Option<String>> {
+    if seq == 1 && telling.viewer.is_some() {
+        return Ok(bulletin(api, history, seq, telling.viewer)?.map(|it| events::frame(seq, &it)));
+    }
+    Ok(telling.frame(&record(history, seq)?))
+}
+
+/// The news that record `seq` has for `viewer`.
+pub(super) fn bulletin(
+    api: &Api,
+    history: &History,
+    seq: u64,
+    viewer: Option<LordId>,
+) -> Result<Option<Bulletin>> {
+    let Some(lord) = viewer.filter(|_| seq == 1) else {
+        return Ok(record(history, seq)?.bulletin(viewer));
     };
     let mut founding = locked(&api.founding.0);
     if founding.is_none() {
-        *founding = Some(archive.record(1)?.tidings());
+        *founding = Some(record(history, 1)?.tidings());
     }
     Ok(founding.as_ref().and_then(|tidings| tidings.bulletin(lord)))
+}
+
+fn record(history: &History, seq: u64) -> Result<Record> {
+    Ok(history.archive().expect("a shard's history is in a folder").record(seq)?)
 }

@@ -94,44 +94,6 @@ pub(super) struct OrderReply {
     token_error: Option<String>,
 }
 
-/// A record, as far as the caller may see it.
-#[derive(ToSchema)]
-#[schema(as = Record)]
-#[expect(dead_code, reason = "the world writes records; a test holds them to this")]
-pub(super) struct ToldRecord {
-    seq: u64,
-    time: WorldTime,
-    /// The order, if it was the caller's.
-    order: Option<AnyOrder>,
-    reply: Option<OrderReply>,
-    /// What set the record off, as a sentence.
-    text: Option<String>,
-    /// The paths of what it concerns (operator).
-    about: Option<Vec<String>>,
-    /// The record that set its timer (operator).
-    cause: Option<u64>,
-    events: Vec<ToldEvent>,
-}
-
-#[derive(ToSchema)]
-#[schema(as = Event)]
-#[expect(dead_code, reason = "the world writes events; a test holds them to this")]
-struct ToldEvent {
-    /// Such as `march.set_out`.
-    kind: String,
-    text: Option<String>,
-    /// The number of the battle that it tells of.
-    battle: Option<u64>,
-    /// The match whose move or end it tells of.
-    r#match: Option<String>,
-    /// How much it matters: 0 routine, 1 ordinary, 2 serious or 3 grave.
-    weight: Option<u8>,
-    /// Whether any lord hears of it (operator).
-    news: Option<bool>,
-    /// Its fields (operator).
-    data: Option<Value>,
-}
-
 /// Read this document
 #[utoipa::path(get, path = "/v1/openapi.json", security(()), responses(
     (status = 200, description = "OpenAPI 3.1", body = Object),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use holdfast_world::{Path, Span};
+use holdfast_world::{Path, Span, ToldRecord};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
@@ -198,8 +198,7 @@ pub(super) struct LogQuery {
 #[derive(Serialize, ToSchema)]
 pub(super) struct LogPage {
     /// In order, as `holdfast log --json` prints them.
-    #[schema(value_type = Vec<Object>)]
-    records: Vec<Value>,
+    records: Vec<ToldRecord>,
     /// The `from` of the next page, or null if this is the last.
     next: Option<u64>,
 }
@@ -228,7 +227,7 @@ pub(super) async fn log(
         let records = selection.records(first..=to.seq)?.take(limit + 1);
         let mut records = records.collect::<crate::history::Result<Vec<_>>>()?;
         let next = records.drain(limit.min(records.len())..).next().map(|record| record.seq());
-        Ok(LogPage { records: records.iter().flat_map(|it| it.describe(None)).collect(), next })
+        Ok(LogPage { records: records.iter().flat_map(|it| it.told(None)).collect(), next })
     })
     .await
 }

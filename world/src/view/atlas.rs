@@ -39,6 +39,7 @@ pub struct Realm {
     owners: Vec<Option<u32>>,
     /// The provinces under snow.
     snow: Vec<u32>,
+    #[schema(required)]
     season: Option<String>,
     /// For each province: `clear`, `windy`, `storming` or `winter`.
     #[schema(value_type = Vec<String>)]
@@ -78,16 +79,21 @@ pub(super) struct ArmyMarker {
     #[schema(value_type = Name)]
     name: String,
     /// Raiders have none.
+    #[schema(required)]
     lord: Option<u32>,
     province: u32,
     errand: &'static str,
+    #[schema(required)]
     target: Option<Name>,
+    #[schema(required)]
     leg: Option<LegMarker>,
     /// The provinces after `leg`; empty for another lord's army.
     route: Vec<u32>,
+    #[schema(required)]
     arrives: Option<WorldTime>,
     camped: bool,
     /// Null for another lord's army.
+    #[schema(required)]
     men: Option<u64>,
 }
 
@@ -111,8 +117,10 @@ pub struct Standing {
     /// Their Renown.
     pub renown: u64,
     /// The rank that it earns.
+    #[schema(required)]
     pub rank: Option<String>,
     /// Their house, if they have one.
+    #[schema(required)]
     pub house: Option<Name>,
     /// How many villages they hold.
     pub villages: u64,

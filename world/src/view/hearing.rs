@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::told::{Bulletin, News};
 use crate::model::log::record::{Input, Logged};
 use crate::model::{AnyEvent, Audience, Record, march};
 use crate::prelude::*;
@@ -22,7 +23,7 @@ pub struct Hearers {
 pub struct Tidings {
     seq: u64,
     time: WorldTime,
-    events: Vec<(Audience, Value)>,
+    events: Vec<(Audience, News)>,
 }
 
 impl Record {
@@ -47,9 +48,10 @@ impl Record {
 
     /// Its [bulletin](Record::bulletin) for a lord who is told only what everyone is.
     #[doc(hidden)]
-    pub fn public_bulletin(&self) -> Option<Value> {
+    pub fn public_bulletin(&self) -> Option<Bulletin> {
         let public = self.events.iter().filter(|logged| logged.audience == Audience::Everyone);
-        bulletin(self.seq, self.time, public.filter_map(|it| self.in_brief(&it.event)).collect())
+        let events = public.filter_map(|it| self.in_brief(&it.event)).collect();
+        Bulletin::of(self.seq, self.time, events)
     }
 
     /// All that any lord hears of it, other than an order and its reply.
@@ -91,12 +93,8 @@ impl Record {
 
 impl Tidings {
     /// The record's [bulletin](Record::bulletin) for `lord`.
-    pub fn bulletin(&self, lord: LordId) -> Option<Value> {
+    pub fn bulletin(&self, lord: LordId) -> Option<Bulletin> {
         let heard = self.events.iter().filter(|(audience, _)| audience.includes(lord));
-        bulletin(self.seq, self.time, heard.map(|(_, event)| event.clone()).collect())
+        Bulletin::of(self.seq, self.time, heard.map(|(_, event)| event.clone()).collect())
     }
-}
-
-fn bulletin(seq: u64, time: WorldTime, events: Vec<Value>) -> Option<Value> {
-    (!events.is_empty()).then(|| json!({ "seq": seq, "time": time, "events": events }))
 }

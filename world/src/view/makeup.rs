@@ -25,12 +25,13 @@ pub struct Makeup {
 }
 
 /// One thing that adds to a rate, or takes from it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = RateTerm)]
 #[non_exhaustive]
 pub struct Term {
-    /// `village`, `building`, `upkeep` or `corruption`.
+    /// `village`, `building`, `research`, `upkeep` or `corruption`.
     pub source: &'static str,
-    /// The village, the kind of building, the unit, or the lord.
+    /// The village, the kind of building, the topic, the unit, or the lord.
     pub name: String,
     /// How many there are.
     pub count: u64,

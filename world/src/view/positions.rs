@@ -12,6 +12,7 @@ pub struct Positions {
     /// Tiles along each side of the plot.
     size: u32,
     /// For attackers, how far in from the edge they may be posted.
+    #[schema(required)]
     depth: Option<u32>,
     /// The posts, in their order.
     #[schema(inline)]
@@ -23,7 +24,6 @@ pub struct Positions {
     #[schema(inline)]
     perches: Vec<Perch>,
     /// How many of each unit the posts may name.
-    #[schema(value_type = Object)]
     postable: Counts,
     /// Whatever will not be as the posts ask, in sentences.
     notes: Vec<String>,
@@ -35,7 +35,7 @@ struct Manning {
     #[schema(value_type = String)]
     unit: Key,
     count: u64,
-    #[schema(value_type = Vec<u8>)]
+    #[schema(required, value_type = Option<[u32; 2]>)]
     at: Option<Tile>,
     present: u64,
 }
@@ -46,18 +46,19 @@ struct Stand {
     #[schema(value_type = String)]
     unit: Key,
     count: u64,
-    #[schema(value_type = Vec<u8>)]
+    #[schema(value_type = [u32; 2])]
     at: Tile,
     /// They are on the piece there, and not on the ground.
     aloft: bool,
     /// Their place in `posts`, or null if they have no post.
+    #[schema(required)]
     post: Option<usize>,
 }
 
 /// A piece, by its north-west tile.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 struct Perch {
-    #[schema(value_type = Vec<u8>)]
+    #[schema(value_type = [u32; 2])]
     at: Tile,
     places: u32,
     taken: u64,

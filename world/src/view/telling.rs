@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::told::{Bulletin, LoggedEvent, News, ToldEvent, ToldRecord};
+use crate::model::log::order::LoggedOrder;
 use crate::model::log::record::{Input, Logged};
 use crate::model::log::reply::Answer;
 use crate::model::{AnyEvent, Audience, Record, battles, matches};
@@ -62,48 +64,53 @@ impl Record {
     /// A lord gets the kind and sentence of each event. Its data, which can hold a rival's
     /// secrets, is the operator's alone.
     pub fn describe(&self, viewer: Option<LordId>) -> Option<Value> {
-        let order = match &self.input {
-            Input::Order(order, _) if viewer.is_none() || order.by == viewer => Some(order),
-            _ => None,
-        };
-        let events: Vec<Value> = match viewer {
-            None => self.events_in_full(),
-            Some(_) => self.seen_by(viewer).filter_map(|event| self.in_brief(event)).collect(),
-        };
-        if viewer.is_some() && order.is_none() && events.is_empty() {
-            return None;
-        }
-        let mut described = json!({ "seq": self.seq, "time": self.time });
-        if let Some(order) = order {
-            described["order"] = order.to_json(&self.cast);
-            described["reply"] = json!(self.reply());
-        }
-        if viewer.is_none() || order.is_some() {
-            described["text"] = self.headline().into();
-        }
-        if viewer.is_none() {
-            described["about"] = self.paths();
-            described["cause"] = self.cause.into();
-        }
-        described["events"] = events.into();
-        Some(described)
+        self.told(viewer).map(|told| json!(told))
     }
 
-    /// The news in this record as JSON, with a kind and a sentence for each event, or nothing if
-    /// it has none for `viewer`. The operator is also told what the record is about.
+    /// The same, before it is turned into JSON.
     #[doc(hidden)]
-    pub fn bulletin(&self, viewer: Option<LordId>) -> Option<Value> {
+    pub fn told(&self, viewer: Option<LordId>) -> Option<ToldRecord> {
+        let (order, is_operator) = (self.order_seen_by(viewer), viewer.is_none());
+        let events = if is_operator {
+            self.events_in_full()
+        } else {
+            let news = self.seen_by(viewer).filter_map(|event| self.in_brief(event));
+            news.map(ToldEvent::News).collect()
+        };
+        let is_headed = is_operator || order.is_some();
+        (is_headed || !events.is_empty()).then(|| ToldRecord {
+            seq: self.seq,
+            time: self.time,
+            order: order.map(|order| order.to_json(&self.cast)),
+            reply: order.and_then(|_| self.reply()),
+            text: is_headed.then(|| self.headline()),
+            about: is_operator.then(|| self.paths()),
+            cause: is_operator.then_some(self.cause),
+            events,
+        })
+    }
+
+    /// The news in this record, or nothing if it has none for `viewer`. The operator is also told
+    /// what the record is about.
+    #[doc(hidden)]
+    pub fn bulletin(&self, viewer: Option<LordId>) -> Option<Bulletin> {
         let news = self.heard().filter(|(to, _)| viewer.is_none_or(|lord| to.includes(lord)));
-        let events: Vec<Value> = news.filter_map(|(_, event)| self.in_brief(event)).collect();
-        if events.is_empty() {
-            return None;
+        let events = news.filter_map(|(_, event)| self.in_brief(event)).collect();
+        let bulletin = Bulletin::of(self.seq, self.time, events)?;
+        Some(Bulletin { about: viewer.is_none().then(|| self.paths()), ..bulletin })
+    }
+
+    /// Whether it is an order that `lord` gave.
+    #[doc(hidden)]
+    pub fn is_order_of(&self, lord: LordId) -> bool {
+        self.order_seen_by(Some(lord)).is_some()
+    }
+
+    fn order_seen_by(&self, viewer: Option<LordId>) -> Option<&LoggedOrder> {
+        match &self.input {
+            Input::Order(order, _) if viewer.is_none() || order.by == viewer => Some(order),
+            _ => None,
         }
-        let mut bulletin = json!({ "seq": self.seq, "time": self.time });
-        if viewer.is_none() {
-            bulletin["about"] = self.paths();
-        }
-        bulletin["events"] = events.into();
-        Some(bulletin)
     }
 
     /// Every kind of event there is, such as `march.set_out`.
@@ -118,7 +125,7 @@ impl Record {
         self.seen_by(viewer).map(|event| event.kind_and_data().0)
     }
 
-    fn paths(&self) -> Value {
+    fn paths(&self) -> Vec<String> {
         self.subjects().map(|(subject, name)| format!("{}/{name}", subject.collection())).collect()
     }
 
@@ -128,31 +135,25 @@ impl Record {
         self.events.iter().filter(is_seen).map(|logged| &*logged.event)
     }
 
-    pub(super) fn in_brief(&self, event: &AnyEvent) -> Option<Value> {
+    pub(super) fn in_brief(&self, event: &AnyEvent) -> Option<News> {
         let text = event.tell(&self.cast)?;
-        let mut brief =
-            json!({ "kind": event.kind(), "text": text, "weight": event.weight() as u8 });
-        match event {
-            AnyEvent::Battles(battles::Event::Fought(battle)) => {
-                brief["battle"] = battle.number().into();
-            }
+        let (battle, r#match) = match event {
+            AnyEvent::Battles(battles::Event::Fought(battle)) => (Some(battle.number()), None),
             AnyEvent::Matches(
                 matches::Event::Moved { id, .. } | matches::Event::Closed { id, .. },
-            ) => {
-                brief["match"] = self.cast.name(id).into();
-            }
-            _ => {}
-        }
-        Some(brief)
+            ) => (None, Some(self.cast.name(id).to_string())),
+            _ => (None, None),
+        };
+        Some(News { kind: event.kind(), text, weight: event.weight() as u8, battle, r#match })
     }
 
-    fn events_in_full(&self) -> Vec<Value> {
+    fn events_in_full(&self) -> Vec<ToldEvent> {
         let names = self.subjects().map(|(subject, name)| (subject.to_string(), name)).collect();
         let in_full = |logged: &Logged| {
             let (kind, mut data) = logged.event.kind_and_data();
             put_names_for_ids(&mut data, &names);
             let news = *self.audience(logged) != Audience::Operator;
-            json!({ "kind": kind, "text": logged.event.tell(&self.cast), "news": news, "data": data })
+            ToldEvent::Logged(LoggedEvent { kind, text: logged.event.tell(&self.cast), news, data })
         };
         self.events.iter().map(in_full).collect()
     }

@@ -51,6 +51,7 @@ pub struct BattleSide {
     /// Its army, village, fort, site or lord.
     pub name: String,
     /// Its lord. Raiders and sites have none.
+    #[schema(required)]
     pub lord: Option<String>,
     /// How many men it had.
     pub men: u64,

@@ -9,6 +9,7 @@ use holdfast_world::{Name, Span, WorldTime};
 use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
+use utoipa::openapi::schema::{ObjectBuilder, SchemaType, Type};
 
 use super::{BattleFilter, unknown};
 use crate::history::{Error, History, Result};
@@ -76,6 +77,7 @@ pub struct BattleTotals {
 #[non_exhaustive]
 pub struct BattleTotal {
     /// Its name, or the time at which it starts. It is null for raiders and sites.
+    #[schema(schema_with = key_schema)]
     pub key: Value,
     /// How many battles its side fought.
     pub battles: u64,
@@ -95,6 +97,12 @@ pub struct BattleTotal {
     pub loot_lost: u64,
     /// The Renown that it won, less what it lost.
     pub renown: i64,
+}
+
+fn key_schema() -> ObjectBuilder {
+    let about = "Its name, or the time at which it starts. It is null for raiders and sites.";
+    let types = SchemaType::from_iter([Type::String, Type::Integer, Type::Null]);
+    ObjectBuilder::new().schema_type(types).description(Some(about))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use holdfast_world::{Path, Subject, WorldTime};
 use serde::Serialize;
 use serde_json::Value;
+use utoipa::ToSchema;
 
 use self::looking::Plan;
 use self::search::Search;
@@ -30,7 +31,7 @@ pub enum Direction {
 }
 
 /// A point at which a condition held.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Found {
     /// The last record by then.
@@ -39,18 +40,23 @@ pub struct Found {
     pub time: WorldTime,
     /// The real time, if the log has clock marks.
     #[serde(serialize_with = "super::calendar::rfc3339")]
+    #[schema(required, value_type = Option<String>, format = DateTime)]
     pub real: Option<SystemTime>,
     /// The path for which it held, with a name for each `*`: the first with a `*`, or else the first.
     pub path: String,
-    /// The value there and then.
+    /// The value there and then: any JSON.
+    #[schema(required)]
     pub value: Option<Value>,
-    /// Each of the condition's paths, with its value then.
+    /// Each of the condition's paths, with its value then, which is any JSON.
+    #[schema(value_type = std::collections::BTreeMap<String, Value>)]
     pub values: serde_json::Map<String, Value>,
     /// From a search backwards, where the stretch began in which it held.
+    #[schema(required)]
     pub since: Option<Point>,
     /// Whether it holds for that path at the end of the range searched.
     pub holds_at_end: bool,
     /// The record that brought it about, unless time alone did or the search went backwards.
+    #[schema(required)]
     pub record: Option<Told>,
 }
 
@@ -64,10 +70,10 @@ pub struct Periods {
 }
 
 /// A stretch throughout which a condition held.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Period {
-    /// The path for which it held, as in [`Found`].
+    /// The path for which it held, with a name for each `*`.
     pub path: String,
     /// The first point at which it held.
     pub from: Point,

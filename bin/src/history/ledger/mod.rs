@@ -33,10 +33,8 @@ pub struct Ledger {
     /// The path asked about.
     pub path: String,
     /// The point of the opening.
-    #[schema(value_type = Object)]
     pub from: Point,
     /// The point of the closing.
-    #[schema(value_type = Object)]
     pub to: Point,
     /// The sums over all that the path means.
     #[serde(flatten)]
@@ -70,13 +68,16 @@ pub struct Sums {
 
 /// One movement.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[schema(as = LedgerEntry)]
 #[non_exhaustive]
 pub struct Entry {
     /// The record that made it. What time alone did has none.
+    #[schema(required)]
     pub seq: Option<u64>,
     /// When it was made, or complete.
     pub time: WorldTime,
     /// When production, upkeep or waste began.
+    #[schema(required)]
     pub since: Option<WorldTime>,
     /// The amount that it changed.
     pub path: String,
@@ -87,8 +88,10 @@ pub struct Entry {
     /// Why.
     pub reason: String,
     /// The path of the lord, village, army, fort or site on the other side.
+    #[schema(required)]
     pub counterparty: Option<String>,
     /// Whose that was.
+    #[schema(required)]
     pub counterparty_lord: Option<String>,
 }
 

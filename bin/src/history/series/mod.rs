@@ -9,6 +9,7 @@ use holdfast_world::{Path, Span, World, WorldTime};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
+use utoipa::ToSchema;
 
 pub(crate) use self::chart::escaped;
 use super::scene::{ANY, is_pattern};
@@ -60,12 +61,13 @@ pub struct Series {
 }
 
 /// A value at one time.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Sample {
     /// The world time.
     pub time: WorldTime,
-    /// Null where there was none. For a path with a `*` it is a table by path, unless it is a sum.
+    /// The value then, as any JSON, or null if there was none. For a path with a `*` it is a table
+    /// by path, unless it is a sum.
     pub value: Value,
 }
 

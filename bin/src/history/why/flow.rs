@@ -3,6 +3,7 @@
 use holdfast_world::{Makeup, Path, Span, Term, WorldTime};
 use serde::Serialize;
 use serde_json::Value;
+use utoipa::ToSchema;
 
 use super::retracing::Origin;
 use crate::history::calendar::Calendar;
@@ -10,7 +11,8 @@ use crate::history::changes::Change;
 use crate::history::{Condition, Direction, Moment, Result, Told, Viewpoint};
 
 /// How a store changes by itself.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = StoreFlow)]
 #[non_exhaustive]
 pub struct Flow {
     /// The path of its amount.
@@ -18,21 +20,24 @@ pub struct Flow {
     /// Which way it is going.
     pub trend: Trend,
     /// Since when it has been full, or empty.
+    #[schema(required)]
     pub since: Option<WorldTime>,
     /// When it will be, if nothing else happens.
+    #[schema(required)]
     pub until: Option<WorldTime>,
     /// How much there is room for. A treasury has no limit.
+    #[schema(required)]
     pub room: Option<u64>,
     /// Its rate, which the `terms` add up to.
     pub per_day: i64,
-    /// What makes the good and what uses it up: each a `source`, `name`, `count` and `per_day`.
+    /// What makes the good and what uses it up.
     pub terms: Vec<Term>,
     /// The buildings that would make it, but are damaged, or gone with none left.
     pub losses: Vec<Loss>,
 }
 
 /// Which way a store is going.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Trend {
@@ -49,7 +54,8 @@ pub enum Trend {
 }
 
 /// A building that is not at work.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = BuildingLoss)]
 #[non_exhaustive]
 pub struct Loss {
     /// Where it stands, or stood.
@@ -57,6 +63,7 @@ pub struct Loss {
     /// Its kind.
     pub building: String,
     /// When it works again; none if it is gone.
+    #[schema(required)]
     pub until: Option<WorldTime>,
     /// The record that did it, and those behind that. There are none if it was so from the founding.
     pub chain: Vec<Told>,

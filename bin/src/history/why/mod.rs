@@ -8,38 +8,46 @@ use holdfast_world::text::Name;
 use holdfast_world::{Path, WorldTime};
 use serde::Serialize;
 use serde_json::Value;
+use utoipa::ToSchema;
 
 pub use self::flow::{Flow, Loss, Trend};
 use super::scene::is_pattern;
 use super::{Error, History, Inquest, Point, Result, Told, Viewpoint};
 
 /// The record that last changed a value, and the chain of records behind it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Why {
     /// The path asked about.
     pub path: String,
     /// The point asked about.
     pub at: Point,
-    /// The value at that point; none if it no longer exists.
+    /// The value at that point, as any JSON; none if it no longer exists.
+    #[schema(required)]
     pub value: Option<Value>,
     /// The record that last changed it.
     pub seq: u64,
     /// That record's time.
     pub time: WorldTime,
-    /// The value just before that record; none if it did not exist.
+    /// The value just before that record, as any JSON; none if it did not exist.
+    #[schema(required)]
     pub before: Option<Value>,
-    /// The value just after that record. Stock and recruits have gone on from there by themselves.
+    /// The value just after that record, as any JSON. Stock and recruits have gone on from there
+    /// by themselves.
+    #[schema(required)]
     pub after: Option<Value>,
     /// That record, then the one that set it off, and so on back to an order or the founding.
     pub chain: Vec<Told>,
     /// The record at which the chain goes on, if it is too long to give whole.
+    #[schema(required)]
     pub chain_goes_on: Option<u64>,
     /// When it came to `value`, if time has taken it there from `after`.
+    #[schema(required)]
     pub reached: Option<WorldTime>,
     /// The last record before then that altered how it changes by itself, with its own chain.
     pub course: Vec<Told>,
     /// For a store or its rate: whether it is full, and what the rate is made of.
+    #[schema(required)]
     pub flow: Option<Flow>,
     /// For a battle, what decided it.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -44,6 +44,11 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Each kind of path that has a ledger, as what stands on either side of the name.
+    pub fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
+        SHAPES.iter().map(|shape| (shape.0, shape.1))
+    }
+
     /// Every account that there is.
     pub fn everything() -> Selection {
         let shape = ("", "", Items::One, &Holding::ALL[..]);

@@ -38,8 +38,10 @@ pub(super) struct Alert {
     about: Whereabouts,
     /// What happens at `time`, such as "Arrives".
     timing: &'static str,
+    #[schema(required)]
     time: Option<WorldTime>,
     /// The number of the battle that it tells of.
+    #[schema(required)]
     battle: Option<u64>,
 }
 

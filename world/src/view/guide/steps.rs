@@ -15,6 +15,7 @@ const REACH: u32 = 3;
 
 /// One thing for a newcomer to do.
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
+#[schema(as = CounselStep)]
 pub(super) struct Step {
     title: String,
     /// Why, and how.
@@ -23,12 +24,27 @@ pub(super) struct Step {
     /// It is to be shown even to a lord who wants no guide.
     vital: bool,
     /// The part of its order that is settled. The lord chooses the rest.
-    #[schema(value_type = Option<Object>)]
-    order: Option<Value>,
+    #[schema(required)]
+    order: Option<Draft>,
     /// When what it waits for will come.
+    #[schema(required)]
     ready: Option<WorldTime>,
     /// The battle to watch.
+    #[schema(required)]
     battle: Option<u64>,
+}
+
+/// The start of an order.
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+#[schema(as = OrderDraft)]
+struct Draft {
+    command: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    village: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<String>,
 }
 
 fn step(title: impl Into<String>, text: impl Into<String>) -> Step {
@@ -64,7 +80,8 @@ fn evicted(may_resettle: bool) -> Step {
     }
     let text = "You have lost your last village. You can found another, and keep your Renown, \
         research and armies.";
-    Step { order: Some(json!({ "command": "resettle" })), ..step("Start again", text) }
+    let order = Some(Draft { command: "resettle", ..Draft::default() });
+    Step { order, ..step("Start again", text) }
 }
 
 fn look_back(raid: &Battle) -> Step {
@@ -134,14 +151,11 @@ impl Newcomer<'_> {
         self.view.world.under_way(self.village, queue, self.view.now).next().is_some()
     }
 
-    fn order(&self, command: &str, site: Option<SiteId>) -> Option<Value> {
-        let village = self.view.called(self.village);
-        Some(match site {
-            Some(site) => {
-                json!({ "command": command, "from": village, "target": self.view.called(site) })
-            }
-            None => json!({ "command": command, "village": village }),
-        })
+    fn order(&self, command: &'static str, site: Option<SiteId>) -> Option<Draft> {
+        let (home, target) =
+            (Some(self.view.called(self.village)), site.map(|it| self.view.called(it)));
+        let (village, from) = if target.is_some() { (None, home) } else { (home, None) };
+        Some(Draft { command, village, from, target })
     }
 
     fn scout(&self, site: SiteId) -> Option<Step> {

@@ -25,6 +25,7 @@ pub struct RealmPart {
     /// The last record, and the `since` with which to ask next.
     seq: u64,
     time: WorldTime,
+    #[schema(required)]
     season: Option<String>,
     /// Rules that were read before this record may be out of date.
     rules: u64,
@@ -41,6 +42,7 @@ pub struct RealmPart {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 struct ProvinceMarker {
     province: u32,
+    #[schema(required)]
     owner: Option<u32>,
     #[schema(value_type = String)]
     weather: Weather,

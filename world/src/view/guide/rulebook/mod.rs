@@ -47,6 +47,7 @@ struct Entry {
     text: String,
     /// For one.
     cost: Counts,
+    #[schema(required)]
     time: Option<Span>,
     /// The buildings and research that must come first.
     needs: Vec<String>,
