@@ -1,11 +1,12 @@
 //! What research does for one unit, in whichever engine it fights.
 
 use serde::Deserialize;
+use utoipa::ToSchema;
 
 use crate::Fixed;
 
 /// Each is a share: 0.15 is +15%.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Improvement {
     /// Raises its attack at a castle, its A in the field, and its Strength at a fort.

@@ -23,6 +23,7 @@ mod fixed;
 mod improvement;
 mod key;
 mod recorder;
+mod schemas;
 mod side;
 
 pub use error::Invalid;

@@ -66,7 +66,7 @@ pub use self::{
     play::Steering,
     rules::RULES_REVISION,
     rules::castles::Parade,
-    ruleset::Misfit,
+    ruleset::{Misfit, Overlay},
     view::{
         Area, Atlas, Hearers, Makeup, Realm, RealmIndex, RealmList, RealmPart, Standing, Term,
         Tidings, Vocabulary,

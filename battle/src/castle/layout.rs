@@ -1,6 +1,7 @@
 //! Ready-made castles, and the checks that a castle and its troops must pass.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::limits::short_enough;
 use super::plan::{Laid, Plan, on_grid};
@@ -9,8 +10,9 @@ use super::{Placement, Role, Rules, Tile, Troops};
 use crate::{Invalid, Key};
 
 /// An entry of `[layouts]`: a ready-made castle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleLayout)]
 pub struct Layout {
     /// Tiles along each side of the grid.
     pub size: u32,
@@ -22,8 +24,9 @@ pub struct Layout {
 }
 
 /// A place for part of a garrison.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastlePost)]
 pub struct Post {
     /// The tile they stand on or round.
     pub at: Tile,

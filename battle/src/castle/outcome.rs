@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Key, Side};
 
 /// The result of a castle battle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = CastleOutcome)]
 pub struct Outcome {
     /// Who won.
     pub winner: Side,
@@ -34,8 +36,9 @@ impl Outcome {
 }
 
 /// What ended a battle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = CastleEnding)]
 pub enum Ending {
     /// A commander held a tile beside the keep: the attacker's only way to win.
     KeepTaken,
@@ -69,7 +72,8 @@ impl fmt::Display for Ending {
 }
 
 /// The dead of one side.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = CastleLosses)]
 pub struct Losses {
     /// All of them.
     pub lost: u64,
@@ -80,7 +84,8 @@ pub struct Losses {
 }
 
 /// What is left of a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = CastlePieceDamage)]
 pub struct PieceDamage {
     /// Its place, from 0, in the list that [`lay_out`](super::lay_out) gives.
     pub piece: u32,

@@ -1,12 +1,14 @@
 //! A battle as it can be watched again.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Outcome, PieceKind, Point, Role, Tile};
 use crate::{Fixed, Key, Side};
 
 /// All that a viewer needs to show a battle, without the rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = CastleReplay)]
 pub struct Replay {
     /// Tiles along each side of the grid.
     pub size: u32,
@@ -19,6 +21,7 @@ pub struct Replay {
     /// The soldiers who found room, defenders first. Events name them by their place here.
     pub soldiers: Vec<ReplaySoldier>,
     /// What happened, in order, each with its tick.
+    #[schema(value_type = Vec<crate::schemas::TimedEvent>)]
     pub events: Vec<(u32, Event)>,
     /// How it came out.
     pub outcome: Outcome,
@@ -48,7 +51,8 @@ impl Replay {
 }
 
 /// A piece as it stood at the start.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = CastleReplayPiece)]
 pub struct ReplayPiece {
     /// Its entry in `[pieces]`.
     pub name: Key,
@@ -67,7 +71,8 @@ pub struct ReplayPiece {
 }
 
 /// A soldier who took the field.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = CastleReplaySoldier)]
 pub struct ReplaySoldier {
     /// Whose he is.
     pub side: Side,
@@ -78,6 +83,7 @@ pub struct ReplaySoldier {
     /// Where he started.
     pub at: Tile,
     /// The piece he stands on, if any.
+    #[schema(required)]
     pub on: Option<u32>,
     /// His hit points at the start.
     pub hp: Fixed,
@@ -86,8 +92,9 @@ pub struct ReplaySoldier {
 }
 
 /// A soldier or a piece, by its place in the replay's lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = CastleThing)]
 pub enum Thing {
     /// A soldier.
     Soldier(u32),
@@ -96,8 +103,9 @@ pub enum Thing {
 }
 
 /// What killed a soldier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = CastleCause)]
 pub enum Cause {
     /// That soldier's blow or shot.
     Soldier(u32),
@@ -110,9 +118,10 @@ pub enum Cause {
 }
 
 /// One thing that happened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[schema(as = CastleEvent)]
 pub enum Event {
     /// A soldier sets off for the next tile, and arrives `ticks` later.
     Move { soldier: u32, to: Tile, ticks: u32 },
@@ -121,7 +130,13 @@ pub enum Event {
     /// A soldier strikes a piece.
     WallHit { soldier: u32, piece: u32 },
     /// A shot leaves, to land `ticks` later: on its target, or at `miss`.
-    Shot { by: Thing, target: Thing, ticks: u32, miss: Option<Point> },
+    Shot {
+        by: Thing,
+        target: Thing,
+        ticks: u32,
+        #[schema(required)]
+        miss: Option<Point>,
+    },
     /// A soldier dies.
     Death { soldier: u32, cause: Cause },
     /// A piece is hurt, and stands with `hp` left.

@@ -1,6 +1,7 @@
 //! What a battle starts from.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::limits::{MAX_COUNT, short_enough};
 use super::plan::{Plan, on_grid};
@@ -8,8 +9,9 @@ use super::{Bonuses, Edge, Rules, Tile};
 use crate::{Invalid, Key, Side, within};
 
 /// A castle and two armies.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleSetup)]
 pub struct Setup {
     /// Tiles along each side of the grid, at most [`MAX_SIZE`](super::MAX_SIZE).
     pub size: u32,
@@ -23,8 +25,9 @@ pub struct Setup {
 }
 
 /// One piece, or a rectangle of like pieces.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastlePlacement)]
 pub struct Placement {
     /// An entry of `[pieces]`.
     pub kind: Key,
@@ -47,8 +50,9 @@ impl Placement {
 }
 
 /// A group of like soldiers.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleTroops)]
 pub struct Troops {
     /// What they are.
     pub unit: Key,
@@ -79,8 +83,9 @@ impl Troops {
 }
 
 /// The side that holds the castle.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = CastleDefender)]
 pub struct Defender {
     /// Its research and cards.
     pub bonuses: Bonuses,
@@ -89,8 +94,9 @@ pub struct Defender {
 }
 
 /// The side that storms the castle.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = CastleAttacker)]
 pub struct Attacker {
     /// Where the default formation lines up.
     pub from: Edge,

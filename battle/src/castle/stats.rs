@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Tuning;
 use super::limits::*;
 use crate::{Fixed, Invalid, Key, within};
 
 /// What a unit does in a castle battle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = CastleRole)]
 pub enum Role {
     /// Fights hand to hand, and fills moats.
     Peasant,
@@ -38,9 +40,10 @@ impl Role {
 }
 
 /// The `castle` stat block of a unit.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = CastleUnit)]
 pub struct Unit {
     /// What it does.
     pub role: Role,
@@ -106,8 +109,9 @@ impl Unit {
 }
 
 /// What a piece is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = CastlePieceKind)]
 pub enum PieceKind {
     /// What the attackers must reach. It cannot be damaged.
     Keep,
@@ -137,9 +141,10 @@ impl PieceKind {
 }
 
 /// An entry of `[pieces]`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = CastlePiece)]
 pub struct Piece {
     /// What it is.
     pub kind: PieceKind,
@@ -166,9 +171,10 @@ pub struct Piece {
 }
 
 /// The weapon of a ballista tower or oil pot.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = CastlePieceAttack)]
 pub struct PieceAttack {
     /// The damage of a shot, before armour.
     pub damage: Fixed,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::MAX_SIZE;
 use crate::Fixed;
@@ -70,8 +71,9 @@ impl From<Tile> for Point {
 }
 
 /// The side of the grid that an army comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = CastleEdge)]
 pub enum Edge {
     /// Where `y` is 0.
     #[serde(alias = "North", alias = "NORTH")]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Role;
 use super::limits::*;
@@ -10,9 +11,10 @@ use crate::{Fixed, Invalid, Key, within};
 
 /// Every number of a castle battle that belongs to no unit or piece. See
 /// [`DEFAULT_RULES`](super::DEFAULT_RULES) for what each means.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = CastleTuning)]
 pub struct Tuning {
     pub swordsmen: Vec<Key>,
     pub pikemen: Vec<Key>,
@@ -27,8 +29,9 @@ pub struct Tuning {
     pub projectiles: BTreeMap<Key, Fixed>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleClock)]
 pub struct Clock {
     pub tick_seconds: Fixed,
     pub limit_seconds: Fixed,
@@ -36,8 +39,9 @@ pub struct Clock {
     pub fill_seconds: Fixed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleDeployment)]
 pub struct Deployment {
     pub depth: u32,
     pub per_tile: u32,
@@ -45,15 +49,17 @@ pub struct Deployment {
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleRow)]
 pub struct Row {
     pub roles: Vec<Role>,
     pub group: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastlePath)]
 pub struct Path {
     pub ditch_cost: Fixed,
     pub shallow_moat_cost: Fixed,
@@ -64,24 +70,27 @@ pub struct Path {
     pub moat_speed: Fixed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleChase)]
 pub struct Chase {
     pub commanders: u32,
     pub attackers: u32,
     pub defenders: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleFront)]
 pub struct Front {
     pub share: Fixed,
     pub near: Fixed,
     pub margin: Fixed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleCombat)]
 pub struct Combat {
     pub reach: Fixed,
     pub height_range: Fixed,
@@ -93,8 +102,9 @@ pub struct Combat {
     pub scatter: Fixed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleHitChance)]
 pub struct HitChance {
     pub ground: Fixed,
     pub elevated: Fixed,
@@ -102,8 +112,9 @@ pub struct HitChance {
     pub siege: Fixed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CastleFire)]
 pub struct Fire {
     pub shot_seconds: Fixed,
     pub shot_share: Fixed,

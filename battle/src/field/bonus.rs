@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::limits::{percentage, percentages, points};
 use super::tuning::PerClass;
@@ -10,8 +11,9 @@ use super::{Class, Terrain};
 use crate::{Fixed, Invalid, within};
 
 /// Changes to how a company fights. `rules/field.toml` explains each.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = FieldBonus)]
 pub(super) struct Bonus {
     pub attack: Fixed,
     pub defence: Fixed,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::bonus::{Bonus, check_shared};
 use super::limits::{amount, each, ladder, points};
@@ -11,8 +12,9 @@ use super::tuning::PerClass;
 use super::{Leader, Rules};
 use crate::{Dice, Fixed, Invalid, Key, within};
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldLeadership)]
 pub(super) struct Leadership {
     pub leaderless_command: u32,
     pub rally_die: u32,
@@ -22,8 +24,9 @@ pub(super) struct Leadership {
     levels: BTreeMap<Key, LeaderLevel>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldLeaderLevel)]
 struct LeaderLevel {
     xp: u32,
     command: u32,
@@ -31,8 +34,9 @@ struct LeaderLevel {
 }
 
 /// A kind of commander, an attribute, a leader's promotion or a title.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = FieldTrait)]
 pub(super) struct Trait {
     flaw: bool,
     command: i32,
@@ -46,8 +50,9 @@ pub(super) struct Trait {
 }
 
 /// What a leader's level and traits add up to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldStanding)]
 pub struct Standing {
     /// The level's name, such as `novice`.
     pub level: Key,

@@ -1,13 +1,15 @@
 //! How a battle ended.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Condition;
 use crate::{Key, Side};
 
 /// The result of a field battle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldOutcome)]
 pub struct Outcome {
     /// The side that holds the field.
     pub winner: Side,
@@ -29,8 +31,9 @@ impl Outcome {
 }
 
 /// Why a battle stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = FieldEnding)]
 pub enum Ending {
     /// A side had no unrouted company left on the field.
     Broken,
@@ -41,8 +44,9 @@ pub enum Ending {
 }
 
 /// What became of one side.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldSideOutcome)]
 pub struct SideOutcome {
     /// Its men killed or captured.
     pub lost: u32,
@@ -51,14 +55,16 @@ pub struct SideOutcome {
     /// Its men taken prisoner.
     pub captured: u32,
     /// Its leader's experience after the battle.
+    #[schema(required)]
     pub leader_xp: Option<u32>,
     /// Its companies, in the set-up's order, with each `count` spelt out.
     pub companies: Vec<CompanyOutcome>,
 }
 
 /// What became of one company.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldCompanyOutcome)]
 pub struct CompanyOutcome {
     /// The unit that its men are.
     pub unit: Key,

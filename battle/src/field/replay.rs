@@ -1,13 +1,15 @@
 //! A battle as it went, for reports and viewers.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Class, Condition, Outcome, Standing, Terrain, Weather};
 use crate::{Fixed, Key, Side};
 
 /// Everything needed to show a battle without its rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldReplay)]
 pub struct Replay {
     /// The ground.
     pub terrain: Terrain,
@@ -33,12 +35,14 @@ impl Replay {
 }
 
 /// One side as it was drawn up.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldLineup)]
 pub struct Lineup {
     /// What a force of this size is called: a regiment, a brigade and so on.
     pub formation: String,
     /// Its leader's name and standing.
+    #[schema(required)]
     pub leader: Option<(String, Standing)>,
     /// How many companies it can control.
     pub command: u32,
@@ -53,8 +57,9 @@ pub struct Lineup {
 }
 
 /// One company as it was drawn up.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldMuster)]
 pub struct Muster {
     /// The unit that its men are.
     pub unit: Key,
@@ -77,9 +82,10 @@ pub struct Muster {
 }
 
 /// One thing that happened in a battle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[schema(as = FieldEvent)]
 pub enum Event {
     /// A round began.
     Round {
@@ -122,8 +128,9 @@ pub enum Event {
 }
 
 /// One attack, with every term of its damage.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldAttack)]
 pub struct Attack {
     /// The striker's side.
     pub side: Side,
@@ -152,6 +159,7 @@ pub struct Attack {
     /// The striker was too few to cause a token, a check or a morale drop.
     pub slight: bool,
     /// The morale check that it caused.
+    #[schema(required)]
     pub check: Option<Check>,
     /// The target's men afterwards.
     pub men: u32,
@@ -162,8 +170,9 @@ pub struct Attack {
 }
 
 /// One percentage in an attack.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldModifier)]
 pub struct Modifier {
     /// Where it comes from: `terrain`, `tokens`, a regiment, a promotion and so on.
     pub source: Key,
@@ -172,8 +181,9 @@ pub struct Modifier {
 }
 
 /// One morale check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FieldCheck)]
 pub struct Check {
     /// Why it was made.
     pub cause: Cause,
@@ -186,8 +196,9 @@ pub struct Check {
 }
 
 /// The reason for a morale check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = FieldCause)]
 pub enum Cause {
     /// Horse struck men on foot.
     Charge,

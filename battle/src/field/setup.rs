@@ -1,6 +1,7 @@
 //! Who fights, and where.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Terrain, Weather};
 use crate::{Key, Side};
@@ -9,8 +10,9 @@ use crate::{Key, Side};
 pub const MOST_COMPANIES: u32 = 20_000;
 
 /// A field battle before it is fought.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldSetup)]
 pub struct Setup {
     /// The ground.
     #[serde(default)]
@@ -38,8 +40,9 @@ impl Setup {
 }
 
 /// One side of a [`Setup`].
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldArmy)]
 pub struct Army {
     /// Its companies, in the order in which they fill regiments.
     pub companies: Vec<Company>,
@@ -55,8 +58,9 @@ pub struct Army {
 }
 
 /// A company, or `count` like companies.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldCompany)]
 pub struct Company {
     /// The unit that its men are.
     pub unit: Key,
@@ -89,8 +93,9 @@ impl Company {
 }
 
 /// The leader of a side.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = FieldLeader)]
 pub struct Leader {
     /// The name that reports use.
     pub name: String,

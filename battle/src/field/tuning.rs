@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::bonus::Bonus;
 use super::leaders::{Leadership, Trait};
@@ -10,9 +11,10 @@ use super::{Class, Terrain, Weather};
 use crate::{Fixed, Key};
 
 /// A unit's `field` stat block.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = FieldUnit)]
 pub struct Unit {
     /// Its arm.
     pub class: Class,
@@ -29,8 +31,9 @@ pub struct Unit {
 }
 
 /// The ruleset's `[field]` table.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldTuning)]
 pub struct Tuning {
     pub(super) rounds: u32,
     pub(super) damage_divisor: u32,
@@ -62,11 +65,14 @@ pub struct Tuning {
 }
 
 /// A value for each class; one left out is nought.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct PerClass<T: Default> {
+    #[serde(default)]
     pub infantry: T,
+    #[serde(default)]
     pub archer: T,
+    #[serde(default)]
     pub cavalry: T,
 }
 
@@ -84,8 +90,9 @@ impl<T: Default> PerClass<T> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldSizes)]
 pub(super) struct Sizes {
     pub company: u32,
     pub regiment: u32,
@@ -95,8 +102,9 @@ pub(super) struct Sizes {
     pub army: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldWeapon)]
 pub(super) struct Weapon {
     pub damage: u32,
     pub attacks: u32,
@@ -104,15 +112,17 @@ pub(super) struct Weapon {
     pub first_pierce: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldTokens)]
 pub(super) struct Tokens {
     pub attack: Fixed,
     pub armour: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldMorale)]
 pub(super) struct Morale {
     pub attacked: u32,
     pub charged: u32,
@@ -121,8 +131,9 @@ pub(super) struct Morale {
 }
 
 /// What a condition does to a company.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldFooting)]
 pub(super) struct Footing {
     #[serde(default)]
     pub attack: Fixed,
@@ -131,36 +142,41 @@ pub(super) struct Footing {
     pub captured: Fixed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldXp)]
 pub(super) struct Xp {
     pub won: u32,
     pub lost: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldCompanyLevel)]
 pub(super) struct CompanyLevel {
     pub xp: u32,
     pub morale: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldFortification)]
 pub(super) struct Fortification {
     pub levels: u32,
     pub defence: PerClass<Fixed>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = FieldGround)]
 pub(super) struct Ground {
     pub attack: PerClass<Fixed>,
     pub defence: PerClass<Fixed>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldRegiment)]
 pub(super) struct Regiment {
     pub slots: Vec<Class>,
     #[serde(default)]
@@ -169,8 +185,9 @@ pub(super) struct Regiment {
     pub only: PerClass<Bonus>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FieldPromotion)]
 pub(super) struct Promotion {
     #[serde(default)]
     pub classes: Vec<Class>,

@@ -3,11 +3,17 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 macro_rules! words {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
+    (
+        $(#[$meta:meta])* $name:ident as $schema:ident
+        { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(ToSchema)]
+        #[schema(as = $schema, rename_all = "snake_case")]
         pub enum $name {
             $($(#[$doc])* #[serde(rename = $word)] $variant,)+
         }
@@ -22,7 +28,7 @@ macro_rules! words {
 
 words! {
     /// The arm that a unit belongs to.
-    Class {
+    Class as FieldClass {
         /// Foot soldiers.
         Infantry = "infantry",
         /// Bowmen.
@@ -35,7 +41,7 @@ words! {
 words! {
     /// The ground that a battle is fought on.
     #[derive(Default)]
-    Terrain {
+    Terrain as FieldTerrain {
         /// Open ground, which favours cavalry.
         #[default]
         Plains = "plains",
@@ -51,7 +57,7 @@ words! {
 words! {
     /// The weather over a battle.
     #[derive(Default)]
-    Weather {
+    Weather as FieldWeather {
         /// Hinders nobody.
         #[default]
         Clear = "clear",
@@ -66,7 +72,7 @@ words! {
 
 words! {
     /// The state of a company, from best to worst.
-    Condition {
+    Condition as FieldCondition {
         /// Fighting at full effect.
         Ready = "ready",
         /// Fighting at a penalty.

@@ -1,12 +1,14 @@
 //! How a battle ended.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Fixed, Key, Side};
 
 /// The result of a battle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FortOutcome)]
 pub struct Outcome {
     /// The attacker wins only by being the one side left standing.
     pub winner: Side,
@@ -19,6 +21,7 @@ pub struct Outcome {
     /// What became of the defenders. The garrison is their last unit.
     pub defender: SideOutcome,
     /// What became of the fort, if there was one.
+    #[schema(required)]
     pub fort: Option<FortOutcome>,
 }
 
@@ -30,9 +33,10 @@ impl Outcome {
 }
 
 /// Why a battle ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[schema(as = FortEnding)]
 pub enum Ending {
     /// The garrison gave up, and no other defender stands.
     Surrendered,
@@ -47,8 +51,9 @@ pub enum Ending {
 }
 
 /// One side's losses.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FortSideOutcome)]
 pub struct SideOutcome {
     /// Its men killed or captured.
     pub lost: u64,
@@ -61,10 +66,12 @@ pub struct SideOutcome {
 }
 
 /// One unit after the battle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FortUnitOutcome)]
 pub struct UnitOutcome {
     /// Its kind, if it has one.
+    #[schema(required)]
     pub unit: Option<Key>,
     /// Its men still alive and free.
     pub men: u32,
@@ -81,8 +88,9 @@ pub struct UnitOutcome {
 }
 
 /// Whether a unit is still in the battle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = FortCondition)]
 pub enum Condition {
     /// It fights on.
     Standing,
@@ -95,8 +103,9 @@ pub enum Condition {
 }
 
 /// The fort after the battle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FortWorksOutcome)]
 pub struct FortOutcome {
     /// Its Toughness left.
     pub toughness: Fixed,

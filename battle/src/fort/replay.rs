@@ -1,13 +1,15 @@
 //! A battle, move by move and roll by roll.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Condition, Outcome, Stats};
 use crate::{Fixed, Key, Side};
 
 /// All that a viewer needs to show a battle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FortReplay)]
 pub struct Replay {
     /// The seed of its dice, unless it is kept from the viewer.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -21,28 +23,33 @@ pub struct Replay {
 }
 
 /// A unit as the battle began.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FortCombatant)]
 pub struct Combatant {
     /// Whose it is.
     pub side: Side,
     /// Its place in its side's list.
     pub number: u32,
     /// Its kind, if it has one.
+    #[schema(required)]
     pub unit: Option<Key>,
     /// Its men.
     pub men: u32,
     /// Its own stats.
     pub stats: Stats,
     /// The formation that it stands in.
+    #[schema(required)]
     pub formation: Option<Key>,
     /// For a garrison, the stats that it fights with while its fort stands.
+    #[schema(required)]
     pub fort: Option<Stats>,
 }
 
 /// What was added to an attack roll.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = FortModifiers)]
 pub struct Modifiers {
     /// For outranging the target, or being outranged.
     pub range: i32,
@@ -62,9 +69,10 @@ impl Modifiers {
 }
 
 /// One thing that happened. `unit` and `target` are places in [`Replay::units`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[schema(as = FortEvent)]
 pub enum Event {
     /// `months` cut off have left the garrison with `morale`.
     Starved { unit: u32, months: u32, morale: u32 },

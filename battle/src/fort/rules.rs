@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Fixed, Invalid, Key, within};
 
@@ -15,9 +16,10 @@ pub(super) const LEAST: Fixed = Fixed::from_millionths(1);
 pub(super) const MOST: u32 = 1000;
 
 /// The ruleset's `[fort]` table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = FortTuning)]
 pub struct Tuning {
     /// The most rounds that a battle lasts.
     pub rounds: u32,
@@ -58,9 +60,10 @@ pub struct Tuning {
 }
 
 /// What a formation adds to and takes from attack rolls.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
 #[non_exhaustive]
+#[schema(as = FortFormation)]
 pub struct Formation {
     /// Added to its own rolls.
     pub attack: i32,
@@ -73,7 +76,7 @@ pub struct Formation {
 }
 
 /// The walls of one kind of fort.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FortKind {
@@ -84,9 +87,10 @@ pub struct FortKind {
 }
 
 /// One piece of a fort's artillery.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = FortArtillery)]
 pub struct Artillery {
     /// Added to the fort's Strength.
     pub strength: Fixed,
@@ -95,9 +99,10 @@ pub struct Artillery {
 }
 
 /// A unit's `fort = {…}` block: the stats of a standard body of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = FortUnit)]
 pub struct Unit {
     /// The men in a standard body. Strength and Toughness grow and shrink with their number.
     pub men: u32,
@@ -134,7 +139,8 @@ pub(super) fn share(amount: Fixed, part: u32, whole: u32) -> Fixed {
 }
 
 /// The five stats of a unit or a fort.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = FortStats)]
 pub struct Stats {
     /// Toughness that a hit takes from its target.
     pub strength: Fixed,

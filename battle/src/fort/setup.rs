@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Fixed, Key};
 
 /// One battle, as a set-up file states it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = FortSetup)]
 pub struct Setup {
     /// Shortens the battle to this many rounds.
     #[serde(default)]
@@ -24,8 +26,9 @@ pub struct Setup {
 }
 
 /// One side's units in the open.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
+#[schema(as = FortArmy)]
 pub struct Army {
     /// Its units.
     pub units: Vec<Body>,
@@ -34,8 +37,9 @@ pub struct Army {
 }
 
 /// One unit: a body of men of one kind, or five stated stats.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
+#[schema(as = FortBody)]
 pub struct Body {
     /// Its kind in the ruleset. Without one, `strength`, `toughness` and `morale` are needed.
     pub unit: Option<Key>,
@@ -69,8 +73,9 @@ impl Body {
 }
 
 /// Points added to a unit's stats outside battle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
+#[schema(as = FortUpgrades)]
 pub struct Upgrades {
     /// Added to Strength.
     pub strength: u32,
@@ -81,8 +86,9 @@ pub struct Upgrades {
 }
 
 /// A fort and the one unit inside it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
+#[schema(as = FortWorks)]
 pub struct Fort {
     /// Its kind in the ruleset. Without one, `toughness` is needed.
     pub kind: Option<Key>,
@@ -99,20 +105,25 @@ pub struct Fort {
 }
 
 /// How a side's units choose what to do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = FortTactics)]
 pub struct Tactics {
     /// What an outranged unit does.
+    #[serde(default)]
     pub approach: Approach,
     /// What a spent unit does.
+    #[serde(default)]
     pub when_spent: WhenSpent,
     /// When a unit tries to rout a shaken enemy instead of attacking it.
+    #[serde(default)]
     pub force_rout: ForceRout,
 }
 
 /// What an outranged unit does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = FortApproach)]
 pub enum Approach {
     /// Advances until it is outranged no longer.
     #[default]
@@ -122,8 +133,9 @@ pub enum Approach {
 }
 
 /// What a unit does when it has fought as long as it can.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = FortWhenSpent)]
 pub enum WhenSpent {
     /// Recuperates.
     #[default]
@@ -133,8 +145,9 @@ pub enum WhenSpent {
 }
 
 /// When a unit tries to rout a shaken enemy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = FortForceRout)]
 pub enum ForceRout {
     /// When that is likelier to succeed than an attack is to hit.
     #[default]

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::tuning::Ground;
 use super::{Hex, Rules};
@@ -17,8 +18,9 @@ pub(super) const HIGHEST_LEVEL: u8 = 9;
 pub(super) const UNREACHED: u32 = u32::MAX;
 
 /// What covers a hex.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = SkirmishTerrain)]
 pub enum Terrain {
     #[default]
     Grass,
@@ -42,27 +44,31 @@ impl Terrain {
 }
 
 /// A place that pays the side standing on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = SkirmishSite)]
 pub enum Site {
     Village,
     Mine,
 }
 
 /// One hex of ground.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = SkirmishTile)]
 pub struct Tile {
     /// What covers it.
     pub terrain: Terrain,
     /// Its height, from 0.
     pub level: u8,
     /// The village or mine on it.
+    #[schema(required)]
     pub site: Option<Site>,
 }
 
 /// The map of a match.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = SkirmishBoard)]
 pub struct Board {
     /// How many columns.
     pub width: u8,
@@ -71,6 +77,7 @@ pub struct Board {
     /// Every hex, row by row.
     pub tiles: Vec<Tile>,
     /// The attacker's castle, then the defender's.
+    #[schema(min_items = 2, max_items = 2)]
     pub castles: [Hex; 2],
 }
 

@@ -3,14 +3,16 @@
 //! These types are stored. Add variants only at the end.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Affliction, Ending, Hex, Piece, Structure, UnitId};
 use crate::{Key, Side};
 
 /// One thing done by the side whose turn it is.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = SkirmishMove)]
 pub enum Move {
     /// Walks a unit by the cheapest path.
     Walk { unit: UnitId, to: Hex },
@@ -41,8 +43,9 @@ pub enum Move {
 pub struct Illegal(pub(super) String);
 
 /// A move that has been made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = SkirmishStep)]
 pub struct Step {
     /// Whose turn it was.
     pub side: Side,
@@ -53,14 +56,22 @@ pub struct Step {
 }
 
 /// One change to a match. Amounts are settled, so folding it needs no dice and no rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[schema(as = SkirmishChange)]
 pub enum Change {
     /// A unit walked along `path`, which leaves out where it began.
     Walked { unit: UnitId, path: Vec<Hex> },
     /// A unit attacked, or used an ability that is next ready on turn `ready`.
-    Acted { unit: UnitId, ability: Option<Key>, at: Hex, ready: Option<u16> },
+    Acted {
+        unit: UnitId,
+        #[schema(required)]
+        ability: Option<Key>,
+        at: Hex,
+        #[schema(required)]
+        ready: Option<u16>,
+    },
     /// A unit gave up the rest of its turn.
     Held { unit: UnitId },
     /// Cover saved a unit from an attack.
@@ -70,9 +81,17 @@ pub enum Change {
     /// A unit got `amount` back and has `hp`.
     Healed { unit: UnitId, amount: u32, hp: u32 },
     /// A unit's bleeding began, went on or stopped.
-    Bleeding { unit: UnitId, now: Option<Affliction> },
+    Bleeding {
+        unit: UnitId,
+        #[schema(required)]
+        now: Option<Affliction>,
+    },
     /// A unit's poisoning began, went on or stopped.
-    Poison { unit: UnitId, now: Option<Affliction> },
+    Poison {
+        unit: UnitId,
+        #[schema(required)]
+        now: Option<Affliction>,
+    },
     /// A unit must attack `by` on its next turn.
     Taunted { unit: UnitId, by: UnitId },
     /// A mage now has this much mana.
@@ -100,8 +119,9 @@ pub enum Change {
 }
 
 /// What did damage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = SkirmishHarm)]
 pub enum Harm {
     Hit,
     Critical,
@@ -111,8 +131,9 @@ pub enum Harm {
 }
 
 /// Where gold came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = SkirmishSource)]
 pub enum Source {
     Income,
     Bounty,
@@ -120,8 +141,9 @@ pub enum Source {
 }
 
 /// How a unit came onto the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = SkirmishArrival)]
 pub enum Arrival {
     Recruited,
     Summoned,

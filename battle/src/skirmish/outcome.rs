@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{Key, Side};
 
 /// The result of a match.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = SkirmishOutcome)]
 pub struct Outcome {
     /// Who won. There are no draws.
     pub winner: Side,
@@ -25,9 +27,10 @@ pub struct Outcome {
 }
 
 /// How a match was won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[schema(as = SkirmishEnding)]
 pub enum Ending {
     /// The winner ended a turn in the other castle with no enemy beside it.
     CastleTaken,
@@ -40,8 +43,9 @@ pub enum Ending {
 }
 
 /// One side's purse and record.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = SkirmishTally)]
 pub struct Tally {
     /// Gold in hand.
     pub gold: u32,

@@ -1,14 +1,16 @@
 //! Whole matches, played from a set-up.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::board::Walks;
 use super::{Match, Move, Outcome, Player, Rules, Setup, Step};
 use crate::{Dice, Invalid, Recorder, Silent};
 
 /// A whole match: all that a viewer needs, without the rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = SkirmishReplay)]
 pub struct Replay {
     /// The position before the first move.
     pub start: Match,

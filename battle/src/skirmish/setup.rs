@@ -1,15 +1,17 @@
 //! How a match starts.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Hex, Move};
 use crate::{Key, Side};
 
 /// A match to be played. The default is the standard one: a generated map, the ruleset's armies
 /// and the computer on both sides. The attacker moves first.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = SkirmishSetup)]
 pub struct Setup {
     /// A drawn map, a row to a string. Without one, the seed makes it.
     pub map: Vec<String>,
@@ -31,9 +33,10 @@ impl Setup {
 }
 
 /// What one side starts with.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = SkirmishArmy)]
 pub struct Army {
     /// Who chooses its moves.
     pub player: Player,
@@ -46,9 +49,10 @@ pub struct Army {
 }
 
 /// Who chooses a side's moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[schema(as = SkirmishPlayer)]
 pub enum Player {
     /// Plays to win.
     #[default]
@@ -58,9 +62,10 @@ pub enum Player {
 }
 
 /// A unit on the board at the start.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = SkirmishPlaced)]
 pub struct Placed {
     /// Its kind.
     pub unit: Key,
@@ -79,9 +84,10 @@ pub struct Placed {
 }
 
 /// A structure on the board at the start.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = SkirmishStanding)]
 pub struct Standing {
     /// Its kind.
     pub kind: Key,

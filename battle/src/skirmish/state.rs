@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Board, Ending, Hex, Outcome, Tally};
 use crate::{Key, Side};
@@ -11,8 +12,9 @@ use crate::{Key, Side};
 pub type UnitId = u32;
 
 /// Everything about a match at one moment. Nothing in it is hidden from either player.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = SkirmishMatch)]
 pub struct Match {
     /// The ground.
     pub board: Board,
@@ -23,6 +25,7 @@ pub struct Match {
     /// The structures of both sides.
     pub structures: Vec<Structure>,
     /// The attacker's tally, then the defender's.
+    #[schema(min_items = 2, max_items = 2)]
     pub tallies: [Tally; 2],
     /// Whose turn it is.
     pub side: Side,
@@ -39,12 +42,14 @@ pub struct Match {
     /// The highest unit number so far.
     pub last_unit: UnitId,
     /// The winner and how they won, once it is over.
+    #[schema(required)]
     pub result: Option<(Side, Ending)>,
 }
 
 /// A unit on the board. It carries its own numbers, so it can be shown without the rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = SkirmishPiece)]
 pub struct Piece {
     pub id: UnitId,
     pub side: Side,
@@ -59,6 +64,7 @@ pub struct Piece {
     pub cost: u32,
     pub archer: bool,
     /// Only mages have any.
+    #[schema(required)]
     pub mana: Option<u8>,
     /// Each ability, with the turn on which it is next ready; [`Piece::SPENT`] for never.
     pub abilities: BTreeMap<Key, u16>,
@@ -71,8 +77,11 @@ pub struct Piece {
     pub acted: bool,
     /// Summoned units leave no body to revive.
     pub summoned: bool,
+    #[schema(required)]
     pub taunted_by: Option<UnitId>,
+    #[schema(required)]
     pub bleeding: Option<Affliction>,
+    #[schema(required)]
     pub poison: Option<Affliction>,
     /// Everyone who has damaged it.
     pub hurt_by: Vec<UnitId>,
@@ -84,7 +93,8 @@ impl Piece {
 }
 
 /// Damage that comes at the start of each of its victim's turns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = SkirmishAffliction)]
 pub struct Affliction {
     /// Who caused it, and gets the kill.
     pub by: UnitId,
@@ -95,8 +105,9 @@ pub struct Affliction {
 }
 
 /// Something that a side has built.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[schema(as = SkirmishStructure)]
 pub struct Structure {
     pub side: Side,
     pub kind: Key,

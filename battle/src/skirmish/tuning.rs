@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Terrain;
 use crate::{Fixed, Key};
 
 /// The `[skirmish]` table of a ruleset, units included.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = SkirmishTuning)]
 pub struct Tuning {
     pub turn_limit: u16,
     pub army: Vec<Key>,
@@ -32,8 +34,9 @@ pub struct Tuning {
     pub abilities: BTreeMap<Key, Ability>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishGold)]
 pub struct Gold {
     pub first: u16,
     pub second: u16,
@@ -45,8 +48,9 @@ pub struct Gold {
     pub plunder: Fixed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishCombat)]
 pub struct Combat {
     pub least_damage: u8,
     pub castle_defense: u8,
@@ -60,16 +64,18 @@ pub struct Combat {
     pub critical_damage_per_star: Fixed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishMana)]
 pub struct Mana {
     pub start: u8,
     pub per_turn: u8,
     pub most: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishExperience)]
 pub struct Experience {
     pub kill: u16,
     pub assist: u16,
@@ -78,8 +84,9 @@ pub struct Experience {
     pub attack: u16,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishGrounds)]
 pub struct Grounds {
     pub grass: Ground,
     pub sand: Ground,
@@ -102,8 +109,9 @@ impl Grounds {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = SkirmishGround)]
 pub struct Ground {
     pub cost: Option<u8>,
     pub defense: u8,
@@ -111,8 +119,9 @@ pub struct Ground {
     pub blocks_sight: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishMapPlan)]
 pub struct MapPlan {
     pub width: u8,
     pub height: u8,
@@ -127,8 +136,9 @@ pub struct MapPlan {
     pub mines: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishStructureKind)]
 pub struct StructureKind {
     pub cost: u16,
     #[serde(default)]
@@ -136,9 +146,10 @@ pub struct StructureKind {
 }
 
 /// One entry of `[skirmish.units]`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[schema(as = SkirmishUnit)]
 pub struct Unit {
     pub cost: u16,
     pub hp: u16,
@@ -161,8 +172,9 @@ fn melee() -> u8 {
     1
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishAbility)]
 pub struct Ability {
     pub effect: Effect,
     #[serde(default)]
@@ -215,8 +227,9 @@ impl Ability {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = SkirmishEffect)]
 pub enum Effect {
     Strike,
     Taunt,
@@ -225,8 +238,9 @@ pub enum Effect {
     Summon,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SkirmishLingering)]
 pub struct Lingering {
     pub chance: Fixed,
     pub damage: u16,

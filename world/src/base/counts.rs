@@ -123,7 +123,7 @@ impl PartialSchema for Counts {
 impl ToSchema for Counts {}
 
 /// One amount as an order or file gives it: from 0 to [`MOST`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub(crate) struct Amount(pub u64);
 
 impl<'de> Deserialize<'de> for Amount {

@@ -1,11 +1,12 @@
 //! How troops march, alone and together.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Terrain;
 
 /// A unit's `march` block in the ruleset.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Marching {
     /// The movement cost it covers in one turn; 0 is immobile.

@@ -2,12 +2,13 @@
 
 use holdfast_battle::{Invalid, within};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Gait, Map, PerTerrain, Terrain};
 use crate::base::ProvinceId;
 
 /// The ruleset's `[movement]` table. Every cost is for half a leg: leaving or entering a province.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MovementRules {

@@ -4,9 +4,12 @@ use std::fmt;
 use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 /// What a province is mostly made of.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Terrain {
     /// Fields and pasture.
@@ -59,7 +62,7 @@ impl fmt::Display for Terrain {
 }
 
 /// A ruleset table with one value for every terrain. Index it by [`Terrain`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PerTerrain<T> {
     plains: T,

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use holdfast_battle::{castle, field, fort, skirmish};
 use serde::de::DeserializeOwned;
 
+use super::catalogue::Catalogue;
+use super::schemas::TableSchema;
 use super::units::Unit;
 use super::{
     Ruleset, bots, economy, forts, goods, masonry, raids, realm, research, season, sites, villages,
@@ -38,7 +40,7 @@ macro_rules! tables {
 
         impl Book {
             pub(super) fn read(json: Value, text: String) -> Result<Book, Invalid> {
-                refuse_other_tables(&json, &[$(stringify!($table)),*])?;
+                refuse_other_tables(&json)?;
                 let units: BTreeMap<Key, Unit> = table(&json, "units")?;
                 Ok(Book {
                     edition: table(&json, "edition")?,
@@ -65,6 +67,21 @@ macro_rules! tables {
                 })
             }
         }
+
+        /// Every key at the top of a ruleset.
+        pub(super) const TABLES: &[TableSchema] = &[
+            TableSchema::of::<u32>("edition"),
+            TableSchema::of::<Catalogue<Unit>>("units"),
+            TableSchema::of::<MovementRules>("movement"),
+            TableSchema::of::<GeneratorRules>("generator"),
+            TableSchema::of::<Catalogue<castle::Piece>>("pieces"),
+            TableSchema::of::<Catalogue<castle::Layout>>("layouts"),
+            TableSchema::of::<castle::Tuning>("castle"),
+            TableSchema::of::<field::Tuning>("field"),
+            TableSchema::of::<fort::Tuning>("fort"),
+            TableSchema::of::<skirmish::Tuning>("skirmish"),
+            $(TableSchema::of::<$rules>(stringify!($table)),)*
+        ];
 
         impl Ruleset {
             pub(super) fn check(&self) -> Result<(), Invalid> {
@@ -115,7 +132,7 @@ tables! {
 }
 
 /// The `[time]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TimeRules {
     pub turn: Span,
@@ -146,9 +163,8 @@ fn fort_blocks(
     Ok(units.iter().map(|(name, unit)| (name.clone(), unit.fort.unwrap_or(other))).collect())
 }
 
-fn refuse_other_tables(json: &Value, own: &[&str]) -> Result<(), Invalid> {
-    let shared = ["edition", "units", "movement", "generator", "pieces", "layouts"];
-    let known = [&shared, &["castle", "field", "fort", "skirmish"][..], own].concat();
+fn refuse_other_tables(json: &Value) -> Result<(), Invalid> {
+    let known: Vec<&str> = TABLES.iter().map(|table| table.name).collect();
     let mut written = json.as_object().into_iter().flat_map(|tables| tables.keys());
     match written.find(|key| !known.contains(&key.as_str())) {
         Some(key) => Err(Invalid::unknown(key.as_str(), "key", key, known)),

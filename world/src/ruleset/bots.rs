@@ -9,7 +9,7 @@ use crate::prelude::*;
 use crate::text;
 
 /// How a bot measures the strength of troops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reckoning {
     /// The Renown for killing them.
@@ -19,8 +19,9 @@ pub(crate) enum Reckoning {
 }
 
 /// The `bots.aims` table: the odds of each way to attack a village.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = BotAims)]
 pub(crate) struct Aims {
     pub raid: u32,
     pub raze: u32,
@@ -29,8 +30,9 @@ pub(crate) struct Aims {
 }
 
 /// The `bots.steward.rounds` table: how often each chore is done.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = StewardRounds)]
 pub(crate) struct Rounds {
     pub build: Span,
     pub recruit: Span,
@@ -39,16 +41,18 @@ pub(crate) struct Rounds {
 }
 
 /// The `[bots.steward]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StewardRules {
     pub reserve: Amount,
+    #[schema(min_items = 2, max_items = 2)]
     pub ambition: [Fixed; 2],
     pub mood: Span,
     pub commanders: Counts,
     pub troops: Counts,
     pub surplus: Fixed,
     pub upkeep_share: Fixed,
+    #[schema(min_items = 2, max_items = 2)]
     pub sells: [Fixed; 2],
     pub castle: Key,
     pub buildings: Vec<Key>,
@@ -68,7 +72,7 @@ pub(crate) struct StewardRules {
 }
 
 /// The `[bots]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BotRules {
     pub every: Span,
@@ -105,6 +109,7 @@ pub(crate) struct BotRules {
     pub leader_lead: u32,
     pub leader_chance: Fixed,
     pub band_chance: Fixed,
+    #[schema(schema_with = super::schemas::styles)]
     styles: BTreeMap<Key, Value>,
 }
 

@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
+use utoipa::PartialSchema;
+use utoipa::openapi::{RefOr, Schema};
+
 use super::Ruleset;
+use super::schemas::{Components, by_name, collect};
 use crate::prelude::*;
 
 pub(crate) trait Entry {
@@ -23,6 +27,18 @@ impl<T> Deref for Catalogue<T> {
 
     fn deref(&self) -> &Self::Target {
         &self.0
+    }
+}
+
+impl<T: ToSchema> PartialSchema for Catalogue<T> {
+    fn schema() -> RefOr<Schema> {
+        by_name(&T::name())
+    }
+}
+
+impl<T: ToSchema> ToSchema for Catalogue<T> {
+    fn schemas(components: &mut Components) {
+        collect::<T>(components);
     }
 }
 

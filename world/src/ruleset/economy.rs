@@ -9,8 +9,9 @@ use super::{GOLD, Ruleset};
 use crate::base::MOST;
 use crate::prelude::*;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = CardRules)]
 pub(crate) struct Card {
     #[serde(default)]
     pub cost: Counts,
@@ -32,7 +33,7 @@ impl Entry for Card {
 }
 
 /// The `[carts]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CartRules {
     /// Of all goods together, on one cart.
@@ -43,7 +44,7 @@ pub(crate) struct CartRules {
 }
 
 /// The `[market]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MarketRules {
     pub needs: Vec<Key>,

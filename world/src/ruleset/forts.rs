@@ -7,7 +7,7 @@ use holdfast_battle::fort;
 use super::Ruleset;
 use crate::prelude::*;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FortRules {
     pub garrison: u32,
@@ -20,7 +20,7 @@ pub(crate) struct FortRules {
     pub artillery: BTreeMap<Key, FortPrice>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FortPrice {
     pub cost: Counts,

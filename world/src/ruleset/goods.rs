@@ -9,15 +9,16 @@ use crate::prelude::*;
 pub(crate) const GOLD: Key = Key::known("gold");
 
 /// A good, as the ruleset has it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = GoodRules)]
 pub(crate) struct Good {
     /// What sort of thing it is, such as `food`.
     pub class: Key,
 }
 
 /// The `[goods]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(transparent)]
 pub(crate) struct Goods(BTreeMap<Key, Good>);
 

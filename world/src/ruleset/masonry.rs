@@ -10,7 +10,7 @@ use crate::prelude::*;
 pub(crate) const BARE_KEEP: Key = Key::known("bare_keep");
 
 /// The `[masonry]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MasonryRules {
     /// The pieces that a lord can place.

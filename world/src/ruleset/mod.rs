@@ -14,6 +14,7 @@ mod raids;
 mod realm;
 mod references;
 mod research;
+mod schemas;
 mod season;
 mod sites;
 mod units;
@@ -37,7 +38,7 @@ pub(crate) use self::price::Price;
 pub(crate) use self::raids::{SiegeRules, Spoils};
 pub use self::references::Misfit;
 pub(crate) use self::research::Topic;
-
+pub use self::schemas::Overlay;
 pub(crate) use self::season::{Contenders, Goal, SeasonRules, Victory};
 pub(crate) use self::sites::{Bounds, SiteKind};
 pub(crate) use self::units::Unit;

@@ -11,7 +11,7 @@ const MOST_CUTS: usize = 10_000;
 const MOST_DERIVED: usize = 1000;
 
 /// The tables in which an entry may be `like` another.
-const WITH_MODELS: &[&[&str]] = &[
+pub(super) const WITH_MODELS: &[&[&str]] = &[
     &["units"],
     &["buildings"],
     &["research"],

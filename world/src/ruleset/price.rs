@@ -3,7 +3,7 @@
 use super::Ruleset;
 use crate::prelude::*;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Price {
     #[serde(default)]

@@ -5,7 +5,7 @@ use crate::base::MOST;
 
 use crate::prelude::*;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Spoils {
     /// The share of each good that is wanted.
@@ -20,11 +20,12 @@ pub(crate) struct Spoils {
 }
 
 /// The `[raid]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RaidRules {
     /// Of a lord's raid on a village.
     pub spoils: Spoils,
+    #[schema(min_items = 2, max_items = 2)]
     pub every: [Span; 2],
     pub reach: u32,
     pub growth_renown: u64,
@@ -32,7 +33,7 @@ pub(crate) struct RaidRules {
 }
 
 /// The `[siege]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SiegeRules {
     pub wait: Span,

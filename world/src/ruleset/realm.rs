@@ -7,7 +7,7 @@ use super::raids::Spoils;
 use crate::prelude::*;
 
 /// The `[houses]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct HouseRules {
     pub members: u32,
@@ -15,7 +15,7 @@ pub(crate) struct HouseRules {
 }
 
 /// The `[lords]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LordRules {
     pub protection: Span,
@@ -26,7 +26,7 @@ pub(crate) struct LordRules {
 }
 
 /// The `[matches]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MatchRules {
     pub answer_within: Span,
@@ -42,7 +42,7 @@ pub(crate) struct MatchRules {
     pub bot_stake: Amount,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct HostRules {
     pub troops: Counts,
@@ -50,7 +50,7 @@ pub(crate) struct HostRules {
     pub spoils: Spoils,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TournamentRules {
     pub notice: Span,
@@ -61,7 +61,7 @@ pub(crate) struct TournamentRules {
 }
 
 /// The `[realm]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RealmRules {
     pub every: Span,

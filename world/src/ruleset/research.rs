@@ -18,8 +18,9 @@ const ALL: Key = Key::known("all");
 /// The most that one topic may raise anything by.
 const MOST_SHARE: Fixed = Fixed::whole(10);
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = ResearchRules)]
 pub(crate) struct Topic {
     pub study: Price,
     /// In castle battles.

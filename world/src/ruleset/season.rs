@@ -4,7 +4,7 @@ use super::Ruleset;
 use crate::prelude::*;
 
 /// The `[season]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SeasonRules {
     pub length: Span,
@@ -17,14 +17,14 @@ pub(crate) struct SeasonRules {
 }
 
 /// What a season's winner has the most of.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Victory {
     Renown,
     Villages,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Contenders {
     Lords,
@@ -39,7 +39,7 @@ pub(crate) enum Goal {
 }
 
 /// The `[leave]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LeaveRules {
     pub notice: Span,

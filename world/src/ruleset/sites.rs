@@ -11,17 +11,19 @@ use crate::prelude::*;
 /// The least and the most of each unit or good.
 pub(crate) type Bounds = BTreeMap<Key, [u64; 2]>;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(transparent)]
 pub(crate) struct SiteKinds(BTreeMap<Key, SiteKind>);
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SiteKind {
     /// Without one, the site cannot be raided.
     pub layout: Option<Key>,
+    #[schema(value_type = BTreeMap<Key, Vec<u64>>)]
     pub garrison: Bounds,
     pub leader: Option<Key>,
+    #[schema(value_type = BTreeMap<Key, Vec<u64>>)]
     pub hoard: Bounds,
     /// For clearing it.
     pub renown: Amount,

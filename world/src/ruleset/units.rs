@@ -8,8 +8,9 @@ use super::price::Price;
 use crate::map::Marching;
 use crate::prelude::*;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = UnitRules)]
 pub(crate) struct Unit {
     /// The loot that one of them carries.
     #[serde(default)]

@@ -6,7 +6,7 @@ use super::price::Price;
 use crate::base::MOST;
 use crate::prelude::*;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct VillageRules {
     /// What its land yields in a day, with no buildings.
@@ -35,8 +35,9 @@ impl VillageRules {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = BuildingRules)]
 pub(crate) struct Building {
     /// Without it, this is a founding building: it is never built, demolished or razed.
     pub build: Option<Price>,
@@ -82,7 +83,7 @@ impl BuildingKinds {
 }
 
 /// The `[upkeep]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct UpkeepRules {
     /// The share of each unit at each post that deserts, rounded up.
@@ -92,7 +93,7 @@ pub(crate) struct UpkeepRules {
 }
 
 /// The `[start]` table: what a new lord has.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StartRules {
     pub gold: Amount,

@@ -7,7 +7,7 @@ use crate::map::{PerTerrain, Terrain};
 use crate::prelude::*;
 
 /// The `[scouting]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ScoutRules {
     pub unit: Key,
@@ -17,7 +17,7 @@ pub(crate) struct ScoutRules {
 }
 
 /// The `[supply]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SupplyRules {
     pub baseline: PerTerrain<u32>,
@@ -29,11 +29,12 @@ pub(crate) struct SupplyRules {
     pub longest_line: u32,
     pub hunger: Fixed,
     pub hunger_per_level: Fixed,
+    #[schema(min_items = 2, max_items = 2)]
     pub losses: [u32; 2],
 }
 
 /// The `[war]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WarRules {
     pub battlefield: PerTerrain<field::Terrain>,

@@ -6,7 +6,7 @@ use super::Ruleset;
 use crate::prelude::*;
 
 /// How weather comes and goes.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WeatherRules {
     /// Turns between changes of weather.
@@ -22,8 +22,9 @@ pub(crate) struct WeatherRules {
 }
 
 /// A part of the year, with the weights of each weather for its new fronts.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
+#[schema(as = TimeOfYear)]
 pub(crate) struct Season {
     /// What it is called.
     pub name: Key,

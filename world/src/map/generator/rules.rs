@@ -2,11 +2,12 @@
 
 use holdfast_battle::{Fixed, Invalid, within};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::map::{PerTerrain, Terrain};
 
 /// The ruleset's `[generator]` table.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GeneratorRules {
