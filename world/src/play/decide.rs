@@ -8,6 +8,7 @@ use crate::model::log::reply::{Answer, Reply};
 use crate::model::names::Space;
 use crate::model::{Record, Refusal, World};
 use crate::prelude::*;
+use crate::rules::reply::{Details, Written};
 use crate::rules::{Decision, march, operator};
 
 impl World {
@@ -22,10 +23,10 @@ impl World {
     pub fn preview_with_warnings(&self, now: WorldTime, order: &Order) -> (Reply, Vec<String>) {
         let mut d = Decision::new(self, &self.rules, now.max(self.time));
         d.seed = 0;
-        match self.sender(order).and_then(|by| carry_out(&mut d, by, order).map(|()| by)) {
-            Ok(by) => {
+        match self.sender(order).and_then(|by| Ok((by, carry_out(&mut d, by, order)?))) {
+            Ok((by, details)) => {
                 let warnings = by.map(|lord| warnings::of(&d, lord, order.command().name()));
-                (Reply::unlogged(Answer::Accepted(d.details)), warnings.unwrap_or_default())
+                (Reply::unlogged(Answer::Accepted(details)), warnings.unwrap_or_default())
             }
             Err(refusal) => (refusal.into(), Vec::new()),
         }
@@ -77,11 +78,9 @@ impl World {
         let mut d = Decision::new(self, &self.rules, now);
         let mut about: Vec<Subject> = by.into_iter().map(Subject::Lord).collect();
         let answer = match carry_out(&mut d, by, order) {
-            Ok(()) => {
-                if let Some(lord) = by {
-                    march::test_loyalty(&mut d, lord);
-                }
-                Answer::Accepted(std::mem::take(&mut d.details))
+            Ok(details) => {
+                let disobedience = by.and_then(|lord| march::test_loyalty(&mut d, lord));
+                Answer::Accepted(disobedience.map_or(details, Details::written))
             }
             Err(refusal) => {
                 d = Decision::new(self, &self.rules, now);
@@ -115,7 +114,7 @@ impl World {
     }
 }
 
-fn carry_out(d: &mut Decision, by: Option<LordId>, order: &Order) -> Result<(), Refusal> {
+fn carry_out(d: &mut Decision, by: Option<LordId>, order: &Order) -> Result<Written, Refusal> {
     let command = order.command().name();
     match (&order.parsed, by) {
         (Parsed::Lord(order), Some(lord)) => {
@@ -124,8 +123,8 @@ fn carry_out(d: &mut Decision, by: Option<LordId>, order: &Order) -> Result<(), 
             if !order.is_open_on_leave() {
                 d.world.check_not_away(lord)?;
             }
-            order.decide(d, lord)?;
-            d.check_notice_is_kept(lord)
+            let details = order.decide(d, lord)?;
+            d.check_notice_is_kept(lord).map(|()| details)
         }
         (Parsed::Operator(order), None) => {
             if order.is_play() {

@@ -7,7 +7,6 @@ use std::fmt::Debug;
 use crate::model::economy::job::Queue;
 use crate::model::economy::works;
 use crate::model::log::record::Logged;
-use crate::model::log::reply::Detail;
 use crate::model::march;
 use crate::model::timers::Event;
 use crate::model::{AnyEvent, AnyTimer, Audience, Force, Post, Purse, Refusal, Troops, World};
@@ -30,7 +29,6 @@ pub(crate) struct Decision<'w> {
     /// A preview's dice must say nothing of the real ones, so this is 0 in one.
     pub seed: u64,
     pub events: Vec<Logged>,
-    pub details: Vec<(Key, Detail)>,
     /// The name made up for an order that gave none.
     pub made_up_name: Option<Name>,
     pub posted: ShortMap<Post, Troops>,
@@ -56,7 +54,6 @@ impl<'w> Decision<'w> {
             firing: None,
             seed: world.seed,
             events: Vec::with_capacity(USUAL_EVENTS),
-            details: Vec::new(),
             made_up_name: None,
             posted: ShortMap::default(),
             garrisons: Garrisons::default(),
@@ -78,12 +75,6 @@ impl<'w> Decision<'w> {
     /// Emits bookkeeping, which only the operator sees.
     pub fn book(&mut self, event: impl Into<AnyEvent>) {
         self.emit(Audience::Operator, event);
-    }
-
-    /// Adds a field to the reply. An order that costs something gives `cost`, and one that takes
-    /// time gives `arrives` or `done`, so that a preview can show them.
-    pub fn reply(&mut self, field: &'static str, detail: impl Into<Detail>) {
-        self.details.push((Key::new(field), detail.into()));
     }
 
     /// The seed of the stream for `purpose` among `names` at this moment.
@@ -199,9 +190,10 @@ impl Garrisons {
     }
 }
 
-/// An order that a lord gives. On a refusal, whatever it had emitted is dropped.
-pub(crate) trait LordOrder: Debug + Send + Sync {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal>;
+/// An order that a lord gives, and that adds the [fields](super::reply) `R` to its reply. On a
+/// refusal, whatever it had emitted is dropped.
+pub(crate) trait LordOrder<R = ()>: Debug + Send + Sync {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<R, Refusal>;
 
     /// Whether a lord who is on leave may give it.
     fn is_open_on_leave(&self) -> bool {
@@ -210,8 +202,8 @@ pub(crate) trait LordOrder: Debug + Send + Sync {
 }
 
 /// An order that only the operator gives.
-pub(crate) trait OperatorOrder: Debug + Send + Sync {
-    fn decide(&self, d: &mut Decision) -> Result<(), Refusal>;
+pub(crate) trait OperatorOrder<R = ()>: Debug + Send + Sync {
+    fn decide(&self, d: &mut Decision) -> Result<R, Refusal>;
 
     /// Whether it is a move in the game, and so is refused once the season is over.
     fn is_play(&self) -> bool {

@@ -4,6 +4,7 @@ use crate::model::goods::Event;
 use crate::model::{Purse, Refusal};
 use crate::prelude::*;
 use crate::rules::Decision;
+use crate::rules::reply::Cost;
 use crate::ruleset::GOLD;
 
 impl Decision<'_> {
@@ -50,11 +51,10 @@ impl Decision<'_> {
     }
 
     /// Pays `cost` out of `purse`, or refuses with what is lacking.
-    pub fn pay(&mut self, purse: Purse, cost: &Counts, reason: &str) -> Result<(), Refusal> {
+    pub fn pay(&mut self, purse: Purse, cost: &Counts, reason: &str) -> Result<Cost, Refusal> {
         self.check_holds(purse, cost)?;
         self.transfer(purse, Purse::Outside, cost.clone(), reason);
-        self.reply("cost", cost.clone());
-        Ok(())
+        Ok(Cost(cost.clone()))
     }
 
     /// Books a movement whatever room there is.

@@ -22,6 +22,7 @@ pub(crate) mod naming;
 pub(crate) mod operator;
 pub(crate) mod raid;
 pub(crate) mod realm;
+pub(crate) mod reply;
 pub(crate) mod scouting;
 pub(crate) mod season;
 pub(crate) mod siege;

@@ -2,7 +2,6 @@
 
 use crate::base::spelling;
 use crate::model::forts::Fort;
-use crate::model::log::reply::Detail;
 use crate::model::march::Target;
 use crate::model::matches::Match;
 use crate::model::names::{Space, TAG, names_like, untagged};
@@ -227,11 +226,6 @@ impl Decision<'_> {
         let tagged = (2u64..).map_while(|number| Name::new(&format!("{name}{TAG}{number}")).ok());
         let mut names = std::iter::once(name.clone()).chain(tagged);
         names.find(|name| world.names.find(space, name).is_none()).ok_or_else(|| taken(&name))
-    }
-
-    /// Replies with the name of an army or a match, as lords know it.
-    pub fn reply_name(&mut self, field: &'static str, name: &Name) {
-        self.reply(field, Detail::Text(untagged(name).to_owned()));
     }
 
     /// The name that an order has `given` something new or, if it gave none, a free one like `usual`.

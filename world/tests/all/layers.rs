@@ -12,10 +12,10 @@ const LAYERS: &[&str] = &[
 
 /// The same, for the modules of `rules/`.
 const FLOORS: &[&str] = &[
-    "decision", "naming", "waits", "standing", "season", "goods", "troops", "battles", "economy",
-    "closing", "castles", "supply", "hunger", "sites", "march", "war", "raid", "villages", "siege",
-    "forts", "scouting", "errands", "lords", "matches", "houses", "leave", "realm", "derived",
-    "operator",
+    "reply", "decision", "naming", "waits", "standing", "season", "goods", "troops", "battles",
+    "economy", "closing", "castles", "supply", "hunger", "sites", "march", "war", "raid",
+    "villages", "siege", "forts", "scouting", "errands", "lords", "matches", "houses", "leave",
+    "realm", "derived", "operator",
 ];
 
 /// The types that many modules add methods to, which can be called without an import, each with

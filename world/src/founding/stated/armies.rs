@@ -66,6 +66,6 @@ pub(super) fn send_stated(d: &mut Decision, stated: &Stated) -> Result<(), Inval
             let army = d.world.own_army(d.world.lord_named(lord)?, name)?;
             d.set_out(d.marcher(army), Errand::Stand, d.world.province_named(to)?)
         };
-        set_out().map_err(|refusal| refusal.at("to"))
+        set_out().map(drop).map_err(|refusal| refusal.at("to"))
     })
 }

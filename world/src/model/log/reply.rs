@@ -36,9 +36,21 @@ impl From<WorldTime> for Detail {
     }
 }
 
-impl From<&Name> for Detail {
-    fn from(name: &Name) -> Detail {
-        Detail::Text(name.to_string())
+impl From<String> for Detail {
+    fn from(text: String) -> Detail {
+        Detail::Text(text)
+    }
+}
+
+impl From<Name> for Detail {
+    fn from(name: Name) -> Detail {
+        Detail::Text(name.as_str().to_owned())
+    }
+}
+
+impl From<Vec<Name>> for Detail {
+    fn from(names: Vec<Name>) -> Detail {
+        Detail::Names(names)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::model::{Purse, Refusal};
 use crate::prelude::*;
 use crate::rules::economy::buildings::founding;
 use crate::rules::economy::works;
+use crate::rules::reply::Queued;
 use crate::rules::{Decision, LordOrder};
 use crate::ruleset::Ruleset;
 
@@ -26,8 +27,8 @@ pub(crate) struct Place {
     replace: bool,
 }
 
-impl LordOrder for Place {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Queued> for Place {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Queued, Refusal> {
         let village = d.world.own_village(lord, &self.village)?;
         within("pieces (entries)", self.pieces.len(), 1..=1024)?;
         let (mut castle, mut jobs) = (d.world.castles[village].clone(), Vec::new());
@@ -57,8 +58,8 @@ impl LordOrder for Place {
             jobs.push(Job { tiles, ..job });
         }
         check_edge(d.rules, &castle, was_open)?;
-        d.pay(Purse::Village(village), &Job::cost_of(&jobs), "castle")?;
-        works::enqueue(d, village, jobs)
+        let paid = d.pay(Purse::Village(village), &Job::cost_of(&jobs), "castle")?;
+        works::enqueue(d, village, paid, jobs)
     }
 }
 

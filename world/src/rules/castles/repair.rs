@@ -7,6 +7,7 @@ use crate::model::economy::job::Job;
 use crate::model::{Purse, Refusal};
 use crate::prelude::*;
 use crate::rules::economy::works;
+use crate::rules::reply::Queued;
 use crate::rules::{Decision, LordOrder};
 
 /// Pays to mend a castle's damaged pieces and raise its destroyed ones, the worst first. Each
@@ -23,8 +24,8 @@ pub(crate) struct Repair {
     to: Option<Tile>,
 }
 
-impl LordOrder for Repair {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Queued> for Repair {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Queued, Refusal> {
         let village = d.world.own_village(lord, &self.village)?;
         if self.at.is_none() && self.to.is_some() {
             return Err(Refusal::invalid("to: give \"at\" as well"));
@@ -34,7 +35,7 @@ impl LordOrder for Repair {
             let message = format!("nothing there in {} is waiting to be repaired", self.village);
             return Err(Refusal::new("nothing_to_do", message));
         }
-        d.pay(Purse::Village(village), &Job::cost_of(&jobs), "repairs")?;
-        works::enqueue(d, village, jobs)
+        let paid = d.pay(Purse::Village(village), &Job::cost_of(&jobs), "repairs")?;
+        works::enqueue(d, village, paid, jobs)
     }
 }

@@ -6,6 +6,7 @@ use crate::model::economy::buildings::{Event, Timer, free_plots, kinds};
 use crate::model::economy::job::{Job, Task};
 use crate::model::{Force, Purse, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::Queued;
 use crate::rules::{Decision, LordOrder};
 
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
@@ -95,8 +96,8 @@ pub(crate) struct Build {
     count: Option<Amount>,
 }
 
-impl LordOrder for Build {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Queued> for Build {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Queued, Refusal> {
         let village = d.world.own_village(lord, &self.village)?;
         let (kind, count) = (&self.building, at_least_one(self.count)?);
         let building = d.rules.buildings.named("building", kind)?;
@@ -114,8 +115,8 @@ impl LordOrder for Build {
             return Err(Refusal::new("no_room", message));
         }
         let job = Job::new(Task::Build, kind, count, price.time, price.cost.times(count));
-        d.pay(Purse::Village(village), &job.paid, "building")?;
-        works::enqueue(d, village, vec![job])
+        let paid = d.pay(Purse::Village(village), &job.paid, "building")?;
+        works::enqueue(d, village, paid, vec![job])
     }
 }
 

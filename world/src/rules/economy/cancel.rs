@@ -5,6 +5,7 @@ use crate::model::economy::job::{Job, Queue, Task};
 use crate::model::economy::works::Event;
 use crate::model::{Purse, Refusal, castles};
 use crate::prelude::*;
+use crate::rules::reply::Refund;
 use crate::rules::{Decision, LordOrder};
 
 /// Gives up a job, or a whole queue. What is done stays, and the rest is refunded.
@@ -18,8 +19,8 @@ pub(crate) struct Cancel {
     queue: Option<Queue>,
 }
 
-impl LordOrder for Cancel {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Refund> for Cancel {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Refund, Refusal> {
         let village = d.world.own_village(lord, &self.village)?;
         if self.job.is_some() == self.queue.is_some() {
             return Err(Refusal::invalid("give either \"job\" or \"queue\""));
@@ -31,9 +32,7 @@ impl LordOrder for Cancel {
             let message = format!("{} has no such work under way", self.village);
             return Err(Refusal::new("nothing_to_do", message));
         };
-        let refund = cancel(d, village, queue, is_meant);
-        d.reply("refund", refund);
-        Ok(())
+        Ok(Refund(cancel(d, village, queue, is_meant)))
     }
 }
 

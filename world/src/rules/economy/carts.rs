@@ -3,6 +3,7 @@
 use crate::model::economy::carts::{Cart, Event, Timer};
 use crate::model::{Purse, Refusal, goods};
 use crate::prelude::*;
+use crate::rules::reply::Arrives;
 use crate::rules::{Decision, LordOrder};
 use crate::ruleset::GOLD;
 
@@ -16,8 +17,8 @@ pub(crate) struct SendCart {
     goods: Counts,
 }
 
-impl LordOrder for SendCart {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Arrives> for SendCart {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Arrives, Refusal> {
         let world = d.world;
         let (from, to) = (world.own_village(lord, &self.from)?, world.village_named(&self.to)?);
         d.rules.check_goods("goods", &self.goods)?;
@@ -40,8 +41,7 @@ impl LordOrder for SendCart {
         let number = world.carts.get(lord).map_or(0, |carts| carts.last_number) + 1;
         d.transfer(Purse::Village(from), Purse::Cart(lord, number), self.goods.clone(), "cart");
         set_off(d, lord, Cart { number, from, to, arrives, returning: false });
-        d.reply("arrives", arrives);
-        Ok(())
+        Ok(Arrives(arrives))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::model::{Purse, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::{Cost, Takings};
 use crate::rules::{Decision, LordOrder};
 use crate::ruleset::GOLD;
 
@@ -16,8 +17,8 @@ pub(crate) struct Trade {
     buy: Counts,
 }
 
-impl LordOrder for Trade {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<(Takings, Cost)> for Trade {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(Takings, Cost), Refusal> {
         let village = d.world.own_village(lord, &self.village)?;
         let (market, stores) = (&d.rules.market, Purse::Village(village));
         self.sell.check("sell", "good for sale", &market.prices)?;
@@ -35,10 +36,9 @@ impl LordOrder for Trade {
             return Err(Refusal::new("nothing_to_do", message));
         }
         let takings = d.move_goods(Purse::Outside, stores, &takings, "sold");
-        d.reply("takings", takings);
-        d.pay(stores, &Counts::one(GOLD, market.asks(&self.buy)), "bought")?;
+        let paid = d.pay(stores, &Counts::one(GOLD, market.asks(&self.buy)), "bought")?;
         match self.buy.less(&d.move_goods(Purse::Outside, stores, &self.buy, "bought")) {
-            over if over.is_empty() => Ok(()),
+            over if over.is_empty() => Ok((Takings(takings), paid)),
             over => Err(Refusal::new("no_room", format!("there is no room for {over} of that"))),
         }
     }

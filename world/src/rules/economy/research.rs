@@ -5,6 +5,7 @@ use crate::model::economy::job::{Job, Task};
 use crate::model::economy::research::Event;
 use crate::model::{Purse, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::Queued;
 use crate::rules::{Decision, LordOrder};
 
 /// Pays for a topic to be studied in one of your villages. It then counts in all your villages and armies.
@@ -18,8 +19,8 @@ pub(crate) struct Research {
     topic: Key,
 }
 
-impl LordOrder for Research {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Queued> for Research {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Queued, Refusal> {
         let village = d.world.village_or_capital(lord, self.village.as_ref())?;
         let (topic, price) = (&self.topic, &d.rules.research.named("topic", &self.topic)?.study);
         if !d.world.has_yet_to_study(lord, topic) {
@@ -27,9 +28,9 @@ impl LordOrder for Research {
             return Err(Refusal::new("nothing_to_do", message));
         }
         d.world.require(village, topic, &price.needs)?;
-        d.pay(Purse::Village(village), &price.cost, "research")?;
+        let paid = d.pay(Purse::Village(village), &price.cost, "research")?;
         let job = Job::new(Task::Research, topic, 1, price.time, price.cost.clone());
-        works::enqueue(d, village, vec![job])
+        works::enqueue(d, village, paid, vec![job])
     }
 }
 

@@ -5,6 +5,7 @@ use crate::model::economy::job::{Job, Queue, Task};
 use crate::model::economy::training::Event;
 use crate::model::{Post, Purse, Refusal, World};
 use crate::prelude::*;
+use crate::rules::reply::Queued;
 use crate::rules::{Decision, LordOrder};
 use crate::ruleset::{GOLD, Price};
 
@@ -18,20 +19,20 @@ pub(crate) struct Recruit {
     troops: Counts,
 }
 
-impl LordOrder for Recruit {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Queued> for Recruit {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Queued, Refusal> {
         let village = d.world.own_village(lord, &self.village)?;
         d.rules.check_units("troops", &self.troops)?;
         if self.troops.is_empty() {
             return Err(Refusal::invalid("troops: name at least one soldier"));
         }
         let jobs = jobs_for(d.world, village, &self.troops, d.now)?;
-        d.pay(Purse::Village(village), &Job::cost_of(&jobs), "recruits")?;
+        let paid = d.pay(Purse::Village(village), &Job::cost_of(&jobs), "recruits")?;
         let mut coming = d.world.to_come(village, Queue::Training, d.now);
         coming.add_all(&self.troops);
         d.check_raising(Post::Village(village), &coming)?;
         d.review_upkeep(lord);
-        works::enqueue(d, village, jobs)
+        works::enqueue(d, village, paid, jobs)
     }
 }
 

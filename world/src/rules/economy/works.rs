@@ -5,6 +5,7 @@ use crate::model::economy::job::{Job, Queue, Task};
 use crate::model::economy::works::{self, Timer};
 use crate::model::{Refusal, castles};
 use crate::prelude::*;
+use crate::rules::reply::{self, Cost, Done, Queued};
 use crate::rules::{Decision, troops};
 
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
@@ -34,9 +35,14 @@ fn finish_masonry(d: &mut Decision, village: VillageId) {
     }
 }
 
-/// Puts paid jobs of one queue behind those that it has, and says in the reply when they are done.
-pub(crate) fn enqueue(d: &mut Decision, village: VillageId, jobs: Vec<Job>) -> Result<(), Refusal> {
-    let Some(queue) = jobs.first().map(|job| job.task.queue()) else { return Ok(()) };
+/// Puts one or more jobs of one queue, which have been `paid` for, behind those that it has.
+pub(crate) fn enqueue(
+    d: &mut Decision,
+    village: VillageId,
+    paid: Cost,
+    jobs: Vec<Job>,
+) -> Result<Queued, Refusal> {
+    let queue = jobs[0].task.queue();
     let (world, most) = (d.world, d.rules.village.jobs);
     if world.under_way(village, queue, d.now).count() as u64 >= most {
         let message = format!("the {queue} queue has its {most} jobs: wait, or cancel one");
@@ -48,9 +54,7 @@ pub(crate) fn enqueue(d: &mut Decision, village: VillageId, jobs: Vec<Job>) -> R
     if ends.since(d.now) > Span::LONGEST {
         return Err(Refusal::invalid(format!("that would take more than {}", Span::LONGEST)));
     }
-    d.reply("job", first);
-    d.reply("done", ends);
-    Ok(())
+    Ok((paid, reply::Job(first), Done(ends)))
 }
 
 /// Numbers jobs of one queue from `first`, and has the first begin at `begins`. Returns their end.

@@ -6,6 +6,7 @@ use crate::model::{Post, Refusal};
 use crate::prelude::*;
 use crate::rules::economy::desertion;
 use crate::rules::march::marching_order;
+use crate::rules::reply::Sent;
 use crate::rules::war;
 use crate::rules::{Decision, LordOrder};
 
@@ -17,8 +18,8 @@ marching_order! {
     }
 }
 
-impl LordOrder for Garrison {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Sent> for Garrison {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Sent, Refusal> {
         let marcher = d.gather(lord, &self.departure())?;
         d.send_to_garrison(marcher, d.world.fort_named(&self.fort)?)
     }

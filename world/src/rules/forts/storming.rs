@@ -9,6 +9,7 @@ use crate::model::waits::Wait;
 use crate::model::{self, Audience, Post, Refusal};
 use crate::prelude::*;
 use crate::rules::march::{self, Departure, marching_order};
+use crate::rules::reply::Sent;
 use crate::rules::{Decision, LordOrder, hunger};
 
 /// A fort with nobody in it goes with its province.
@@ -35,14 +36,14 @@ marching_order! {
     }
 }
 
-impl LordOrder for Storm {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Sent> for Storm {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Sent, Refusal> {
         invest(d, lord, &self.departure(), &self.fort, true)
     }
 }
 
-impl LordOrder for Starve {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Sent> for Starve {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Sent, Refusal> {
         invest(d, lord, &self.departure(), &self.fort, false)
     }
 }
@@ -53,7 +54,7 @@ fn invest(
     by: &Departure,
     name: &Name,
     storm: bool,
-) -> Result<(), Refusal> {
+) -> Result<Sent, Refusal> {
     let marcher = d.gather(lord, by)?;
     d.check_can_fight(marcher.army)?;
     let fort = d.world.fort_named(name)?;
@@ -62,12 +63,12 @@ fn invest(
     let (army, errand) = (marcher.army, Errand::Invest { fort, storm });
     let standing = d.world.armies.get(army).filter(|it| it.errand == errand && by.route.is_none());
     let camped = standing.and_then(|it| Some(it.camp.as_ref()?.since));
-    d.set_out(marcher, errand, d.world.forts[fort].province)?;
+    let sent = d.set_out(marcher, errand, d.world.forts[fort].province)?;
     // Told to do what it is doing, it keeps its camp, and with that its place and its month.
     if let Some(since) = camped {
         d.book(Event::Encamped { army, since });
     }
-    Ok(())
+    Ok(sent)
 }
 
 /// An army has reached the fort that it was sent against.

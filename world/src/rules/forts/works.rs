@@ -4,11 +4,14 @@ use crate::model::forts::{Event, Fort, Stat, Stronghold, Timer, Work, besieger};
 use crate::model::names::{Space, suffixed};
 use crate::model::{Audience, Post, Purse, Refusal, World};
 use crate::prelude::*;
+use crate::rules::reply::{self, Cost, Done};
 use crate::rules::{Decision, LordOrder};
 use crate::ruleset::{FortPrice, Ruleset};
 
 /// The most that drill can add to one stat.
 const MOST_DRILL: u32 = 100;
+
+type Started = (Cost, Done);
 
 /// Builds a fort in a province that you hold, where no village is or is to be.
 #[derive(Debug, Deserialize, ToSchema)]
@@ -38,18 +41,18 @@ pub(crate) fn check_ground(world: &World, lord: LordId, id: ProvinceId) -> Resul
     Ok(())
 }
 
-impl LordOrder for BuildFort {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<(reply::Fort, Started)> for BuildFort {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(reply::Fort, Started), Refusal> {
         let (world, province) = (d.world, d.world.province_named(&self.province)?);
         check_ground(world, lord, province)?;
         let price = d.rules.forts.price_of_kind(&self.kind)?;
         let usual = || suffixed(&world.map.land(province).name, "Fort");
         let name = d.name_anew(Space::Places, self.name.as_ref(), usual)?;
         let fort = d.introduce(FortId, &name);
-        d.reply("fort", &name);
+        let named = reply::Fort(name.clone());
         d.emit(Audience::Everyone, Event::Begun { fort, name, lord, province });
         let payer = payer(world, lord, province, self.from.as_ref())?;
-        start(d, fort, payer, Work::Build(self.kind.clone()), price)
+        Ok((named, start(d, fort, payer, Work::Build(self.kind.clone()), price)?))
     }
 }
 
@@ -66,8 +69,8 @@ pub(crate) struct UpgradeFort {
     from: Option<Name>,
 }
 
-impl LordOrder for UpgradeFort {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Started> for UpgradeFort {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Started, Refusal> {
         let (id, fort) = idle_fort(d.world, lord, &self.fort)?;
         let (work, price) = self.work(d.rules, fort)?;
         let payer = payer(d.world, lord, fort.province, self.from.as_ref())?;
@@ -124,8 +127,8 @@ pub(crate) struct Drill {
     stat: Stat,
 }
 
-impl LordOrder for Drill {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Started> for Drill {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Started, Refusal> {
         let (world, (id, fort)) = (d.world, idle_fort(d.world, lord, &self.fort)?);
         if !world.troops.contains(Post::Fort(id)) || world.may_form_garrison(lord) {
             let limit = d.rules.fort.tuning().unit_limit;
@@ -174,12 +177,11 @@ fn start(
     payer: VillageId,
     work: Work,
     price: &FortPrice,
-) -> Result<(), Refusal> {
-    d.pay(Purse::Village(payer), &price.cost, "fort")?;
+) -> Result<Started, Refusal> {
+    let paid = d.pay(Purse::Village(payer), &price.cost, "fort")?;
     d.emit(d.world.villages[payer].lord, Event::Started { fort, work });
     d.after(price.time, Timer::WorkDone(fort));
-    d.reply("done", d.now + price.time);
-    Ok(())
+    Ok((paid, Done(d.now + price.time)))
 }
 
 pub(super) fn finish(d: &mut Decision, fort: FortId) {

@@ -5,6 +5,7 @@ use crate::model::leave::{Event, Timer};
 use crate::model::waits::Wait;
 use crate::model::{Audience, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::{Begins, Until};
 use crate::rules::{Decision, LordOrder};
 
 /// Gives notice to all of a leave, in which nothing of yours is made, spent, attacked or ordered.
@@ -16,8 +17,8 @@ pub(crate) struct TakeLeave {
     r#for: Span,
 }
 
-impl LordOrder for TakeLeave {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<(Begins, Until)> for TakeLeave {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(Begins, Until), Refusal> {
         let (world, rules) = (d.world, &d.rules.leave);
         if rules.most == Span::ZERO {
             return Err(Refusal::new("not_available", "the rules of this world give no leave"));
@@ -51,9 +52,7 @@ impl LordOrder for TakeLeave {
         peace::check(d, lord, seen.filter(|army| world.armies[*army].lord.is_some()))?;
         d.emit(Audience::Everyone, Event::Announced { lord, begins, until });
         d.after(rules.notice, Timer::Begins(lord));
-        d.reply("begins", begins);
-        d.reply("until", until);
-        Ok(())
+        Ok((Begins(begins), Until(until)))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::model::provinces::{self, free_land};
 use crate::model::{Audience, Post, Purse, Refusal, World, operator};
 use crate::prelude::*;
 use crate::rules::economy::buildings;
+use crate::rules::reply::{Lord, Village};
 use crate::rules::supply;
 use crate::rules::{Decision, OperatorOrder, villages};
 use crate::ruleset::GOLD;
@@ -27,19 +28,18 @@ pub(crate) struct Join {
     province: Option<Name>,
 }
 
-impl OperatorOrder for Join {
+impl OperatorOrder<(Village, Lord)> for Join {
     fn is_play(&self) -> bool {
         true
     }
 
-    fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
+    fn decide(&self, d: &mut Decision) -> Result<(Village, Lord), Refusal> {
         d.world.check_new_name(Space::Lords, &self.lord)?;
         let province =
             self.province.as_ref().map(|name| d.world.province_named(name)).transpose()?;
-        let lord = welcome(d, &self.lord, self.bot, province)?;
+        let (lord, village) = welcome(d, &self.lord, self.bot, province)?;
         d.book(operator::Event::TokenIssued { lord });
-        d.reply("lord", &self.lord);
-        Ok(())
+        Ok((village, Lord(self.lord.clone())))
     }
 }
 
@@ -49,15 +49,15 @@ pub(crate) fn welcome(
     name: &Name,
     bot: bool,
     province: Option<ProvinceId>,
-) -> Result<LordId, Refusal> {
+) -> Result<(LordId, Village), Refusal> {
     let seat = match province {
         Some(province) => chosen_seat(d.world, province)?,
         None => take_seat(d)?,
     };
     let lord = create(d, name, bot);
-    settle(d, lord, &seat);
+    let (_, village) = settle(d, lord, &seat);
     d.protect(lord, d.rules.lords.protection);
-    Ok(lord)
+    Ok((lord, village))
 }
 
 pub(crate) fn create(d: &mut Decision, name: &Name, bot: bool) -> LordId {
@@ -102,7 +102,7 @@ pub(super) fn seat_in(world: &World, province: ProvinceId) -> Seat {
 }
 
 /// Gives `lord` a new village at `seat`, with all that a new lord starts with but protection.
-pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
+pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> (VillageId, Village) {
     let start = &d.rules.start;
     let name = d.world.free_name(Space::Places, &seat.village);
     let castle = Castle::from_layout(d.rules, &start.layout, &start.troops);
@@ -115,7 +115,5 @@ pub(super) fn settle(d: &mut Decision, lord: LordId, seat: &Seat) -> VillageId {
     buildings::erect(d, village, lord, &start.buildings);
     villages::stock(d, village, lord, &start.stores);
     d.raise(Post::Village(village), &start.troops);
-
-    d.reply("village", &name);
-    village
+    (village, Village(name))
 }

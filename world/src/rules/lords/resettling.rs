@@ -6,6 +6,7 @@ use crate::model::provinces::{empty_land, is_empty_land};
 use crate::model::waits::Wait;
 use crate::model::{Audience, Force, Refusal, World, lords};
 use crate::prelude::*;
+use crate::rules::reply::Village;
 use crate::rules::{Decision, LordOrder, march};
 
 /// Starts again after an eviction: a new village with all that a newcomer has, protection
@@ -15,8 +16,8 @@ use crate::rules::{Decision, LordOrder, march};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Resettle {}
 
-impl LordOrder for Resettle {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Village> for Resettle {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Village, Refusal> {
         let world = d.world;
         if !world.lords[lord].villages.is_empty() {
             return Err(Refusal::invalid("only a lord with no village can start again"));
@@ -28,7 +29,7 @@ impl LordOrder for Resettle {
         }
         let full = || Refusal::new("world_full", "there is no free land to start again on");
         let province = find_land(world, lord).ok_or_else(full)?;
-        let village = settle(d, lord, &seat_in(world, province));
+        let (village, named) = settle(d, lord, &seat_in(world, province));
         let men: u64 = world.posts_of(lord).map(|post| world.troops_at(post).men()).sum();
         let is_sheltered = d.has(Force::Protection) && men <= d.rules.lords.resettle_shelters.0;
         if is_sheltered {
@@ -40,7 +41,7 @@ impl LordOrder for Resettle {
         } else if is_sheltered {
             d.change_sides(&[lord]);
         }
-        Ok(())
+        Ok(named)
     }
 }
 

@@ -13,14 +13,17 @@ use crate::model::{Force, Post};
 use crate::prelude::*;
 use crate::rules::Decision;
 use crate::rules::decision::Demand;
+use crate::rules::reply::{Demanding, Disobedience, Disobeyed, Until};
 
 impl Decision<'_> {
-    pub fn demand(&mut self, army: ArmyId, foe: Option<u64>) {
+    /// Notes what this order asks of the leader of `army`. If he obeys, its reply is `reply`.
+    pub fn demand<R>(&mut self, army: ArmyId, foe: Option<u64>, reply: R) -> Demanding<R> {
         self.demanded = Some(Demand { army, foe });
+        Demanding(reply)
     }
 
-    /// Notes that this order sends an army of `lord` on an errand to `province`.
-    pub fn demand_errand(&mut self, army: ArmyId, lord: LordId, errand: Errand, to: ProvinceId) {
+    /// The men that `lord` knows an army will face on an errand to the province `to`, if any.
+    pub(super) fn known_foe(&self, lord: LordId, errand: Errand, to: ProvinceId) -> Option<u64> {
         let stormed = match errand {
             Errand::Raid(target) => Some(target),
             Errand::Siege { village, .. } => Some(Target::Village(village)),
@@ -28,7 +31,7 @@ impl Decision<'_> {
         };
         let report = stormed.and_then(|target| self.world.scout_report(lord, target));
         let foe = report.map_or(0, |report| report.troops.total()) + self.enemy_men_seen(to, lord);
-        self.demand(army, Some(foe).filter(|foe| *foe > 0));
+        Some(foe).filter(|foe| *foe > 0)
     }
 
     /// The men of the enemy's armies in `province` whose numbers `lord` can see.
@@ -67,14 +70,12 @@ pub(crate) fn objection(d: &Decision) -> Option<(Leader, Key)> {
 
 /// If the leader of whom an accepted order demands something objects to it, and fails his loyalty
 /// check, replaces all that the order did with his disobedience.
-pub(crate) fn test_loyalty(d: &mut Decision, lord: LordId) {
-    let Some((Demand { army, .. }, (leader, scruple))) = d.demanded.zip(objection(d)) else {
-        return;
-    };
+pub(crate) fn test_loyalty(d: &mut Decision, lord: LordId) -> Option<Disobedience> {
+    let (Demand { army, .. }, (leader, scruple)) = d.demanded.zip(objection(d))?;
     let defiant = leader.defiant_until > d.now;
     let roll = d.dice("loyalty", &[&d.world.lords[lord].name, &leader.name]).d100();
     if !defiant && roll <= d.rules.standing(&leader).loyalty {
-        return;
+        return None;
     }
     // An army that was to be mustered never is, so he is where he was before.
     let was_at = |post: &Post| d.world.troops_at(*post).leaders.iter().any(|l| l.id == leader.id);
@@ -84,7 +85,7 @@ pub(crate) fn test_loyalty(d: &mut Decision, lord: LordId) {
     let until = if defiant { leader.defiant_until } else { d.now + d.rules.war.defiance };
     let leaders = d.troops_mut(post).leaders.iter_mut();
     leaders.filter(|other| other.id == leader.id).for_each(|leader| leader.defiant_until = until);
-    d.reply("disobeyed", &leader.name);
-    d.reply("until", until);
+    let reply = (Disobeyed(leader.name.clone()), Until(until));
     d.emit(lord, Event::Disobeyed { at: post.subject(), leader: leader.name, scruple, until });
+    Some(reply)
 }

@@ -4,6 +4,7 @@ use super::{Marcher, routing};
 use crate::model::march::{Errand, Event, Home};
 use crate::model::{Post, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::{Arrives, Route, Sent};
 use crate::rules::{Decision, LordOrder};
 
 /// Defines an order that sends out an army: its own fields, and those that say who goes and how.
@@ -54,8 +55,8 @@ marching_order! {
     }
 }
 
-impl LordOrder for March {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Sent> for March {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Sent, Refusal> {
         let party = d.gather(lord, &self.departure())?;
         let (errand, province) = match d.world.place_named(&self.to)? {
             Subject::Province(province) => (Errand::Stand, province),
@@ -82,13 +83,12 @@ pub(crate) struct Recall {
     army: Name,
 }
 
-impl LordOrder for Recall {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<(Option<Route>, Arrives)> for Recall {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(Option<Route>, Arrives), Refusal> {
         let id = d.world.own_army(lord, &self.army)?;
         let army = &d.world.armies[id];
         if matches!(army.errand, Errand::Home { .. }) {
-            d.reply("arrives", d.world.arrival(id, d.now));
-            return Ok(());
+            return Ok((None, Arrives(d.world.arrival(id, d.now))));
         }
         let nearest = || d.world.nearest_village(lord, army.province, None).map(Home::Village);
         let Some(home) = army.home.or_else(nearest) else {
@@ -101,14 +101,14 @@ impl LordOrder for Recall {
             d.emit(lord, Event::Rehomed { army: id, home: Some(home) });
         }
         let way = d.way_home(id, home).ok_or_else(|| routing::no_route(army.called()))?;
-        d.reply_way(&way);
+        let reply = (Some(d.route_of(&way)), Arrives(way.arrives));
         d.direct(id, Errand::Home { beaten: false }, way, None);
-        Ok(())
+        Ok(reply)
     }
 }
 
 impl Decision<'_> {
-    pub fn send_to_garrison(&mut self, marcher: Marcher, id: FortId) -> Result<(), Refusal> {
+    pub fn send_to_garrison(&mut self, marcher: Marcher, id: FortId) -> Result<Sent, Refusal> {
         let (world, fort) = (self.world, &self.world.forts[id]);
         if world.are_hostile(marcher.lord, Some(fort.lord)) {
             let message = format!("{} is not yours to enter: storm it or starve it", fort.name);

@@ -1,13 +1,12 @@
 //! Giving an army an errand, and finding its way.
 
 use super::mustering::Marcher;
-use crate::model::log::reply::Detail;
 use crate::model::march::{Errand, Event, Leg, Timer, duration};
 use crate::model::names::untagged;
-
 use crate::model::{Post, Refusal, siege, war};
 use crate::prelude::*;
 use crate::rules::Decision;
+use crate::rules::reply::{Army, Arrives, Route, Sent};
 
 /// How an army gets somewhere: the leg that it is on, perhaps turned round, and then a route.
 pub(crate) struct Way {
@@ -22,8 +21,13 @@ pub(super) fn no_route(army: &str) -> Refusal {
 }
 
 impl Decision<'_> {
-    /// Sends an army on the errand that its order gives it, and says so in the reply.
-    pub fn set_out(&mut self, by: Marcher, errand: Errand, to: ProvinceId) -> Result<(), Refusal> {
+    /// Sends an army on the errand that its order gives it.
+    pub fn set_out(
+        &mut self,
+        by: Marcher,
+        errand: Errand,
+        to: ProvinceId,
+    ) -> Result<Sent, Refusal> {
         let name = self.name_of(by.army).expect("it was gathered").clone();
         let mut way = self.way(&by, to).ok_or_else(|| no_route(untagged(&name)))?;
         let is_a_blow = matches!(errand, Errand::Raid(_) | Errand::Invest { storm: true, .. });
@@ -32,23 +36,19 @@ impl Decision<'_> {
         {
             way.arrives = way.arrives.max(self.ready_for(by.army, target));
         }
-        self.reply_name("army", &name);
-        self.reply_way(&way);
+        let sent = (Army(untagged(&name).to_owned()), self.route_of(&way), Arrives(way.arrives));
         self.send(&by, errand, way, None);
         if let Some(lord) = by.lord.filter(|_| errand.is_an_attack_on_a_lord()) {
             self.forfeit_protection(lord);
         }
-        if let Some(lord) = by.lord {
-            self.demand_errand(by.army, lord, errand, to);
-        }
-        Ok(())
+        let foe = by.lord.and_then(|lord| self.known_foe(lord, errand, to));
+        Ok(self.demand(by.army, foe, sent))
     }
 
-    pub(super) fn reply_way(&mut self, way: &Way) {
+    pub(super) fn route_of(&self, way: &Way) -> Route {
         let ahead = way.leg.filter(|leg| !leg.turned).map(|leg| leg.towards);
         let names = ahead.iter().chain(&way.route).map(|id| self.world.map.land(*id).name.clone());
-        self.reply("route", Detail::Names(names.collect()));
-        self.reply("arrives", way.arrives);
+        Route(names.collect())
     }
 
     /// The way to `to`. An army on a leg finishes it or turns round, whichever is quicker.

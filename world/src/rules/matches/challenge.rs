@@ -4,9 +4,10 @@ use holdfast_battle::skirmish;
 
 use super::{mines, play};
 use crate::model::matches::{Event, Match, Terms, Timer};
-use crate::model::names::{Space, suffixed};
+use crate::model::names::{Space, suffixed, untagged};
 use crate::model::{Purse, Refusal, World};
 use crate::prelude::*;
+use crate::rules::reply::{self, Cost};
 use crate::rules::{Decision, LordOrder};
 use crate::ruleset::GOLD;
 
@@ -25,8 +26,8 @@ pub(crate) struct Challenge {
     name: Option<Name>,
 }
 
-impl LordOrder for Challenge {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<(Cost, reply::Match)> for Challenge {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(Cost, reply::Match), Refusal> {
         let (world, rival) = (d.world, d.world.lord_named(&self.lord)?);
         d.world.check_may_attack(Some(lord), rival, d.now)?;
         check_not_busy(world, lord)?;
@@ -43,14 +44,13 @@ impl LordOrder for Challenge {
             (false, 0) if mine.is_none() => return Err(Refusal::invalid("give a stake or a mine")),
             (false, stake) => [stake, stake],
         };
-        d.pay(Purse::Treasury(lord), &Counts::one(GOLD, stakes[0]), "stake")?;
+        let paid = d.pay(Purse::Treasury(lord), &Counts::one(GOLD, stakes[0]), "stake")?;
         let lords = [lord, rival];
         let name = d.name_in_secret(lord, Space::Matches, self.name.as_ref(), || {
             usual_name(world, lords)
         })?;
         let terms = Terms { name, lords, stakes, mine };
         let id = d.introduce(MatchId, &terms.name);
-        d.reply_name("match", &terms.name);
         d.emit(terms.lords, Event::Offered { id, terms: terms.clone() });
         d.forfeit_protection(lord);
         if is_held {
@@ -58,7 +58,7 @@ impl LordOrder for Challenge {
         } else {
             d.after(d.rules.matches.answer_within, Timer::Deadline(id));
         }
-        Ok(())
+        Ok((paid, reply::Match(untagged(&terms.name).to_owned())))
     }
 }
 
@@ -94,21 +94,21 @@ pub(crate) struct AcceptChallenge {
     r#match: Name,
 }
 
-impl LordOrder for AcceptChallenge {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Cost> for AcceptChallenge {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Cost, Refusal> {
         let (id, terms) = offer(d, lord, &self.r#match)?;
         if terms.side_of(lord) == Side::Attacker {
             return Err(Refusal::new("not_yours", "you cannot accept your own challenge"));
         }
         check_not_busy(d.world, lord)?;
-        d.pay(Purse::Treasury(lord), &Counts::one(GOLD, terms.stakes[1]), "stake")?;
+        let paid = d.pay(Purse::Treasury(lord), &Counts::one(GOLD, terms.stakes[1]), "stake")?;
         for (other, offered) in d.world.matches.iter().filter(|_| terms.mine.is_some()) {
             if other != id && offered.terms.mine == terms.mine {
                 call_off(d, other, "called_off");
             }
         }
         play::begin(d, id, terms);
-        Ok(())
+        Ok(paid)
     }
 }
 

@@ -8,6 +8,7 @@ mod living;
 mod renaming;
 mod rule_change;
 mod skipping;
+mod timer_schema;
 mod tokens;
 mod upgrade;
 

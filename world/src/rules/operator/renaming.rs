@@ -4,6 +4,7 @@ use crate::model::names::Space;
 use crate::model::renaming::Event;
 use crate::model::{Audience, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::NewName;
 use crate::rules::{Decision, OperatorOrder};
 
 /// Renames one lord, village or house. The old name still finds it, and can go to nothing else.
@@ -17,8 +18,8 @@ pub(crate) struct Rename {
     name: Name,
 }
 
-impl OperatorOrder for Rename {
-    fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
+impl OperatorOrder<NewName> for Rename {
+    fn decide(&self, d: &mut Decision) -> Result<NewName, Refusal> {
         let world = d.world;
         let subject: Subject = match (&self.lord, &self.village, &self.house) {
             (Some(lord), None, None) => world.lord_named(lord)?.into(),
@@ -33,7 +34,6 @@ impl OperatorOrder for Rename {
         world.check_name_for(Some(subject), Space::of(subject), &self.name)?;
         d.introduce_as(subject, &self.name);
         d.emit(Audience::Everyone, Event::Renamed { subject, from, to: self.name.clone() });
-        d.reply("name", &self.name);
-        Ok(())
+        Ok(NewName(self.name.clone()))
     }
 }

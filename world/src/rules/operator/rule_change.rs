@@ -1,11 +1,11 @@
 //! Changing the rules of a running world.
 
 use super::living;
-use crate::model::log::reply::Detail;
 use crate::model::rule_change::{Event, UNDER_WAY};
 use crate::model::{Audience, Refusal};
 use crate::prelude::*;
 use crate::rules::economy::accounts;
+use crate::rules::reply::{SeasonEnds, UnderWay};
 use crate::rules::{Decision, OperatorOrder, matches, season, supply};
 
 /// What each module does when the rules have changed. They see the old rules: to see the new
@@ -25,17 +25,16 @@ pub(crate) struct SetRules {
     rules: Value,
 }
 
-impl OperatorOrder for SetRules {
-    fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
+impl OperatorOrder<(Option<SeasonEnds>, UnderWay)> for SetRules {
+    fn decide(&self, d: &mut Decision) -> Result<(Option<SeasonEnds>, UnderWay), Refusal> {
         let rules = d
             .rules
             .merged(&self.rules)
             .and_then(|rules| living::check(d.world, &rules, d.now).map(|()| rules));
         let rules = rules.map_err(|fault| fault.under("rules"))?;
         d.emit(Audience::Everyone, Event::Changed { rules: rules.clone() });
-        season::follow_rules(d, &rules.season).map_err(|fault| fault.under("rules"))?;
+        let ends = season::follow_rules(d, &rules.season).map_err(|fault| fault.under("rules"))?;
         ON_NEW_RULES.iter().for_each(|adjust| adjust(d));
-        d.reply("under_way", Detail::Text(UNDER_WAY.into()));
-        Ok(())
+        Ok((ends, UnderWay(UNDER_WAY.into())))
     }
 }

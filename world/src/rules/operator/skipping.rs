@@ -18,7 +18,7 @@ const REASON: &str = "the_operator_called_it_off";
 #[serde(deny_unknown_fields)]
 pub(crate) struct SkipTimer {
     /// The timer, exactly as the shard named it when it stopped.
-    #[schema(value_type = Object)]
+    #[schema(value_type = AnyTimer)]
     timer: Value,
     /// Sets it again this much later. A timer that recurs needs this, or it stops for good.
     again_in: Option<Span>,

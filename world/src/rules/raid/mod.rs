@@ -11,6 +11,7 @@ use crate::model::waits::Wait;
 use crate::model::{Post, Purse, Refusal};
 use crate::prelude::*;
 use crate::rules::march::{self, marching_order};
+use crate::rules::reply::Sent;
 use crate::rules::{Decision, LordOrder, castles, sites};
 
 marching_order! {
@@ -21,8 +22,8 @@ marching_order! {
     }
 }
 
-impl LordOrder for Raid {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Sent> for Raid {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Sent, Refusal> {
         let marcher = d.gather(lord, &self.departure())?;
         d.check_can_fight(marcher.army)?;
         let world = d.world;

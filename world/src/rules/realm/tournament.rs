@@ -5,6 +5,7 @@ use holdfast_battle::castle::{self, Attacker};
 use crate::model::realm::{Entrant, Event, Timer, Tournament};
 use crate::model::{Audience, Post, Purse, Refusal, World};
 use crate::prelude::*;
+use crate::rules::reply::Done;
 use crate::rules::{Decision, LordOrder, castles};
 use crate::ruleset::GOLD;
 
@@ -23,12 +24,11 @@ pub(super) fn proclaim(d: &mut Decision) -> Result<(), Refusal> {
 #[serde(deny_unknown_fields)]
 pub(crate) struct EnterTournament {}
 
-impl LordOrder for EnterTournament {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Done> for EnterTournament {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Done, Refusal> {
         let (begins, champion) = entry(d.world, lord)?;
         d.emit(Audience::Everyone, Event::Entered { lord, champion });
-        d.reply("done", begins);
-        Ok(())
+        Ok(Done(begins))
     }
 }
 

@@ -8,6 +8,7 @@ use crate::model::scouting::{Event, Report};
 use crate::model::{Post, Refusal};
 use crate::prelude::*;
 use crate::rules::march::Departure;
+use crate::rules::reply::Sent;
 use crate::rules::{Decision, LordOrder};
 
 /// Sends scouts to look at a site or a hostile village, and come home.
@@ -24,8 +25,8 @@ pub(crate) struct Scout {
     name: Option<Name>,
 }
 
-impl LordOrder for Scout {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Sent> for Scout {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Sent, Refusal> {
         let one = Counts::one(d.rules.scouting.unit.clone(), 1);
         let departure = Departure {
             from: Some(&self.from),

@@ -8,6 +8,7 @@ use crate::model::season::{Contender, Ending, Event, Outcome, Timer};
 use crate::model::{AnyTimer, Audience, Refusal};
 use crate::prelude::*;
 use crate::rules::Decision;
+use crate::rules::reply::SeasonEnds;
 use crate::ruleset::{Contenders, SeasonRules};
 
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
@@ -54,9 +55,13 @@ fn schedule(d: &mut Decision, ends: Option<WorldTime>) {
 }
 
 /// Fits the season to `new` rules. Another length moves its end by the difference, and a world that
-/// had no end gets the whole length from now, however old it is.
-pub(crate) fn follow_rules(d: &mut Decision, new: &SeasonRules) -> Result<(), Invalid> {
+/// had no end gets the whole length from now, however old it is. Returns the end, if it has moved.
+pub(crate) fn follow_rules(
+    d: &mut Decision,
+    new: &SeasonRules,
+) -> Result<Option<SeasonEnds>, Invalid> {
     let (world, old) = (d.world, &d.rules.season);
+    let mut moved = None;
     if new.length != old.length {
         let refuse = |why: String| Err(Invalid::new("season.length", why));
         let ends = match world.season_end() {
@@ -74,14 +79,14 @@ pub(crate) fn follow_rules(d: &mut Decision, new: &SeasonRules) -> Result<(), In
                     ends.spoken()
                 ));
             }
-            d.reply("season_ends", ends);
+            moved = Some(SeasonEnds(ends));
         }
         schedule(d, ends);
     }
     if (new.goal(), new.contenders, new.hold) != (old.goal(), old.contenders, old.hold) {
         goal::start_afresh(d);
     }
-    Ok(())
+    Ok(moved)
 }
 
 impl Decision<'_> {

@@ -4,6 +4,7 @@ use super::conclude;
 use crate::model::season::{Ending, Event, Timer};
 use crate::model::{Audience, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::Ends;
 use crate::rules::{Decision, OperatorOrder};
 
 /// Ends the season now. Whoever is in the lead wins.
@@ -31,17 +32,16 @@ pub(crate) struct ExtendSeason {
     r#for: Span,
 }
 
-impl OperatorOrder for ExtendSeason {
-    fn decide(&self, d: &mut Decision) -> Result<(), Refusal> {
+impl OperatorOrder<Ends> for ExtendSeason {
+    fn decide(&self, d: &mut Decision) -> Result<Ends, Refusal> {
         let world = d.world;
         within("for", self.r#for, Span::SECOND..=Span::LONGEST)?;
         let endless = "the season has no end to put off: give it a season.length with set_rules";
         let ends = world.season_end().ok_or_else(|| Refusal::invalid(endless))? + self.r#for;
         d.emit(Audience::Everyone, Event::Extended { ends });
         d.after(ends.since(d.now), Timer::Ends);
-        d.reply("ends", ends);
         let (Some(outcome), Some(_)) = (&world.season().outcome, world.goal()) else {
-            return Ok(());
+            return Ok(Ends(ends));
         };
         // A goal that has been raised since is still to be won.
         if outcome.reason == Ending::Goal && super::goal::is_met(world) {
@@ -49,6 +49,6 @@ impl OperatorOrder for ExtendSeason {
         } else {
             d.then(Timer::Count);
         }
-        Ok(())
+        Ok(Ends(ends))
     }
 }

@@ -7,6 +7,7 @@ use crate::model::siege::{Event, Goal, Timer};
 use crate::model::{Post, Refusal};
 use crate::prelude::*;
 use crate::rules::march::marching_order;
+use crate::rules::reply::{Done, Sent};
 use crate::rules::{Decision, LordOrder};
 
 marching_order! {
@@ -22,8 +23,8 @@ marching_order! {
     }
 }
 
-impl LordOrder for Siege {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Sent> for Siege {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Sent, Refusal> {
         let marcher = d.gather(lord, &self.departure())?;
         d.check_can_fight(marcher.army)?;
         let Subject::Village(id) = d.world.place_named(&self.target)? else {
@@ -95,15 +96,13 @@ pub(crate) struct Assault {
     army: Name,
 }
 
-impl LordOrder for Assault {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Option<Done>> for Assault {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Option<Done>, Refusal> {
         let (army, _) = besieger(d, lord, &self.army)?;
         d.emit(lord, Event::Holding { army, hold: false });
-        if let Some(ready) = d.world.earliest_assault(army) {
-            let wait = ready.since(d.now);
-            d.after(wait, Timer::Assault(army));
-            d.reply("done", d.now + wait);
-        }
-        Ok(())
+        let Some(ready) = d.world.earliest_assault(army) else { return Ok(None) };
+        let wait = ready.since(d.now);
+        d.after(wait, Timer::Assault(army));
+        Ok(Some(Done(d.now + wait)))
     }
 }

@@ -3,6 +3,7 @@
 use crate::model::war::{Event, Offer, Timer};
 use crate::model::{Post, Purse, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::{self, Cost};
 use crate::rules::{Decision, LordOrder};
 use crate::ruleset::GOLD;
 
@@ -64,8 +65,8 @@ pub(crate) struct OfferRansom {
     ask: Amount,
 }
 
-impl LordOrder for OfferRansom {
-    fn decide(&self, d: &mut Decision, by: LordId) -> Result<(), Refusal> {
+impl LordOrder<(Cost, reply::Offer)> for OfferRansom {
+    fn decide(&self, d: &mut Decision, by: LordId) -> Result<(Cost, reply::Offer), Refusal> {
         let to = d.world.lord_named(&self.to)?;
         d.world.check_not_away(to)?;
         let held = |captor, owner| d.troops(Post::Prison { captor, owner }).counts();
@@ -81,13 +82,12 @@ impl LordOrder for OfferRansom {
         }
         within("pay", self.pay.0, 0..=d.rules.most_ransom(&receive))?;
         call_off(d, by, to, "withdrawn");
-        d.pay(Purse::Treasury(by), &gold(self.pay.0), "ransom")?;
+        let paid = d.pay(Purse::Treasury(by), &gold(self.pay.0), "ransom")?;
         let number = d.world.lords[by].captivity.offers_made + 1;
         let offer = Offer { number, release, receive, pay: self.pay.0, ask: self.ask.0 };
         d.emit([by, to], Event::Offered { by, to, offer });
         d.after(d.rules.war.offer_lasts, Timer::OfferLapses { by, to });
-        d.reply("offer", number);
-        Ok(())
+        Ok((paid, reply::Offer(number)))
     }
 }
 
@@ -100,8 +100,8 @@ pub(crate) struct AcceptRansom {
     offer: Option<u64>,
 }
 
-impl LordOrder for AcceptRansom {
-    fn decide(&self, d: &mut Decision, to: LordId) -> Result<(), Refusal> {
+impl LordOrder<Cost> for AcceptRansom {
+    fn decide(&self, d: &mut Decision, to: LordId) -> Result<Cost, Refusal> {
         let by = d.world.lord_named(&self.from)?;
         let offer = d.world.open_offer_of(by, to)?;
         if self.offer.is_some_and(|read| read != offer.number) {
@@ -109,10 +109,11 @@ impl LordOrder for AcceptRansom {
             return Err(Refusal::new("no_offer", message));
         }
         close(d, by, to, "accepted", to);
-        d.pay(Purse::Treasury(to), &gold(offer.ask), "ransom")?;
+        let paid = d.pay(Purse::Treasury(to), &gold(offer.ask), "ransom")?;
         d.transfer(Purse::Outside, Purse::Treasury(by), gold(offer.ask), "ransom");
         d.set_free(by, to, &offer.release)?;
-        d.set_free(to, by, &offer.receive)
+        d.set_free(to, by, &offer.receive)?;
+        Ok(paid)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::model::{Post, Purse, Refusal, Troops};
 use crate::prelude::*;
 use crate::rules::economy::desertion;
 use crate::rules::march::{self, Way};
-use crate::rules::{Decision, LordOrder};
+use crate::rules::{Decision, LordOrder, reply};
 
 pub(super) fn check_standing(army: &Army) -> Result<(), Refusal> {
     let Some(leg) = army.leg else { return Ok(()) };
@@ -41,8 +41,8 @@ pub(crate) struct Split {
     leaders: Vec<Name>,
 }
 
-impl LordOrder for Split {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<reply::Army> for Split {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<reply::Army, Refusal> {
         let from = d.world.own_army(lord, &self.army)?;
         let old = &d.world.armies[from];
         check_standing(old)?;
@@ -66,11 +66,10 @@ impl LordOrder for Split {
         d.transfer(Purse::Army(from), Purse::Army(army), march::overload(d, from), "split");
         d.pass_waits(from, army);
         d.then(Timer::Reconsiders(from));
-        d.reply_name("army", &name);
         let sneaking = d.world.is_sneaking(from);
         let nowhere = Way { leg: None, route: Vec::new(), arrives: d.now, sneaking };
         d.send(&marcher, Errand::Stand, nowhere, Some("split_off"));
-        Ok(())
+        Ok(reply::Army(untagged(&name).to_owned()))
     }
 }
 
@@ -103,8 +102,8 @@ pub(crate) struct Merge {
     fill: bool,
 }
 
-impl LordOrder for Merge {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<reply::Army> for Merge {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<reply::Army, Refusal> {
         let world = d.world;
         let (id, into) = (world.own_army(lord, &self.army)?, world.own_army(lord, &self.into)?);
         let (army, host) = (&world.armies[id], &world.armies[into]);
@@ -143,8 +142,7 @@ impl LordOrder for Merge {
         d.book(Event::Stance { army: into, stance: Stance { forced_until, ..weaker.stance } });
         take_in(d, into, Post::Army(id), &men);
         d.disband(id, Some(into.into()));
-        d.reply_name("army", &host.name);
-        Ok(())
+        Ok(reply::Army(untagged(&host.name).to_owned()))
     }
 }
 

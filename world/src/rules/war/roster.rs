@@ -6,6 +6,7 @@ use crate::model::troops::{Company, Leader};
 use crate::model::war::Event;
 use crate::model::{Post, Purse, Refusal, Troops};
 use crate::prelude::*;
+use crate::rules::reply::Cost;
 use crate::rules::{Decision, LordOrder};
 use crate::ruleset::{GOLD, Ruleset};
 
@@ -190,8 +191,8 @@ pub(crate) struct GrantTitle {
     title: Key,
 }
 
-impl LordOrder for GrantTitle {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Cost> for GrantTitle {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Cost, Refusal> {
         let post = post(d, lord, self.army.as_ref(), self.village.as_ref())?;
         let (title, place) = (&self.title, leader_named(d.troops(post), &self.leader)?);
         if !d.rules.field.titles().any(|known| known == title) {
@@ -200,7 +201,8 @@ impl LordOrder for GrantTitle {
         if d.troops(post).leaders[place].titles.contains(title) {
             return Err(Refusal::invalid(format!("{} is {} already", self.leader, title.words())));
         }
-        d.pay(Purse::Treasury(lord), &Counts::one(GOLD, d.rules.war.title_cost.0), "title")?;
+        let paid =
+            d.pay(Purse::Treasury(lord), &Counts::one(GOLD, d.rules.war.title_cost.0), "title")?;
         for holder in d.world.posts_with_title(lord, title) {
             let leaders = d.troops_mut(holder).leaders.iter_mut();
             leaders.for_each(|leader| leader.titles.retain(|held| held != title));
@@ -209,6 +211,6 @@ impl LordOrder for GrantTitle {
         leader.titles.push(title.clone());
         let leader = leader.name.clone();
         d.emit(lord, Event::Titled { at: post.subject(), leader, title: title.clone() });
-        Ok(())
+        Ok(paid)
     }
 }

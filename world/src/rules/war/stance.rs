@@ -5,6 +5,7 @@ use crate::model::march::{self, Errand, Stance};
 use crate::model::war::Event;
 use crate::model::{Post, Refusal};
 use crate::prelude::*;
+use crate::rules::reply::{Arrives, Demanding, Fortification, Sent};
 use crate::rules::{Decision, LordOrder};
 
 /// Doubles a marching army's map move for one turn, at a cost in morale.
@@ -14,8 +15,8 @@ pub(crate) struct ForcedMarch {
     army: Name,
 }
 
-impl LordOrder for ForcedMarch {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+impl LordOrder<Demanding<Arrives>> for ForcedMarch {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<Demanding<Arrives>, Refusal> {
         let (world, id) = (d.world, d.world.own_army(lord, &self.army)?);
         let army = &world.armies[id];
         let (name, until) = (army.called(), world.next_forced_march(id));
@@ -39,9 +40,7 @@ impl LordOrder for ForcedMarch {
         d.emit(lord, Event::ForcedMarch { army: id, leg });
         d.after(leg.ends.since(d.now), march::Timer::LegEnds(id));
         d.tire(id, d.rules.war.forced_march_morale);
-        d.reply("arrives", arrives);
-        d.demand(id, None);
-        Ok(())
+        Ok(d.demand(id, None, Arrives(arrives)))
     }
 }
 
@@ -56,10 +55,13 @@ pub(crate) struct DigIn {
     hasty: u32,
 }
 
-impl LordOrder for DigIn {
-    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<(), Refusal> {
+type DugIn = Demanding<(Option<Sent>, Fortification)>;
+
+impl LordOrder<DugIn> for DigIn {
+    fn decide(&self, d: &mut Decision, lord: LordId) -> Result<DugIn, Refusal> {
         let (world, id) = (d.world, d.world.own_army(lord, &self.army)?);
         let (army, level) = (&world.armies[id], world.fortification(id, d.now));
+        let mut sent = None;
         if self.hasty > 0 || army.stance.retreating {
             regroup::check_standing(army)?;
             within("hasty", self.hasty, 0..=d.rules.field.most_fortification() - level)?;
@@ -72,14 +74,13 @@ impl LordOrder for DigIn {
             d.book(Event::Stance { army: id, stance });
             d.tire(id, self.hasty * d.rules.war.hasty_morale);
         } else if army.leg.is_some() {
-            d.set_out(d.marcher(id), Errand::Stand, army.province)?;
+            sent = Some(d.set_out(d.marcher(id), Errand::Stand, army.province)?);
         }
         d.emit(lord, Event::DugIn { army: id, level: level + self.hasty });
-        d.reply("fortification", u64::from(level + self.hasty));
         let around = world.map.nearby(army.province, 1);
         let foes = around.iter().map(|(province, _)| d.enemy_men_seen(*province, lord)).sum();
-        d.demand(id, Some(foes).filter(|foes| *foes > d.troops(Post::Army(id)).men()));
-        Ok(())
+        let foe = Some(foes).filter(|foes| *foes > d.troops(Post::Army(id)).men());
+        Ok(d.demand(id, foe, (sent, Fortification(u64::from(level + self.hasty)))))
     }
 }
 
