@@ -25,6 +25,7 @@ pub(super) struct Reports {
     #[schema(value_type = Vec<Object>)]
     reports: Vec<Value>,
     /// The `before` of the next page, or null if this is the last.
+    #[schema(required)]
     before: Option<u64>,
 }
 

@@ -11,23 +11,22 @@ use axum::response::{IntoResponse, Response};
 use holdfast_world::text::quoted;
 use holdfast_world::{Path, Span};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::openapi::{KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
 
 use super::api::Api;
 use super::caller::{Caller, Operator};
 use super::fault::{Fault, Result};
-use super::input::{self, Params, Tail};
-use super::past::locate;
+use super::input::{HowMany, Params, Tail};
+use super::past::{locate, scene};
 use super::reading::Lane;
 use crate::history::{
-    self, BattleFilter, BattleRow, BattleTotals, Grouping, Ledger, LedgerOptions, Moment, Scene,
-    Table, engine_named,
+    self, BattleFilter, BattleRow, BattleTotals, Grouping, Ledger, LedgerOptions, Moment, Table,
+    engine_named,
 };
 
-const USUAL_ENTRIES: usize = 1000;
-const MOST_ENTRIES: usize = 10_000;
-const USUAL_BATTLES: usize = 100;
-const MOST_BATTLES: usize = 1000;
+type EntryCount = HowMany<1000, 10_000>;
+type RowCount = HowMany<100, 1000>;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -42,8 +41,10 @@ pub(super) struct LedgerQuery {
     /// Whether to list the movements.
     #[serde(default)]
     entries: bool,
-    /// How many movements: 1,000 if absent, and 10,000 at most.
-    limit: Option<usize>,
+    /// How many movements.
+    #[serde(default)]
+    #[param(inline)]
+    limit: EntryCount,
     /// The lord whose ledger the operator wants to see as they would.
     #[serde(rename = "as")]
     viewer: Option<String>,
@@ -74,10 +75,10 @@ pub(super) async fn ledger(
             )));
         }
     };
-    if query.limit.is_some() && !query.entries {
+    if query.limit.is_given() && !query.entries {
         return Err(Fault::invalid("limit: it counts entries, so give entries=true"));
     }
-    let entries = query.entries.then_some(input::limit(query.limit, USUAL_ENTRIES, MOST_ENTRIES)?);
+    let entries = query.entries.then_some(query.limit.check("limit")?);
     api.read_long(&caller, move |api, caller| {
         let viewer = viewer(api, caller, query.viewer.as_deref())?;
         let opening = scene(api, Some(query.from.as_deref().unwrap_or("1")))?;
@@ -86,13 +87,6 @@ pub(super) async fn ledger(
         Ok(closing.history().ledger_between(&path, [&opening, &closing], &options)?)
     })
     .await
-}
-
-fn scene(api: &Api, at: Option<&str>) -> Result<Scene> {
-    Ok(match locate(api, at)? {
-        (history, point, Some(world)) => history.scene(world, point.time),
-        (history, point, None) => history.seek(point)?,
-    })
 }
 
 /// The name of the lord through whose eyes a request is answered.
@@ -122,8 +116,10 @@ pub(super) struct BattlesQuery {
     /// Only those of a higher number.
     #[serde(default)]
     after: u64,
-    /// How many rows: 100 if absent, and 1,000 at most.
-    limit: Option<usize>,
+    /// How many rows.
+    #[serde(default)]
+    #[param(inline)]
+    limit: RowCount,
     /// The lord whose view the operator wants.
     #[serde(rename = "as")]
     viewer: Option<String>,
@@ -137,6 +133,7 @@ pub(super) enum Battles {
         /// Oldest first.
         battles: Vec<BattleRow>,
         /// The `after` of the next page, or null if this is the last.
+        #[schema(required)]
         after: Option<u64>,
     },
     Totals(BattleTotals),
@@ -156,10 +153,10 @@ pub(super) async fn battles(
     let every = query.every.as_deref().map(str::parse::<Span>).transpose();
     let every = every.map_err(|fault| Fault::invalid(format!("every: {fault}")))?;
     let grouping = Grouping::named(query.by.as_deref(), every)?;
-    if query.limit.is_some() && grouping.is_some() {
+    if query.limit.is_given() && grouping.is_some() {
         return Err(Fault::invalid("limit: it counts rows, and totals are given whole"));
     }
-    let limit = input::limit(query.limit, USUAL_BATTLES, MOST_BATTLES)?;
+    let limit = query.limit.check("limit")?;
     api.read_long(&caller, move |api, caller| {
         let BattlesQuery { lord, occasion, after, .. } = query;
         let (history, to, _) = locate(api, query.to.as_deref())?;
@@ -193,11 +190,23 @@ fn first_record(api: &Api, from: &str, to: history::Point) -> Result<u64> {
     }
 }
 
+/// The bytes of a Parquet file.
+struct Parquet;
+
+impl PartialSchema for Parquet {
+    fn schema() -> RefOr<Schema> {
+        let format = SchemaFormat::KnownFormat(KnownFormat::Binary);
+        ObjectBuilder::new().schema_type(Type::String).format(Some(format)).into()
+    }
+}
+
+impl ToSchema for Parquet {}
+
 /// Download a table of all history (operator)
 #[utoipa::path(get, path = "/v1/tables/{table}",
     params(("table" = String, Path, description = "`records`, `orders`, `battles` or `movements`")),
     responses((status = 200, description = "The file that `holdfast export --tables` writes",
-        content_type = "application/vnd.apache.parquet")),
+        body = Parquet, content_type = "application/vnd.apache.parquet")),
 )]
 pub(super) async fn table(
     State(api): State<Arc<Api>>,

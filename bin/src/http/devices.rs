@@ -151,9 +151,10 @@ pub(super) struct HeldTokens {
 struct HeldToken {
     /// What it is revoked by. It signs nobody in.
     id: String,
+    #[schema(required)]
     label: Option<String>,
     /// Null for one from release 1.
-    #[schema(value_type = Option<String>, format = DateTime)]
+    #[schema(required, value_type = Option<String>, format = DateTime)]
     made: Option<DateTime<Utc>>,
     /// Whether it is the one that asks.
     current: bool,

@@ -12,7 +12,7 @@ use futures_util::{StreamExt, stream};
 use holdfast_world::{LordId, Record, ToldRecord};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use super::api::Api;
 use super::caller::Caller;
@@ -42,7 +42,7 @@ pub(super) struct Following {
     /// For a lord, only the records that have something for them in particular.
     own: Option<bool>,
     /// Opens the stream with an event named `heartbeat`, and sends one after each 15 quiet seconds,
-    /// since a page cannot see comments. Its data is `{"seq":N}`, which is good as `after`.
+    /// since a page cannot see comments. Its data is a `Heartbeat`.
     heartbeat: Option<bool>,
     /// The lord whose stream the operator wants.
     #[serde(rename = "as")]
@@ -56,9 +56,11 @@ pub(super) struct Following {
 /// Server-sent events: one for each committed record that the caller may see, with its `seq` as
 /// the id. It opens with an id alone, so that a client who has had no event resumes with no gap.
 /// The stream ends when the shard stops, the token is revoked or the client stops reading.
-#[utoipa::path(get, path = "/v1/events", params(Following), responses(
-    (status = 200, description = "The stream", body = ToldRecord, content_type = "text/event-stream"),
-))]
+#[utoipa::path(get, path = "/v1/events",
+    params(Following, ("Last-Event-ID" = Option<u64>, Header, nullable = false, description = "In place of `after`")),
+    responses((status = 200, description = "The stream. This is the data of each unnamed event.",
+        body = ToldRecord, content_type = "text/event-stream")),
+)]
 pub(super) async fn events(
     State(api): State<Arc<Api>>,
     query: Result<Params<Following>>,
@@ -134,8 +136,15 @@ pub(super) fn frame(seq: u64, told: &impl Serialize) -> String {
     format!("id: {seq}\ndata: {told}\n\n")
 }
 
+/// The data of an event named `heartbeat`.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Heartbeat {
+    /// The stream has passed this record, so it is good as `after`.
+    seq: u64,
+}
+
 fn heartbeat(seq: u64) -> String {
-    format!("event: heartbeat\n{}", frame(seq, &json!({ "seq": seq })))
+    format!("event: heartbeat\n{}", frame(seq, &json!(Heartbeat { seq })))
 }
 
 /// What a stream has to send next.

@@ -9,6 +9,7 @@ use holdfast_world::text::cut_short;
 use holdfast_world::{PathError, Refusal};
 use serde::Serialize;
 use utoipa::ToSchema;
+use utoipa::openapi::{ObjectBuilder, Type};
 
 use crate::shard::Unavailable;
 use crate::{folder, history};
@@ -18,12 +19,12 @@ pub(super) type Result<T> = std::result::Result<T, Fault>;
 /// Why a request failed.
 #[derive(Debug, Serialize, ToSchema)]
 pub(super) struct Fault {
-    /// Always false.
+    #[schema(schema_with = never_ok)]
     ok: bool,
     /// The reason for programs, such as `rate_limited`.
-    code: String,
+    pub code: String,
     /// The reason for people.
-    message: String,
+    pub message: String,
     /// With `unauthorized`, what is wrong with the token.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<BadToken>,
@@ -31,6 +32,10 @@ pub(super) struct Fault {
     status: StatusCode,
     #[serde(skip)]
     wait: Duration,
+}
+
+fn never_ok() -> ObjectBuilder {
+    ObjectBuilder::new().schema_type(Type::Boolean).enum_values(Some([false]))
 }
 
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]

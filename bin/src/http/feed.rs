@@ -12,7 +12,7 @@ use super::api::Api;
 use super::caller::Caller;
 use super::encoding::Piece;
 use super::fault::{Fault, Result};
-use super::input::{self, Params};
+use super::input::{HowMany, Params};
 use super::news::{self, End};
 use super::past::Vantage;
 use super::reading::Lane;
@@ -22,13 +22,17 @@ use crate::index::Heard;
 /// A search gives what it has once it has read this many records, with where to go on from.
 pub(super) const MOST_READ: usize = 2000;
 
+type EntryCount = HowMany<50, 500>;
+
 /// A page of a list that runs from newest to oldest.
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Paging {
-    /// How many entries: 50 if absent, and 500 at most.
-    limit: Option<usize>,
+    /// How many entries.
+    #[serde(default)]
+    #[param(inline)]
+    limit: EntryCount,
     /// Only entries whose number is below this.
     before: Option<u64>,
     /// Only entries whose number is above this.
@@ -75,8 +79,7 @@ impl Paging {
         }
         let is_search = [&lord, &army, &kind, &text].iter().any(|part| part.is_some());
         let lane = if is_search { Lane::Long } else { Lane::Quick };
-        let (limit, last) =
-            (input::limit(limit, 50, 500)?, before.unwrap_or(u64::MAX).saturating_sub(1));
+        let (limit, last) = (limit.check("limit")?, before.unwrap_or(u64::MAX).saturating_sub(1));
         let first = after.unwrap_or(0).saturating_add(1);
         api.read_pieces(caller, lane, move |api, caller| {
             let scene = Vantage { at, lord: viewer }.open(api, caller)?;
@@ -94,6 +97,7 @@ pub(super) struct Feed {
     /// Newest first, as a brief event stream gives them.
     records: Vec<Bulletin>,
     /// The `before` of the next page, or null if this is the last.
+    #[schema(required)]
     before: Option<u64>,
 }
 

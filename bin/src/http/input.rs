@@ -10,8 +10,11 @@ use axum::http::request::Parts;
 use futures_util::StreamExt;
 use holdfast_world::Refusal;
 use holdfast_world::text::{self, parse_json, quoted};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
+use utoipa::{PartialSchema, ToSchema};
 
 use super::api::Api;
 use super::budget::Budget;
@@ -52,11 +55,31 @@ impl<S: Send + Sync> FromRequestParts<S> for Tail {
     }
 }
 
-/// How many entries a list is to have.
-pub(super) fn limit(asked: Option<usize>, usual: usize, most: usize) -> Result<usize> {
-    let limit = Some(asked.unwrap_or(usual)).filter(|limit| (1..=most).contains(limit));
-    limit.ok_or_else(|| Fault::invalid(format!("limit: give 1 to {most}")))
+/// How many of something a request asks for: from 1 to `MOST`, or `USUAL` if it does not say.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(transparent)]
+pub(super) struct HowMany<const USUAL: usize, const MOST: usize>(Option<usize>);
+
+impl<const USUAL: usize, const MOST: usize> HowMany<USUAL, MOST> {
+    pub fn is_given(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The number, or a failure that names the `field`.
+    pub fn check(self, field: &str) -> Result<usize> {
+        let count = Some(self.0.unwrap_or(USUAL)).filter(|count| (1..=MOST).contains(count));
+        count.ok_or_else(|| Fault::invalid(format!("{field}: give 1 to {MOST}")))
+    }
 }
+
+impl<const USUAL: usize, const MOST: usize> PartialSchema for HowMany<USUAL, MOST> {
+    fn schema() -> RefOr<Schema> {
+        let count = ObjectBuilder::new().schema_type(Type::Integer).default(Some(USUAL.into()));
+        count.minimum(Some(1)).maximum(Some(MOST)).into()
+    }
+}
+
+impl<const USUAL: usize, const MOST: usize> ToSchema for HowMany<USUAL, MOST> {}
 
 /// A body of up to `most` bytes.
 pub(super) async fn bytes(api: &Api, body: Body, most: usize) -> Result<Bytes> {

@@ -12,9 +12,12 @@ use utoipa::{IntoParams, ToSchema};
 use super::api::Api;
 use super::caller::{Caller, Operator};
 use super::fault::{Fault, Result};
-use super::input::{self, Params, Tail};
+use super::input::{HowMany, Params, Tail};
 use super::past::locate;
 use crate::history::{Dated, Life, List, Named};
+
+type NameCount = HowMany<20, 200>;
+type RecordCount = HowMany<50, 500>;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -22,8 +25,10 @@ use crate::history::{Dated, Life, List, Named};
 pub(super) struct NamesQuery {
     /// A name or part of one, in any letter case.
     text: String,
-    /// How many: 20 if absent, and 200 at most.
-    limit: Option<usize>,
+    /// How many things.
+    #[serde(default)]
+    #[param(inline)]
+    limit: NameCount,
 }
 
 /// Things that have had a name.
@@ -42,7 +47,7 @@ pub(super) async fn names(
     Operator(caller): Operator,
     Params(NamesQuery { text, limit }): Params<NamesQuery>,
 ) -> Result<Response> {
-    let limit = input::limit(limit, 20, 200)?;
+    let limit = limit.check("limit")?;
     if text.trim().is_empty() {
         return Err(Fault::invalid("text: give a name, or part of one"));
     }
@@ -57,8 +62,10 @@ pub(super) async fn names(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct StoryQuery {
-    /// How many records: 50 if absent, and 500 at most.
-    limit: Option<usize>,
+    /// How many records.
+    #[serde(default)]
+    #[param(inline)]
+    limit: RecordCount,
     /// Only records whose number is below this.
     before: Option<u64>,
     /// The moment at which it ends, and as of which a name is read: now if absent.
@@ -82,7 +89,7 @@ pub(super) async fn story(
     Tail(path): Tail,
     Params(StoryQuery { limit, before, at, lord }): Params<StoryQuery>,
 ) -> Result<Response> {
-    let (path, limit): (Path, _) = (path.parse()?, input::limit(limit, 50, 500)?);
+    let (path, limit): (Path, _) = (path.parse()?, limit.check("limit")?);
     if path.parts().len() > 2 {
         return Err(Fault::invalid("name one thing, as in armies/first, and none of its values"));
     }

@@ -15,11 +15,11 @@ use utoipa::ToSchema;
 use super::api::Api;
 use super::caller::Caller;
 use super::fault::{Fault, Result};
-use super::input;
+use super::input::{self, HowMany};
 use crate::fight::Odds;
 
-const USUAL_RUNS: u64 = 50;
-const MOST_RUNS: u64 = 1000;
+type RunCount = HowMany<50, 1000>;
+
 /// No further battle is begun after this long.
 const LONGEST: Duration = Duration::from_secs(1);
 
@@ -33,8 +33,10 @@ pub(super) struct Question {
     /// Where the troops would set out from; the capital if absent.
     from: Option<Name>,
     army: Option<Name>,
-    /// How many times to fight it: 50 if absent, and 1,000 at most.
-    runs: Option<u64>,
+    /// How many times to fight it.
+    #[serde(default)]
+    #[schema(inline)]
+    runs: RunCount,
     /// The lord who asks. A lord's token implies it.
     by: Option<Name>,
 }
@@ -54,10 +56,7 @@ pub(super) async fn odds(
     body: Body,
 ) -> Result<Response> {
     let question: Question = input::typed(&api, &caller, body).await?;
-    let runs = question.runs.unwrap_or(USUAL_RUNS);
-    if !(1..=MOST_RUNS).contains(&runs) {
-        return Err(Fault::invalid(format!("runs: give 1 to {MOST_RUNS}")));
-    }
+    let runs = question.runs.check("runs")? as u64;
     api.read_long(&caller, move |api, caller| {
         let (live, Question { target, troops, from, army, by, .. }) = (api.shard.live(), question);
         let lord = caller.viewer(&live.world, by.as_deref())?;

@@ -17,7 +17,7 @@ use super::caller::{Caller, Operator};
 use super::fault::{Fault, Result, status_of};
 use super::input::{self, Params};
 use super::limits::{BATCH_BODY, BATCH_ORDERS};
-use super::openapi::{AnyOrder, OrderReply};
+use super::openapi::{Accepted, AnyOrder, OrderReply, Refused};
 use super::reading::Lane;
 use crate::lines::{Line, Lines};
 use crate::shard::{LONGEST_ORDER, order_on};
@@ -30,9 +30,9 @@ const REPLACES_TOKEN: &str = "new_operator_token";
 /// The reply comes once the order is durable. A lord's token implies `by`. Without a reply, send
 /// the order again with the same `id`: it is carried out once at most.
 #[utoipa::path(post, path = "/v1/commands", request_body = AnyOrder, responses(
-    (status = 200, description = "Accepted", body = OrderReply),
-    (status = 403, description = "Refused as `not_yours`", body = OrderReply),
-    (status = 422, description = "Refused for another reason", body = OrderReply),
+    (status = 200, description = "Accepted", body = Accepted),
+    (status = 403, description = "Refused as `not_yours`", body = Refused),
+    (status = 422, description = "Refused for another reason", body = Refused),
 ))]
 pub(super) async fn command(
     State(api): State<Arc<Api>>,

@@ -27,10 +27,7 @@ impl Vantage {
         if self.at.is_some() && caller.lord.is_some() {
             return Err(Fault::not_yours("only the operator can see the past"));
         }
-        let scene = match locate(api, self.at.as_deref())? {
-            (history, point, Some(world)) => history.scene(world, point.time),
-            (history, point, None) => history.seek(point)?,
-        };
+        let scene = scene(api, self.at.as_deref())?;
         let viewer = caller.viewer(&api.shard.live().world, self.lord.as_deref())?;
         if viewer.is_some_and(|lord| scene.world().name_of(lord).is_none()) {
             let (lord, point) = (self.lord.as_deref().unwrap_or_default(), scene.point());
@@ -38,6 +35,14 @@ impl Vantage {
         }
         Ok(scene.through_eyes_of(viewer))
     }
+}
+
+/// The world at the moment `at`, as the operator sees it.
+pub(super) fn scene(api: &Api, at: Option<&str>) -> Result<Scene> {
+    Ok(match locate(api, at)? {
+        (history, point, Some(world)) => history.scene(world, point.time),
+        (history, point, None) => history.seek(point)?,
+    })
 }
 
 /// The point that `at` means, with its world if that is the shard's own. The shard's clock runs

@@ -6,18 +6,22 @@ use axum::extract::State;
 use axum::response::Response;
 use holdfast_world::{Path, Span, ToldRecord};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
 
 use super::api::Api;
 use super::caller::{Caller, Operator};
 use super::fault::{Fault, Result};
-use super::input::{self, Params, Tail};
+use super::input::{HowMany, Params, Tail};
 use super::past::locate;
-use crate::history::{Condition, Direction, Filter, History, Moment, Point, Sampling, Viewpoint};
+use crate::history::{
+    Condition, Direction, Filter, Found, History, Moment, Period, Point, Sample, Sampling,
+    Viewpoint, Why,
+};
 
 /// The most samples that a lord's token may ask for at once.
 const LORDS_SAMPLES: u64 = 2500;
+
+type RecordCount = HowMany<100, 10_000>;
 
 /// The history as `caller` may ask about `path` in it, and the point that `at` means.
 fn open(
@@ -65,7 +69,7 @@ pub(super) struct WhyQuery {
 /// A lord may ask about their own affairs. The chain stops where their knowledge did.
 #[utoipa::path(get, path = "/v1/why/{path}",
     params(("path" = String, Path, description = "Such as `armies/first`"), WhyQuery),
-    responses((status = 200, description = "What `holdfast why --json` prints", body = Object)),
+    responses((status = 200, description = "What `holdfast why --json` prints", body = Why)),
 )]
 pub(super) async fn why(
     State(api): State<Arc<Api>>,
@@ -106,7 +110,7 @@ pub(super) struct SeriesQuery {
 /// A lord may ask about their own affairs, for at most 2,500 samples.
 #[utoipa::path(get, path = "/v1/series/{path}",
     params(("path" = String, Path, description = "Such as `lords/alice/gold`"), SeriesQuery),
-    responses((status = 200, description = "Each sample's `time` and `value`", body = Vec<Object>)),
+    responses((status = 200, description = "Each sample's `time` and `value`", body = Vec<Sample>)),
 )]
 pub(super) async fn series(
     State(api): State<Arc<Api>>,
@@ -128,7 +132,7 @@ pub(super) async fn series(
                 "ask about one key, for at most {LORDS_SAMPLES} samples"
             )));
         }
-        Ok(viewpoint.series(&path, &sampling)?)
+        Ok(viewpoint.series(&path, &sampling)?.samples)
     })
     .await
 }
@@ -152,9 +156,19 @@ pub(super) struct FindQuery {
     lord: Option<String>,
 }
 
+/// When a condition held.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub(super) enum Finding {
+    /// The first or the last moment, or null if it never held.
+    One(Option<Found>),
+    /// With `all`, every stretch.
+    All(Vec<Period>),
+}
+
 /// Ask when a condition held (operator)
 #[utoipa::path(get, path = "/v1/find", params(FindQuery), responses(
-    (status = 200, description = "What `holdfast find --json` prints, which is null if it never held", body = Value),
+    (status = 200, description = "What `holdfast find --json` prints", body = Finding),
 ))]
 pub(super) async fn find(
     State(api): State<Arc<Api>>,
@@ -166,11 +180,12 @@ pub(super) async fn find(
         let (history, viewpoint, to) =
             open(api, caller, (to.as_deref(), lord.as_deref()), &Path::default())?;
         let from = start(&history, from.as_deref(), to)?;
+        let find = |direction| viewpoint.find(&condition, direction, from, to).map(Finding::One);
         Ok(match (all.unwrap_or(false), last.unwrap_or(false)) {
             (true, true) => return Err(Fault::invalid("give either all or last")),
-            (true, false) => json!(viewpoint.find_all(&condition, from, to)?),
-            (false, true) => json!(viewpoint.find(&condition, Direction::Backward, from, to)?),
-            (false, false) => json!(viewpoint.find(&condition, Direction::Forward, from, to)?),
+            (true, false) => Finding::All(viewpoint.find_all(&condition, from, to)?.periods),
+            (false, true) => find(Direction::Backward)?,
+            (false, false) => find(Direction::Forward)?,
         })
     })
     .await
@@ -190,8 +205,10 @@ pub(super) struct LogQuery {
     from: Option<String>,
     /// The moment to end with: now if absent.
     to: Option<String>,
-    /// How many records: 100 if absent, and 10,000 at most.
-    limit: Option<usize>,
+    /// How many records.
+    #[serde(default)]
+    #[param(inline)]
+    limit: RecordCount,
 }
 
 /// Part of the log.
@@ -200,6 +217,7 @@ pub(super) struct LogPage {
     /// In order, as `holdfast log --json` prints them.
     records: Vec<ToldRecord>,
     /// The `from` of the next page, or null if this is the last.
+    #[schema(required)]
     next: Option<u64>,
 }
 
@@ -212,7 +230,7 @@ pub(super) async fn log(
     Operator(caller): Operator,
     Params(LogQuery { about, kind, order, from, to, limit }): Params<LogQuery>,
 ) -> Result<Response> {
-    let limit = input::limit(limit, 100, 10_000)?;
+    let limit = limit.check("limit")?;
     let listed = |words: Option<String>| {
         words.iter().flat_map(|it| it.split(',')).map(String::from).collect()
     };

@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use chrono::{SecondsFormat, Utc};
 use holdfast_world::text::Name;
-use holdfast_world::{Path, Span, Subject, WorldTime};
+use holdfast_world::{Path, Ruleset, Span, Subject, WorldTime};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -25,6 +25,7 @@ use crate::shard::Live;
 #[derive(Serialize, ToSchema)]
 pub(super) struct Holder {
     /// Null for the operator.
+    #[schema(required)]
     lord: Option<Name>,
     operator: bool,
     /// Only for a banned lord, who may read but give no orders.
@@ -110,7 +111,7 @@ pub(super) async fn step(
 #[utoipa::path(get, path = "/v1/state/{path}",
     params(("path" = String, Path, description = "Such as `villages/Ashford/stores/wood`"), Vantage),
     responses(
-        (status = 200, description = "The bare value", body = Value),
+        (status = 200, description = "The bare value, which may be any JSON", body = Value),
         (status = 404, description = "There is none, or it is hidden from the caller", body = Fault),
     ),
 )]
@@ -143,7 +144,7 @@ pub(super) async fn state(
 
 /// Read the ruleset in force
 #[utoipa::path(get, path = "/v1/rules", params(Vantage), responses(
-    (status = 200, description = "The keys of a rules file", body = Object),
+    (status = 200, description = "The keys of a rules file", body = Ruleset),
 ))]
 pub(super) async fn rules(
     State(api): State<Arc<Api>>,

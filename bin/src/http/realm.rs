@@ -13,13 +13,15 @@ use super::api::Api;
 use super::caller::Caller;
 use super::encoding::{MAY_BE_KEPT, Piece};
 use super::fault::{Fault, Result};
-use super::input::{self, Params};
+use super::input::{HowMany, Params};
 use super::past::Vantage;
 use super::reading::Lane;
 use super::reads::Clock;
 
 /// A part with more provinces than this, or a page with more lords, is a long read.
 const QUICK_ENTRIES: usize = 2000;
+
+type LordCount = HowMany<100, 10_000>;
 
 /// Read the map
 #[utoipa::path(get, path = "/v1/map", responses((status = 200, description = "The map", body = Atlas)))]
@@ -149,8 +151,10 @@ fn area(text: &str) -> Result<Area> {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Places {
-    /// How many lords: 100 if absent, and 10,000 at most.
-    limit: Option<usize>,
+    /// How many lords.
+    #[serde(default)]
+    #[param(inline)]
+    limit: LordCount,
     /// How many to pass over.
     offset: Option<usize>,
     /// A past moment (operator).
@@ -179,7 +183,7 @@ pub(super) async fn standings(
     Params(query): Params<Places>,
 ) -> Result<Response> {
     let Places { limit, offset, at, lord } = query;
-    let (limit, offset) = (input::limit(limit, 100, 10_000)?, offset.unwrap_or(0));
+    let (limit, offset) = (limit.check("limit")?, offset.unwrap_or(0));
     let lane = if limit > QUICK_ENTRIES { Lane::Long } else { Lane::Quick };
     api.read_pieces(&caller, lane, move |api, caller| {
         let standings = if at.is_some() {

@@ -41,6 +41,7 @@ pub(super) struct Chart {
 
 #[derive(Serialize, ToSchema)]
 struct Series {
+    #[schema(required)]
     name: Option<Name>,
     /// At each of the times; null before they joined.
     renown: Vec<Option<u64>>,

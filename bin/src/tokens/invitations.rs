@@ -13,6 +13,7 @@ use holdfast_world::{LordId, Order, Refusal, Span, World};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
+use utoipa::openapi::{ObjectBuilder, Type};
 
 use super::book::Book;
 use super::facts::{Invitation, is_id_of, lord_once_named};
@@ -26,12 +27,18 @@ const LONGEST_LIFE: TimeDelta = TimeDelta::days(366);
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct InvitationTerms {
-    /// How many lords may join by it: 1 if absent, and 50,000 at most.
+    #[schema(schema_with = uses_schema)]
     pub uses: Option<u32>,
     /// In real time: `7d` if absent, and `366d` at most.
     pub expires_in: Option<Span>,
     /// For the operator's own list, in 60 characters at most.
     pub note: Option<String>,
+}
+
+fn uses_schema() -> ObjectBuilder {
+    let uses = ObjectBuilder::new().schema_type(Type::Integer);
+    let uses = uses.description(Some("How many lords may join by it: 1 if absent."));
+    uses.minimum(Some(1)).maximum(Some(MOST_USES))
 }
 
 /// Terms that have been checked.
@@ -56,6 +63,7 @@ pub(crate) enum InvitationState {
 pub(crate) struct ListedInvitation {
     /// What it is revoked by. It lets nobody in.
     pub id: String,
+    #[schema(required)]
     pub note: Option<String>,
     pub uses: u32,
     pub uses_left: u32,
