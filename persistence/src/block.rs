@@ -1,7 +1,8 @@
 //! The framing that both copies share.
 //!
 //! ```text
-//! block  = magic(4) crc32(4) body_len(4) records(4) flags(1) position_after(56) body
+//! block  = "HFB" 0x01 crc32(4) body_len(4) records(4) flags(1) position_after(56) body
+//! flags  = 1 if it ends a commit, plus 2 if it has a note
 //! body   = (record | note)*
 //! record = varint(len * 2) varint(time - time of the block's previous record, or 0) bytes
 //! note   = varint(len * 2 + 1) bytes

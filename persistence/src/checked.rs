@@ -1,4 +1,5 @@
-//! Small files that are read whole: `kind(4) version(4) payload crc32(4)`.
+//! Small files that are read whole: `kind(4) version(4) payload crc32(4)`. The checksum covers all
+//! that comes before it.
 
 use std::path::Path;
 

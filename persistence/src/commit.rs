@@ -3,7 +3,7 @@ use crate::packer::Packer;
 use crate::{Error, Position, Result};
 
 /// The largest record or note.
-pub const MAX_ENTRY_BYTES: usize = 1 << 30;
+const MAX_ENTRY_BYTES: usize = 1 << 30;
 
 /// Records and notes that become durable together or not at all.
 #[derive(Debug, Default)]

@@ -6,10 +6,7 @@ use std::sync::Arc;
 use crate::error::Doing;
 use crate::layout::{Layout, clear};
 use crate::lock::{Lock, Mender};
-use crate::{Commit, Disk, Entry, Error, Log, Options, Position, Result, Scan};
-
-/// Copies group commits up to this size.
-const COPY_BYTES: usize = 256 << 10;
+use crate::{Commit, Disk, Error, Log, Options, Position, Result};
 
 /// A log in the making. Until it is published its folder holds no log, and dropping it or
 /// crashing leaves the folder free to be founded again.
@@ -50,22 +47,6 @@ impl Draft {
     /// Adds a commit, and returns the draft's new end.
     pub fn commit(&mut self, commit: &Commit) -> Result<Position> {
         self.log.commit(commit)
-    }
-
-    /// Adds the records and notes of a scan, and returns the draft's new end.
-    pub fn copy(&mut self, mut scan: Scan) -> Result<Position> {
-        let mut commit = Commit::new();
-        while let Some(entry) = scan.next_entry()? {
-            match entry {
-                Entry::Record(record) => commit.record(record.time, record.bytes),
-                Entry::Note { bytes, .. } => commit.note(bytes),
-            };
-            if scan.is_between_commits() && commit.bytes() >= COPY_BYTES {
-                self.commit(&commit)?;
-                commit.clear();
-            }
-        }
-        self.commit(&commit)
     }
 
     pub(crate) fn layout(&self) -> &Layout {

@@ -1,5 +1,12 @@
 //! The file that gives the folder's format, and says how far the log reached, so that a shorter
 //! one is never taken for whole.
+//!
+//! ```text
+//! head = "HFHD" format(4) position(56) crc32(4)
+//! ```
+//!
+//! A later format may put anything in place of the position. The rest must stay, since it is how
+//! every release knows a folder that it must not touch.
 
 use crate::checked::{self, Kind};
 use crate::layout::{Layout, read_if_present};

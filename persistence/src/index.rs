@@ -1,4 +1,9 @@
-//! What is known of one volume without reading it again.
+//! What is known of one volume without reading it again. Its file is a cache.
+//!
+//! ```text
+//! file = "HFIX" version(4) signposts(8) start(56) end(56) position(56)* note* crc32(4)
+//! note = record_before(8) length(8) bytes
+//! ```
 
 use std::path::Path;
 

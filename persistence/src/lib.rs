@@ -8,6 +8,9 @@
 //! The log is cut into volumes of a few megabytes. The newest is a sled database and a mirror
 //! segment holding the same bytes. A full one is sealed: it becomes two compressed files.
 //!
+//! Each file's layout is at the top of the module that reads it. There, `name(4)` takes four bytes.
+//! Numbers are unsigned and little-endian, a `varint` is LEB128, and `crc32` is zlib's.
+//!
 //! ```
 //! use holdfast_persistence::{Commit, Draft, Log, Options, Reader};
 //! # let temporary = tempfile::tempdir().unwrap();
@@ -69,13 +72,12 @@ pub use salvage::Salvaged;
 
 #[doc(hidden)]
 pub use self::{
-    commit::{Commit, MAX_ENTRY_BYTES},
+    commit::Commit,
     disk::{Disk, RealDisk, Step},
     draft::Draft,
     error::Result,
     index::Note,
     layout::holds_log,
-    lock::has_writer,
     log::Log,
     mend::{Mend, Part, scrub},
     options::{Options, Progress},

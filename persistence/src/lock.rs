@@ -11,12 +11,6 @@ use crate::Result;
 use crate::error::Doing;
 use crate::layout::Layout;
 
-/// Whether some process has the log in this folder open for writing.
-pub fn has_writer(folder: &Path) -> bool {
-    let probe = || Mender::wait(&Layout::existing(folder)?)?.try_writer();
-    matches!(probe(), Ok(None))
-}
-
 #[derive(Debug)]
 pub(crate) struct Lock(File);
 

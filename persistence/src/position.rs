@@ -1,3 +1,9 @@
+//! A place in the log, which every kind of file states in the same way.
+//!
+//! ```text
+//! position(56) = seq(8) time(8) bytes(8) hash(32)
+//! ```
+
 use std::fmt;
 
 /// A hash of every record so far, with its time. It does not depend on notes, or on how the

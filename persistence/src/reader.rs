@@ -1,7 +1,7 @@
 //! Reading the log, with or without a writer beside us.
 
 use std::ops::{Bound, RangeBounds};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::head::read_head;
@@ -79,11 +79,6 @@ impl Reader {
             return Err(damaged(&self.shelf.layout, self.last_volume(), self.end().seq));
         }
         Ok(self.end() != before)
-    }
-
-    /// The folder of the mirror's segments, where a user of the log may keep indexes of its own.
-    pub fn mirror_folder(&self) -> PathBuf {
-        self.shelf.layout.mirror_folder()
     }
 
     /// The end of the last commit in view.

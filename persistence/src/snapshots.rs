@@ -6,9 +6,13 @@
 //! rests on 4, which rests on 0. So a base is mostly close, and reading takes five files at most.
 //!
 //! ```text
-//! version 2 = chain(32) count_in_run(1) record_of_base(8) crc32_of_base_state(4) zstd(0 state)
-//! version 1 = chain(32) length(8) lz4(state)
+//! file      = "HFSN" version(4) chain(32) payload crc32(4)
+//! version 2 = count_in_run(1) record_of_base(8) crc32_of_base(4) zstd(0x00 state)
+//! version 1 = length(8) lz4_block(state)
 //! ```
+//!
+//! A base is used with its leading zero, both for its checksum and as zstd's raw dictionary. For the
+//! first of a run it is empty. A file of any other version is passed over, and taken again.
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,8 @@
-//! Stamps, which spare an opening from reading volumes that have not changed.
+//! Stamps, which spare an opening from reading volumes that have not changed. They are caches.
+//!
+//! ```text
+//! stamp = "HFST" version(4) start(56) end(56) hash_of_names_sizes_and_dates(32) crc32(4)
+//! ```
 
 use std::fs;
 use std::time::UNIX_EPOCH;
@@ -57,7 +61,8 @@ impl Stamp {
 fn fingerprint(layout: &Layout, volume: u32) -> Result<[u8; 32]> {
     let mut paths = list(&layout.sled(volume))?;
     match layout.is_sealed(volume) {
-        true => paths.extend(layout.sealed(volume)),
+        // A volume whose sealing was cut short may have only one.
+        true => paths.extend(layout.sealed(volume).into_iter().filter(|path| path.exists())),
         false => paths.extend([layout.segment(volume), layout.index(volume)]),
     }
     let mut hasher = blake3::Hasher::new();

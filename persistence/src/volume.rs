@@ -1,7 +1,8 @@
 //! One volume's sled database. This is the only module that calls sled.
 //!
 //! A commit's bytes are cut into values of at most 4 KB, keyed by the commit's first sequence
-//! number and the value's offset in the volume. In key order they spell the mirror's segment.
+//! number and the value's offset in the volume, as eight big-endian bytes each. In key order they
+//! spell the mirror's segment.
 
 use std::cell::Cell;
 use std::fs::{self, File, TryLockError};

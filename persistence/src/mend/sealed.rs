@@ -15,9 +15,12 @@ impl Mending<'_> {
         start: Option<Position>,
     ) -> Result<Position> {
         let (disk, layout) = (self.disk, self.layout);
-        let pieces = Pieces::read(layout, volume, start, start_of(layout, volume + 1))?;
+        let next = start_of(layout, volume + 1);
+        let pieces = Pieces::read(layout, volume, start, next)?;
         let is_unfinished = layout.has_open_files(volume);
-        let Some(table) = pieces.whole() else {
+        // A database gives way only to a sealed file that leads to the next volume.
+        let is_stranger = |end: Position| is_unfinished && next.is_some_and(|next| next != end);
+        let Some(table) = pieces.whole().filter(|table| !is_stranger(table.end)) else {
             if !is_unfinished {
                 return Err(layout.lost_after(pieces.sound(start.unwrap_or_default()).end.seq));
             }

@@ -4,6 +4,8 @@
 //! shortly after its own. As they stand these never repeat; as distances they mostly do. So each
 //! four- or eight-byte number, as bincode marks them, that lies close to the record's is swapped
 //! with a value that stands for its distance. Swapping twice undoes it, whatever the bytes mean.
+//!
+//! Every number here is part of the format.
 
 const FOUR_BYTES: u8 = 0xfc;
 const EIGHT_BYTES: u8 = 0xfd;

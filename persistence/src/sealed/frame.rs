@@ -7,6 +7,9 @@
 //! end    = 0 for a block that its commit goes on from, or 1 for its last
 //! ```
 //!
+//! Only records are [filtered](super::filter). The record before a frame's first is the one that
+//! its starting position names.
+//!
 //! A hash does not compress, and a shard at real speed commits one with every record or two.
 
 use super::filter::swap_near;

@@ -7,7 +7,7 @@ use crate::block::blocks;
 use crate::copies::Sound;
 use crate::layout::{Layout, read_if_present};
 use crate::packer::Hashes;
-use crate::{Position, Result};
+use crate::{Error, FORMAT, Position, Result};
 
 /// How many ways are tried of joining the start of one damaged section to the end of its twin.
 const MOST_SPLICES: usize = 64;
@@ -31,6 +31,13 @@ impl Pieces {
     ) -> Result<Self> {
         let [first, second] = layout.sealed(volume);
         let copies = [read_if_present(&first)?, read_if_present(&second)?];
+        // Damage would not give both copies the same version.
+        if let [Some(found), Some(twins)] = copies.each_ref().map(|copy| Lead::version(copy))
+            && found == twins
+            && found > FORMAT
+        {
+            return Err(Error::NewerFormat { folder: layout.folder.clone(), found });
+        }
         let mut pieces = Self { volume, copies, file: Vec::new(), table: None };
         pieces.join(start, end);
         Ok(pieces)

@@ -80,6 +80,11 @@ impl Lead {
         Self::parse(&read_range(path, 0..Self::SIZE)?, volume)
     }
 
+    /// The version that a file states, whether or not it is sound.
+    pub(super) fn version(file: &[u8]) -> Option<u32> {
+        take_u32(&mut file.strip_prefix(&SEALED)?)
+    }
+
     pub(super) fn parse(bytes: &[u8], volume: u32) -> Option<Self> {
         let (VERSION, mut payload) = checked::unwrap(SEALED, bytes)? else { return None };
         let input = &mut payload;

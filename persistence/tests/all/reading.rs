@@ -1,6 +1,6 @@
 use std::fs;
 
-use holdfast_persistence::{ChainHash, Draft, Entry, Error, Reader};
+use holdfast_persistence::{ChainHash, Entry, Error, Reader};
 
 use crate::model::*;
 
@@ -69,16 +69,6 @@ fn a_reader_beside_the_writer_sees_only_whole_commits() {
     follower.refresh().unwrap();
     assert!(contents(&follower) == first(100));
     assert!(!follower.refresh().unwrap());
-}
-
-#[test]
-fn a_copy_has_the_same_chain_and_notes() {
-    let (from, to) = (found(30), tempfile::tempdir().unwrap());
-    let source = Reader::open(from.path()).unwrap();
-    let mut draft = Draft::begin(to.path(), small()).unwrap();
-    draft.copy(source.scan(..).unwrap()).unwrap();
-    assert_eq!(draft.publish().unwrap().hash, source.end().hash);
-    assert!(contents(&Reader::open(to.path()).unwrap()) == first(30));
 }
 
 #[test]

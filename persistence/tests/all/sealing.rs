@@ -241,6 +241,34 @@ fn a_sealed_volume_of_another_log_or_number_is_not_taken_for_this_one() {
 }
 
 #[test]
+fn a_database_outlasts_a_lone_sealed_file_that_is_damaged_or_of_another_log() {
+    for lone in [b"rubbish".to_vec(), fs::read(noisy().0.path().join(COPIES[1])).unwrap()] {
+        let folder = found_with(20, small().in_format(1));
+        fs::write(folder.path().join(COPIES[1]), &lone).unwrap();
+        assert!(contents(&open(&folder).reader().unwrap()) == first(20));
+        assert_sealed(folder.path());
+        assert!(fs::read(folder.path().join("damaged/1-000001.vol")).unwrap() == lone);
+    }
+}
+
+#[test]
+fn a_sealed_volume_of_a_later_format_is_not_taken_for_damage_even_with_no_head() {
+    let (folder, new) = (found(18), tempfile::tempdir().unwrap());
+    fs::remove_file(folder.path().join("log/head")).unwrap();
+    for copy in COPIES {
+        fs::write(folder.path().join(copy), b"HFSV\x03\0\0\0anything").unwrap();
+    }
+    for error in [
+        Log::open(folder.path(), small()).err(),
+        Reader::open(folder.path()).err(),
+        salvage(folder.path(), new.path(), small()).err(),
+    ] {
+        assert!(matches!(error, Some(Error::NewerFormat { found: 3, .. })), "{error:?}");
+    }
+    assert!(!folder.path().join("damaged").exists());
+}
+
+#[test]
 fn with_both_sealed_copies_hurt_alike_all_before_that_frame_is_salvaged() {
     let hurts: [fn(&Path); 2] = [|path| flip(path, 300_000), |path| cut(path, 300_000)];
     for hurt in hurts {

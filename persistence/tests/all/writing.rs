@@ -1,7 +1,7 @@
 use std::fs;
 
 use holdfast_persistence::{
-    ChainHash, Commit, Draft, Error, Log, Options, Reader, Snapshots, has_writer, holds_log,
+    ChainHash, Commit, Draft, Error, Log, Options, Reader, Snapshots, holds_log,
 };
 
 use crate::model::*;
@@ -36,7 +36,7 @@ fn the_chain_depends_on_records_and_times_but_not_on_batching_or_notes() {
 }
 
 #[test]
-fn the_bytes_of_a_segment_are_pinned() {
+fn the_bytes_of_a_segment_and_of_the_head_are_pinned() {
     let folder = tempfile::tempdir().unwrap();
     let mut draft = Draft::begin(folder.path(), small()).unwrap();
     draft.commit(Commit::new().record(300, b"ab").note(b"n")).unwrap();
@@ -54,6 +54,11 @@ fn the_bytes_of_a_segment_are_pinned() {
         block(1, 3, [1, 300, 153], hash.0, b"\x04\xac\x02ab\x03n"),
     ];
     assert_eq!(fs::read(folder.path().join("log/mirror/000001.seg")).unwrap(), expected.concat());
+
+    let place = [1u64, 300, 153].map(u64::to_le_bytes).concat();
+    let mut head = [&b"HFHD\x02\0\0\0"[..], &place, &hash.0].concat();
+    head.extend(crc32fast::hash(&head).to_le_bytes());
+    assert_eq!(fs::read(folder.path().join("log/head")).unwrap(), head);
 }
 
 #[test]
@@ -92,10 +97,9 @@ fn time_may_not_run_backwards() {
 fn there_is_one_writer() {
     let folder = found(1);
     let log = open(&folder);
-    assert!(has_writer(folder.path()));
     assert!(matches!(Log::open(folder.path(), small()), Err(Error::Locked(_))));
     drop(log);
-    assert!(!has_writer(folder.path()));
+    open(&folder).close().unwrap();
 }
 
 #[test]
