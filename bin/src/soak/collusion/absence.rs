@@ -2,7 +2,7 @@
 //! its lord gains nothing, loses nothing and does nothing.
 
 use holdfast_battle::Dice;
-use holdfast_world::{Span, View, WorldTime, text};
+use holdfast_world::{Path, Record, Span, View, World, WorldTime, text};
 use serde_json::{Value, json};
 
 use super::table::{Table, difference, word};
@@ -49,7 +49,7 @@ pub(super) fn check(table: &Table, lord: &str, tries: &[Value], warning: Span) -
         return Ok(false);
     }
 
-    let (due, mut world) = (table.game.now() + notice, table.game.world().clone());
+    let (due, world) = (table.game.now() + notice, table.game.world().clone());
     table.records.clear();
     table.wait_until(table.game.now() + (notice - warning));
     try_all(&mut table);
@@ -60,13 +60,7 @@ pub(super) fn check(table: &Table, lord: &str, tries: &[Value], warning: Span) -
     }
     let began: WorldTime = text::read(&leave(&table)["begins"])?;
     insist(began >= due, || format!("{lord}'s leave begins at {began}, with notice until {due}"))?;
-    for record in &table.records {
-        let is_theirs = record.subjects().any(|(_, name)| name.as_str() == lord);
-        if is_theirs && record.kinds(None).any(|kind| kind == "leave.begun") {
-            check_peace(world.view(record.time()), lord)?;
-        }
-        world.apply(record);
-    }
+    check_beginning(world, &table.records, lord)?;
 
     let held = holdings(&table, lord);
     for wait in [Span::ZERO, least - Span::from_millis(1)] {
@@ -103,8 +97,21 @@ fn comes_about(table: &mut Table, is_so: impl Fn(&mut Table) -> bool) -> bool {
     false
 }
 
+/// Finds the record with which the lord goes away, and checks the world just before it.
+fn check_beginning(mut world: World, records: &[Record], lord: &str) -> Result {
+    let leave = Path::from_iter(["lords", lord, "leave"]);
+    for record in records {
+        let before = world.clone();
+        world.apply(record);
+        if world.view(record.time()).get(&leave).is_ok_and(|leave| leave["away"] == true) {
+            return check_peace(before.view(record.time()), lord);
+        }
+    }
+    Err(Fault(format!("{lord} is away, and no record says so")))
+}
+
 /// No army is the lord's, and none is aimed at what is theirs.
-fn check_peace(view: View, lord: &str) -> Result {
+pub(super) fn check_peace(view: View, lord: &str) -> Result {
     let whole = view.get(&Default::default())?;
     for (name, army) in whole["armies"].as_object().into_iter().flatten() {
         let is_theirs = |collection: &str| whole[collection][word(&army["target"])]["lord"] == lord;

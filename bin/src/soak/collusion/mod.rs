@@ -10,6 +10,8 @@ mod regrouping;
 mod restating;
 mod secrecy;
 mod table;
+#[cfg(test)]
+mod tests;
 mod transcript;
 mod tricks;
 
