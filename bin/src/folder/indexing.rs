@@ -1,11 +1,12 @@
 //! Bringing a folder's index up to date.
 
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use holdfast_world::{Record, World, WorldTime};
 
+use super::leftovers::remove_old_index;
 use super::{Archive, Error, Result};
 use crate::index::values::{self, Past};
 use crate::index::{Book, Job, Log, Mentions};
@@ -13,7 +14,7 @@ use crate::index::{Book, Job, Log, Mentions};
 impl Archive {
     /// Writes what the index lacks, unless `job` is called off first.
     pub(crate) fn write_index(&self, job: &Job) -> io::Result<()> {
-        self.remove_old_index();
+        remove_old_index(self.folder());
         let written = self.write_topics_and_books(job).and_then(|()| values::write(self, job));
         written.map_err(|cause| {
             let folder = self.folder().display();
@@ -31,15 +32,6 @@ impl Archive {
         let advance =
             |near: World, seq| if near.seq() == seq { Ok(near) } else { self.world_at(seq) };
         Book::write_all(self, &advance, job)
-    }
-
-    /// Release 1 kept its index beside the mirror's segments.
-    fn remove_old_index(&self) {
-        let files = fs::read_dir(self.folder().join("log/mirror")).into_iter().flatten().flatten();
-        let old = files.map(|file| file.path());
-        for path in old.filter(|path| path.extension().is_some_and(|kind| kind == "subjects")) {
-            let _ = fs::remove_file(path);
-        }
     }
 }
 

@@ -1,4 +1,11 @@
 //! Clock marks, which tie world time to real time.
+//!
+//! ```text
+//! mark = "m" kind(1) paused(1) world_millis(8) unix_millis(8) speed(8)
+//! ```
+//!
+//! Numbers are little-endian, and the speed is an IEEE double. Any bytes after these are passed
+//! over, and so is a mark of an unknown kind, so marks can grow within a format.
 
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use holdfast_world::{ShardEffect, Span, WorldTime};

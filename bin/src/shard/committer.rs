@@ -7,7 +7,6 @@ use holdfast_persistence::{Commit, Log, Position};
 use holdfast_world::{Record, World};
 
 use super::batch::Batch;
-use super::gate::Gate;
 use super::snapshots::Snapshotter;
 use super::{Backing, Clock, Counters, Error, Outcome, Result};
 use crate::folder::Archive;
@@ -16,7 +15,6 @@ use crate::folder::Archive;
 pub(super) struct Committer {
     world: World,
     counters: Counters,
-    gate: Arc<Gate>,
     /// What must have each commit before the log does, so that no reader sees what it lacks.
     pub backing: Option<Arc<dyn Backing>>,
     folder: PathBuf,
@@ -39,11 +37,9 @@ impl Committer {
         clock: Arc<dyn Clock>,
     ) -> Committer {
         let counters = Counters { log_bytes: log.end().bytes, ..Counters::default() };
-        let gate = Arc::default();
         Committer {
             world,
             counters,
-            gate,
             folder: folder.to_owned(),
             archive: None,
             backing: None,
@@ -62,11 +58,6 @@ impl Committer {
     /// Those of the shard's counters that concern commits.
     pub fn counters(&self) -> Counters {
         self.counters
-    }
-
-    /// What a commit that has to wait can shut.
-    pub fn gate(&self) -> Arc<Gate> {
-        self.gate.clone()
     }
 
     /// Makes `batch` durable, and returns the records that it kept.

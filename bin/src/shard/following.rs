@@ -42,7 +42,7 @@ impl Following {
             requests: crossbeam_channel::unbounded().0,
             lords_requests: crossbeam_channel::unbounded().0,
             stop: crossbeam_channel::bounded(1).0,
-            gate: committer.gate(),
+            is_stopping: Arc::default(),
             reporter: Some(reporter),
             clock,
             board: Arc::new(Board { posted, commits: commits.downgrade() }),

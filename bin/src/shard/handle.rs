@@ -1,12 +1,12 @@
 //! Reaching a shard that runs on its own thread.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crossbeam_channel::Sender;
 use holdfast_world::{Order, Record, Span, World, WorldTime};
 use tokio::sync::{broadcast, oneshot, watch};
 
-use super::gate::Gate;
 use super::pace::Pace;
 use super::{Clock, Commits, Counters, Outcome, Reporter, Standing};
 
@@ -21,7 +21,8 @@ pub struct Handle {
     /// Lords wait apart, so that however many there are, the operator gets through.
     pub(super) lords_requests: Sender<Request>,
     pub(super) stop: Sender<()>,
-    pub(super) gate: Arc<Gate>,
+    /// Set once the loop has heard the stop, so that its queues come to an end.
+    pub(super) is_stopping: Arc<AtomicBool>,
     /// With none, the shard has no bucket.
     pub(super) reporter: Option<Arc<dyn Reporter>>,
     pub(super) clock: Arc<dyn Clock>,
@@ -136,7 +137,9 @@ impl Handle {
 
     /// Fails as an order would, on a shard that is stopping, follows, or has lost its bucket.
     pub(crate) fn check_takes_orders(&self) -> Result<(), Unavailable> {
-        self.gate.check()?;
+        if self.is_stopping.load(Relaxed) {
+            return Err(Unavailable::Stopped);
+        }
         self.standing().and_then(|standing| standing.refusal()).map_or(Ok(()), Err)
     }
 

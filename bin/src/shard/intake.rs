@@ -2,6 +2,7 @@
 //! long as the last one is being committed.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
@@ -10,10 +11,9 @@ use holdfast_world::WorldTime;
 use tokio::sync::oneshot;
 
 use super::decider::{Decider, Slice, Status};
-use super::gate::Gate;
 use super::handle::Request;
 use super::pipeline::Downstream;
-use super::{Outcome, Result, Unavailable};
+use super::{Outcome, Result};
 
 /// A batch takes no further request once it has this many orders.
 const BATCH_ORDERS: usize = 4096;
@@ -42,12 +42,12 @@ pub(super) struct Intake {
     requests: Receiver<Request>,
     lords_requests: Receiver<Request>,
     stops: Receiver<()>,
-    gate: Arc<Gate>,
     shortest_sleep: Duration,
     /// Those who wait for a step to end.
     stepping: Vec<oneshot::Sender<WorldTime>>,
     has_crowd: bool,
-    is_stopping: bool,
+    /// Handles read it, and queue nothing more.
+    pub is_stopping: Arc<AtomicBool>,
     has_stopped: bool,
 }
 
@@ -63,16 +63,14 @@ impl Intake {
         requests: Receiver<Request>,
         lords_requests: Receiver<Request>,
         stops: Receiver<()>,
-        gate: Arc<Gate>,
         has_bucket: bool,
     ) -> Intake {
         let shortest_sleep = if has_bucket { SHORTEST_PAID_SLEEP } else { SHORTEST_SLEEP };
-        let (has_crowd, is_stopping, has_stopped) = (false, false, false);
+        let (has_crowd, is_stopping, has_stopped) = (false, Arc::default(), false);
         Intake {
             requests,
             lords_requests,
             stops,
-            gate,
             shortest_sleep,
             stepping: Vec::new(),
             has_crowd,
@@ -90,7 +88,7 @@ impl Intake {
     ) -> Result<Option<(Owed, Status)>> {
         let mut owed: Option<Owed> = None;
         loop {
-            self.has_stopped |= self.is_stopping && decider.is_catching_up();
+            self.has_stopped |= self.is_stopping() && decider.is_catching_up();
             if owed.is_none() && self.has_stopped {
                 return Ok(None);
             }
@@ -112,6 +110,10 @@ impl Intake {
         }
     }
 
+    fn is_stopping(&self) -> bool {
+        self.is_stopping.load(Relaxed)
+    }
+
     fn wait(
         &mut self,
         decider: &mut Decider,
@@ -119,14 +121,14 @@ impl Intake {
         owed: Option<&Owed>,
     ) -> Woken {
         let is_full = owed.is_some_and(|owed| owed.orders >= BATCH_ORDERS || decider.is_full());
-        if self.is_stopping && !is_full {
+        if self.is_stopping() && !is_full {
             return Woken::Work(None);
         }
         let sleep = decider.wait().filter(|_| !is_full);
         let sleep =
             sleep.map(|wait| if wait.is_zero() { wait } else { wait.max(self.shortest_sleep) });
         let (no_request, no_signal) = (never(), never());
-        let stops = if self.is_stopping { &no_signal } else { &self.stops };
+        let stops = if self.is_stopping() { &no_signal } else { &self.stops };
         let takes_requests = !is_full && !decider.is_catching_up();
         let [requests, lords_requests] = [&self.requests, &self.lords_requests]
             .map(|queue| if takes_requests { queue } else { &no_request });
@@ -134,8 +136,7 @@ impl Intake {
         select_biased! {
             recv(downstream.ended) -> _ => Woken::End,
             recv(stops) -> _ => {
-                self.gate.set(Some(Unavailable::Stopped));
-                self.is_stopping = true;
+                self.is_stopping.store(true, Relaxed);
                 Woken::LookAgain
             }
             recv(requests) -> request => Woken::Work(request.ok()),
@@ -182,7 +183,7 @@ impl Intake {
             owed.steps.append(&mut self.stepping);
         }
         self.has_stopped =
-            self.is_stopping && self.requests.is_empty() && self.lords_requests.is_empty();
+            self.is_stopping() && self.requests.is_empty() && self.lords_requests.is_empty();
         Ok(())
     }
 }

@@ -15,7 +15,6 @@ mod counters;
 mod decider;
 mod error;
 mod following;
-mod gate;
 mod handle;
 mod indexer;
 mod intake;

@@ -43,14 +43,14 @@ impl Shard {
         let (commits, (living, alive)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
         let posted = Mutex::new(posting(self.decider.status(), &self.committer));
         let board = Arc::new(Board { posted, commits: commits.downgrade() });
-        let (clock, gate) = (self.decider.clock(), self.committer.gate());
+        let clock = self.decider.clock();
         let reporter = self.committer.backing.clone().map(|backing| backing as Arc<dyn Reporter>);
-        let intake = Intake::new(requests, lords_requests, stops, gate.clone(), reporter.is_some());
+        let intake = Intake::new(requests, lords_requests, stops, reporter.is_some());
         let handle = Handle {
             requests: request,
             lords_requests: lords_request,
             stop,
-            gate,
+            is_stopping: intake.is_stopping.clone(),
             reporter,
             clock,
             board: board.clone(),

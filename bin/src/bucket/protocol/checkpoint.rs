@@ -112,3 +112,45 @@ impl<S: Store> Bucket<S> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde::de::DeserializeOwned;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn assert_kept<H: Serialize + DeserializeOwned>(header: &Value) {
+        let (read, _) = frame::decode::<H>("it", &frame::encode(header, &[])).unwrap();
+        assert_eq!(json!(read), *header);
+    }
+
+    /// The golden bucket has no snapshot, and of the facts only passes.
+    #[test]
+    fn every_key_of_format_1_is_read_and_written_again() {
+        let (hash, date) = ("ab".repeat(32), "2027-01-02T03:04:05Z");
+        let place = json!({ "seq": 9, "chain": hash, "notes": 1, "tip": hash });
+        let joining =
+            json!({ "key": hash, "invitation": hash, "lord": "ann", "seq": 4, "made": date });
+        let invitation = json!({
+            "hash": hash, "uses": 2, "note": "friends", "seq": 3, "made": date, "expires": date,
+        });
+        let facts = json!([
+            { "hash": hash, "lord": null, "seq": 1 },
+            { "hash": hash, "lord": "ann", "seq": 2, "label": "phone", "made": date },
+            { "invitation": invitation },
+            { "claim": joining },
+            { "use": joining },
+            { "revoked": hash },
+        ]);
+        let head = json!({
+            "number": 7, "hash": hash, "kind": "commits", "writer": { "folder": 1, "run": 2 },
+            "beat_ms": 300, "place": place, "bytes": 80, "claims": [1, 5], "passes": facts,
+        });
+        let segment = json!({ "name": "a", "from": place, "to": place, "snapshot": [8, "b"] });
+        assert_kept::<Checkpoint>(&json!({
+            "generation": 2, "bucket": 6, "founding": place, "head": head, "segments": [segment],
+        }));
+        assert_kept::<Snapshot>(&json!({ "seq": 8, "chain": hash }));
+    }
+}

@@ -6,6 +6,21 @@
 //!
 //! The hash covers all that follows it. The header is a line of JSON, and the body is empty or one
 //! frame of Zstandard.
+//!
+//! | Name | Header | Body |
+//! |---|---|---|
+//! | `log/N` | `head::Header` | `Entries` |
+//! | `checkpoints/N` | `Checkpoint` | None |
+//! | `history/N-HASH.segment` | The `Place` where it ends | `Entries` |
+//! | `history/N-HASH.snapshot` | `Snapshot` | The state |
+//! | `standby` | `Ask` | None |
+//!
+//! `N` has twenty digits. In `history/` it is that of the first checkpoint to need the object, and
+//! `HASH` is the first half of the whole object's BLAKE3, in hexadecimal.
+//!
+//! Those types' fields, and those of `tokens::Fact`, are the format. A key that is not known is
+//! passed over and left out of the next checkpoint, so a new key that matters needs a new format,
+//! as does a new variant.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -69,7 +69,7 @@ impl Place {
 }
 
 /// The records and notes of whole commits. Each is its time and its length, as eight bytes each,
-/// little-endian, and then its bytes.
+/// little-endian, and then its bytes. A note's time is all ones.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entries(Vec<u8>);
 
