@@ -43,6 +43,7 @@ mod lines;
 mod outbound;
 mod outside;
 mod panics;
+mod schema;
 mod signals;
 mod soak;
 mod table;

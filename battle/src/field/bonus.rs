@@ -10,27 +10,41 @@ use super::tuning::PerClass;
 use super::{Class, Terrain};
 use crate::{Fixed, Invalid, within};
 
-/// Changes to how a company fights. `rules/field.toml` explains each.
+/// Changes to how a company fights.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schema(as = FieldBonus)]
 pub(super) struct Bonus {
+    /// Added to A when striking.
     pub attack: Fixed,
+    /// Added to D when struck.
     pub defence: Fixed,
+    /// Added to A, by the enemy's class.
     pub attack_against: PerClass<Fixed>,
+    /// Added to D, by the enemy's class.
     pub defence_against: PerClass<Fixed>,
+    /// Added to A, by terrain.
     pub attack_in: BTreeMap<Terrain, Fixed>,
+    /// Added to D, by terrain.
     pub defence_in: BTreeMap<Terrain, Fixed>,
+    /// This much again of a defender's terrain and fortification bonuses.
     pub cover: Fixed,
     pub morale: i32,
     pub armour: i32,
     pub initiative: i32,
+    /// Added to damage in its first attack of a battle.
     pub first_damage: i32,
+    /// Armour that its every attack ignores.
     pub pierce: i32,
+    /// Armour that its attacks ignore in round one, in place of `first_pierce`.
     pub opening_pierce: i32,
+    /// More morale that each of its attacks takes.
     pub shock: i32,
+    /// Failed morale checks that count as passed.
     pub free_passes: i32,
+    /// No terrain or river penalty.
     pub sure_footed: bool,
+    /// No weather penalty.
     pub all_weather: bool,
 }
 

@@ -158,10 +158,13 @@ pub struct Unit {
     pub movement: u8,
     #[serde(default = "melee")]
     pub range: u8,
+    /// Whether it lands critical hits, and is hampered by neighbours.
     #[serde(default)]
     pub archer: bool,
+    /// Whether it has mana.
     #[serde(default)]
     pub mage: bool,
+    /// `castle` or a structure. Without it, the unit can only be summoned.
     #[serde(default)]
     pub trained_at: Option<Key>,
     #[serde(default)]
@@ -177,26 +180,35 @@ fn melee() -> u8 {
 #[schema(as = SkirmishAbility)]
 pub struct Ability {
     pub effect: Effect,
+    /// Its cost. With any, it is a spell, and never misses.
     #[serde(default)]
     pub mana: u8,
+    /// In its owner's turns.
     #[serde(default)]
     pub recharge: u8,
+    /// Whether it can be used only once in a battle.
     #[serde(default)]
     pub once: bool,
+    /// Of a strike: a multiple of the usual damage.
     #[serde(default = "unchanged")]
     pub damage: Fixed,
+    /// Of a strike: a multiple of the usual range.
     #[serde(default = "unchanged")]
     pub reach: Fixed,
+    /// Of a strike: the multiple of their damage that enemies beside the target take.
     #[serde(default)]
     pub splash: Fixed,
     #[serde(default)]
     pub bleeding: Option<Lingering>,
     #[serde(default)]
     pub poison: Option<Lingering>,
+    /// What healing gives back.
     #[serde(default)]
     pub hp: u16,
+    /// The share of its hit points with which a unit is revived.
     #[serde(default = "unchanged")]
     pub share: Fixed,
+    /// What is summoned.
     #[serde(default)]
     pub unit: Option<Key>,
 }

@@ -41,6 +41,7 @@ mod restore;
 mod rules;
 mod run;
 mod saving;
+mod schema;
 mod send;
 mod series;
 mod serving;
@@ -132,6 +133,7 @@ enum Command {
     Matchups(matchups::Args),
     Test(test::Args),
     Rules(rules::Args),
+    Schema(schema::Args),
     Soak(soak::Args),
     Completions(completions::Args),
 }
@@ -171,6 +173,7 @@ impl Command {
             Command::Matchups(args) => matchups::run(args, global, out),
             Command::Test(args) => test::run(args, global, out),
             Command::Rules(args) => rules::run(args, global, out),
+            Command::Schema(args) => schema::run(args, global, out),
             Command::Soak(args) => soak::run(args, global, out),
             Command::Completions(args) => completions::run(args, global, out),
         }

@@ -13,7 +13,8 @@ use serde_json::{Map, Value, json};
 pub(crate) use rewriting::rewritten;
 
 /// What may stand in a table of conditions, in place of a value.
-const CONDITIONS: [&str; 7] = ["equals", "min", "max", "exists", "not", "contains", "count"];
+pub(crate) const CONDITIONS: [&str; 7] =
+    ["equals", "min", "max", "exists", "not", "contains", "count"];
 
 /// One line of an `expect` table.
 #[derive(Clone, Debug)]

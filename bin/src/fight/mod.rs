@@ -53,7 +53,7 @@ impl SetupFile {
         changes: &RuleFiles,
     ) -> Result<SetupFile, FileError> {
         let rules = RuleFiles::within(&document, path)?.then(changes).over(&Ruleset::default())?;
-        let mut rest = document.value().clone();
+        let mut rest = files::contents(&document);
         text::take(&mut rest, "rules");
         let read = |rest: &mut Value| {
             let seed = take_as(rest, "seed")?.unwrap_or(1);

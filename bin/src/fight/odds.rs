@@ -1,5 +1,6 @@
 //! One set-up fought over many seeds.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, Instant};
 
@@ -25,11 +26,25 @@ pub struct Odds {
     /// The attacker's share of the wins, from 0 to 1.
     pub win_rate: f64,
     /// The range that holds the true rate with 95% confidence (Wilson's interval).
+    #[schema(min_items = 2, max_items = 2)]
     pub win_rate_95: [f64; 2],
     /// The share of the battles that had each ending.
+    #[schema(value_type = BTreeMap<String, f64>)]
     pub endings: Value,
     /// A result with the mean of each number. What is true or false counts as 1 or 0.
+    #[schema(value_type = Mean)]
     pub mean: Value,
+}
+
+/// The mean of a number, or a table or list of means. Null stands in a list for what has none.
+#[derive(Serialize, utoipa::ToSchema)]
+#[serde(untagged)]
+#[schema(no_recursion)]
+#[expect(dead_code, reason = "it only describes `Odds::mean`")]
+enum Mean {
+    Number(f64),
+    List(Vec<Option<Mean>>),
+    Table(BTreeMap<String, Mean>),
 }
 
 pub(super) fn check_runs(runs: u64) -> Result<u64, Invalid> {

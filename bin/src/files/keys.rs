@@ -1,9 +1,16 @@
 //! The keys of a file that are taken out before the rest is read.
 
 use holdfast_battle::{Invalid, nearest};
-use holdfast_world::text::{self, Name};
+use holdfast_world::text::{self, Document, Name};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+/// The keys of `document`, less the one that is only for editors.
+pub(crate) fn contents(document: &Document) -> Value {
+    let mut keys = document.value().clone();
+    text::take(&mut keys, "$schema");
+    keys
+}
 
 /// Removes `key` from `table`, and reads it.
 pub(crate) fn take_as<T: DeserializeOwned>(

@@ -14,7 +14,7 @@ use holdfast_world::text::MAX_FILE_BYTES;
 pub use holdfast_world::text::{Document, FileError};
 
 pub(crate) use commented::commented;
-pub(crate) use keys::{suggest, take_as};
+pub(crate) use keys::{contents, suggest, take_as};
 pub use rules::RuleFiles;
 pub(crate) use writing::inline;
 pub use writing::to_toml;

@@ -115,7 +115,7 @@ impl RuleFiles {
     ) -> Result<(), FileError> {
         let nested = text::get(document.value(), "rules").cloned();
         let is_nested = nested.is_some();
-        let changes = nested.unwrap_or_else(|| document.value().clone());
+        let changes = nested.unwrap_or_else(|| super::contents(&document));
         let mut layer = Layer { document, is_nested, changes };
         let extended = layer.take_extends().map_err(|invalid| layer.locate(invalid))?;
         naming.push(identity(path));

@@ -21,6 +21,7 @@ pub use play::Played;
 pub use problem::Problem;
 pub(crate) use stage::{Stage, battle_in};
 use step::Step;
+pub(crate) use step::Written as WrittenStep;
 
 /// A scenario file, read and ready to play.
 #[derive(Clone, Debug)]
@@ -54,7 +55,7 @@ impl Scenario {
         changes: &RuleFiles,
     ) -> Result<Scenario, FileError> {
         let rules = RuleFiles::within(&document, path)?.then(changes).over(&Ruleset::default())?;
-        let mut world = document.value().clone();
+        let mut world = files::contents(&document);
         text::take(&mut world, "rules");
         let locate = |invalid| document.locate(invalid);
         let seed = take_as(&mut world, "seed").map_err(locate)?.unwrap_or(1);

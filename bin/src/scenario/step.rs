@@ -5,6 +5,7 @@ use holdfast_world::Span;
 use holdfast_world::text::{self, Name};
 use serde::Deserialize;
 use serde_json::Value;
+use utoipa::ToSchema;
 
 use crate::expect::Expectation;
 
@@ -31,16 +32,24 @@ pub(super) enum Answer {
     Either,
 }
 
-#[derive(Deserialize)]
-struct Written {
+/// A step sends, then waits, then expects. Each part is optional.
+#[derive(Deserialize, ToSchema)]
+pub(crate) struct Written {
+    /// One order.
     send: Option<Value>,
+    /// The code that the order must be refused with, or `true` for any.
     refused: Option<Value>,
+    /// Whether the order may be either accepted or refused.
     #[serde(default)]
     may_refuse: bool,
+    /// Expectations of the order's reply.
     reply: Option<Value>,
+    /// How much world time passes.
     #[serde(default)]
     wait: Span,
+    /// Expectations of the world.
     expect: Option<Value>,
+    /// The lord through whose view `expect` looks.
     #[serde(rename = "as")]
     viewer: Option<Name>,
 }

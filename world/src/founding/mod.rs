@@ -4,6 +4,8 @@ mod excerpt;
 pub(crate) mod generated;
 mod stated;
 
+use utoipa::PartialSchema;
+
 use crate::model::founding::{Event, Founding, Start};
 use crate::model::log::record::{Input, Logged};
 use crate::model::{Cast, Record, World};
@@ -25,6 +27,15 @@ struct Draft {
 }
 
 impl Founding {
+    /// The JSON Schema of what [`Founding::stated`] takes, and of the named types that it refers to.
+    #[doc(hidden)]
+    pub fn stated_schema() -> (Value, Vec<(String, Value)>) {
+        let mut components = Vec::new();
+        stated::Stated::schemas(&mut components);
+        let components = components.into_iter().map(|(name, schema)| (name, json!(schema)));
+        (json!(stated::Stated::schema()), components.collect())
+    }
+
     pub(crate) fn decide(&self) -> Result<Record, Invalid> {
         let input = Input::Founding(Box::new(self.clone()));
         let (events, cast) = Default::default();

@@ -9,6 +9,7 @@ use super::{GOLD, Ruleset};
 use crate::base::MOST;
 use crate::prelude::*;
 
+/// A card, which gives its `bonuses` in castle battles for as long as it `lasts`.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = CardRules)]

@@ -3,6 +3,7 @@
 use super::Ruleset;
 use crate::prelude::*;
 
+/// What it takes to train, build or learn one of something.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Price {

@@ -5,6 +5,7 @@ use crate::base::MOST;
 
 use crate::prelude::*;
 
+/// What beating a village's garrison comes to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Spoils {
@@ -12,10 +13,13 @@ pub(crate) struct Spoils {
     pub loot: Fixed,
     /// The one class of goods that is wanted.
     pub only: Option<Key>,
-    /// Buildings.
+    /// How many buildings are razed.
     pub destroy: u32,
+    /// How many buildings are put out of work.
     pub damage: u32,
+    /// The Renown that the village's lord loses.
     pub renown: Amount,
+    /// The share of their Renown that they lose besides.
     pub renown_share: Fixed,
 }
 

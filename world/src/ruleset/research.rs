@@ -18,12 +18,13 @@ const ALL: Key = Key::known("all");
 /// The most that one topic may raise anything by.
 const MOST_SHARE: Fixed = Fixed::whole(10);
 
+/// Something that a lord can research.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = ResearchRules)]
 pub(crate) struct Topic {
     pub study: Price,
-    /// In castle battles.
+    /// What it adds in castle battles.
     #[serde(default)]
     pub bonuses: Bonuses,
     /// The share by which villages make more, by good.
@@ -32,7 +33,7 @@ pub(crate) struct Topic {
     /// The share by which recruits are trained faster, by unit.
     #[serde(default)]
     pub training: BTreeMap<Key, Fixed>,
-    /// In castle, field and fort battles alike.
+    /// What it adds to each unit, in castle, field and fort battles alike.
     #[serde(default)]
     pub units: BTreeMap<Key, Improvement>,
 }

@@ -15,17 +15,21 @@ pub(crate) type Bounds = BTreeMap<Key, [u64; 2]>;
 #[serde(transparent)]
 pub(crate) struct SiteKinds(BTreeMap<Key, SiteKind>);
 
+/// A kind of den, camp, old-realm castle or mine.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SiteKind {
-    /// Without one, the site cannot be raided.
+    /// Its castle. Without one, the site cannot be raided.
     pub layout: Option<Key>,
+    /// The least and the most of each unit, between which it is rolled.
     #[schema(value_type = BTreeMap<Key, Vec<u64>>)]
     pub garrison: Bounds,
+    /// The commander who is always there again for the next attack.
     pub leader: Option<Key>,
+    /// The least and the most of each good, between which it is rolled.
     #[schema(value_type = BTreeMap<Key, Vec<u64>>)]
     pub hoard: Bounds,
-    /// For clearing it.
+    /// The Renown for clearing it.
     pub renown: Amount,
     pub regrows: Option<Span>,
     /// The band that it sends against villages.

@@ -8,6 +8,7 @@ use super::price::Price;
 use crate::map::Marching;
 use crate::prelude::*;
 
+/// A kind of soldier.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = UnitRules)]
@@ -18,15 +19,18 @@ pub(crate) struct Unit {
     /// What killing one is worth.
     #[serde(default)]
     pub renown: Fixed,
-    /// Without it, no lord can raise the unit.
+    /// The price of one. Without it, no lord can raise the unit.
     pub recruit: Option<Price>,
-    /// For one of them, for a day.
+    /// What one of them needs in a day.
     #[serde(default)]
     pub upkeep: Counts,
+    /// How it fights at a castle.
     pub castle: Option<castle::Unit>,
+    /// How it fights in the field.
     pub field: Option<field::Unit>,
+    /// How it fights at a fort; as `forts.other_units` if absent.
     pub fort: Option<fort::Unit>,
-    /// Without it, the unit is immobile.
+    /// How it marches. Without it, the unit is immobile.
     #[serde(default)]
     pub march: Marching,
 }

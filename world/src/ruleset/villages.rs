@@ -35,16 +35,17 @@ impl VillageRules {
     }
 }
 
+/// A kind of building.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = BuildingRules)]
 pub(crate) struct Building {
     /// Without it, this is a founding building: it is never built, demolished or razed.
     pub build: Option<Price>,
-    /// In one village.
+    /// How many one village may have.
     #[serde(default = "one")]
     pub most: u64,
-    /// In a day.
+    /// What it makes in a day.
     #[serde(default)]
     pub produces: Counts,
     /// The room that it adds for each good, by class of goods.

@@ -21,7 +21,7 @@ pub(crate) struct WeatherRules {
     pub seasons: Vec<Season>,
 }
 
-/// A part of the year, with the weights of each weather for its new fronts.
+/// A time of year, with a weight for each weather that a new front may bring.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
 #[schema(as = TimeOfYear)]

@@ -8,16 +8,19 @@ use crate::model::{Post, Purse, war};
 use crate::prelude::*;
 use crate::rules::Decision;
 
-#[derive(Debug, Deserialize)]
+/// An army.
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedArmy {
     lord: Name,
     province: Name,
+    /// Fresh men, by unit.
     #[serde(default)]
     troops: Counts,
-    /// These come ahead of `troops`.
+    /// More troops, told one by one. They come ahead of `troops`.
     #[serde(default)]
     companies: Vec<StatedCompany>,
+    /// More commanders, told one by one.
     #[serde(default)]
     leaders: Vec<StatedLeader>,
     /// How many levels it has dug in.
@@ -25,6 +28,7 @@ pub(crate) struct StatedArmy {
     fortification: u32,
     /// Its lord's first village, if absent.
     home: Option<Name>,
+    /// The goods that it carries.
     #[serde(default)]
     loot: Counts,
     /// The province that it is setting out for. Without one, it stands.

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use holdfast_battle::castle::{Placement, Tile};
+use utoipa::openapi::{ObjectBuilder, Type};
 
 use super::Stated;
 use super::lords::StatedLord;
 use super::villages::StatedVillage;
+use crate::base::variants;
 use crate::model::Purse;
 use crate::model::castles::{Castle, Piece};
 use crate::model::economy::carts::Cart;
@@ -38,7 +40,7 @@ fn state_job(
 }
 
 /// A building that is out of work, beside those in `buildings`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedDamage {
     building: Key,
@@ -46,23 +48,31 @@ pub(crate) struct StatedDamage {
 }
 
 /// Work that has been paid for. Each queue begins with its first job as the scenario starts.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedJob {
+    #[schema(schema_with = tasks)]
     task: Task,
+    /// The unit, building, topic or piece.
     kind: Key,
     /// Of soldiers or buildings; 1 if absent.
     count: Option<u64>,
-    /// Of pieces.
+    /// Where each piece stands.
     #[serde(default)]
     tiles: Vec<Tile>,
-    /// The ruleset's time if absent.
+    /// How long each one takes; the ruleset's time if absent.
     each: Option<Span>,
-    /// The ruleset's cost if absent.
+    /// What it cost; the ruleset's cost if absent.
     paid: Option<Counts>,
 }
 
-#[derive(Debug, Deserialize)]
+fn tasks() -> ObjectBuilder {
+    let names = variants::<Task>().iter().copied();
+    ObjectBuilder::new().schema_type(Type::String).enum_values(Some(names))
+}
+
+/// A cart between two villages.
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedCart {
     from: Name,

@@ -7,15 +7,17 @@ use crate::model::names::Space;
 use crate::prelude::*;
 use crate::rules::Decision;
 
-#[derive(Debug, Deserialize)]
+/// A fort.
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedFort {
     lord: Name,
     pub province: Name,
+    /// One of the ruleset's `[forts.kinds]`.
     kind: Key,
     #[serde(default)]
     artillery: Counts,
-    /// One kind of unit.
+    /// Its garrison, of one kind of unit.
     #[serde(default)]
     troops: Counts,
 }

@@ -26,21 +26,32 @@ pub(super) fn place_houses(d: &mut Decision, stated: &Stated) -> Result<(), Inva
     })
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+/// A lord.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct StatedLord {
+    #[serde(default)]
     pub gold: Amount,
+    #[serde(default)]
     pub renown: Amount,
+    /// The topics that are known.
+    #[serde(default)]
     pub research: Vec<Key>,
     /// When each card that is in play runs out.
-    pub cards: std::collections::BTreeMap<Key, WorldTime>,
+    #[serde(default)]
+    pub cards: BTreeMap<Key, WorldTime>,
+    /// The carts on the road.
+    #[serde(default)]
     pub carts: Vec<StatedCart>,
     /// Played by the computer, if `bots` is among the forces.
     pub bot: Option<bool>,
+    /// The lord's house. The first to name one is its head.
     pub house: Option<Name>,
     /// For how long, if `protection` is among the forces. A newcomer's time if absent.
     pub protected: Option<Span>,
     /// The troops that this lord holds captive, by the name of their own.
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, Counts>)]
     pub prisoners: Listed<Counts>,
 }
 

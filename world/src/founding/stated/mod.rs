@@ -13,6 +13,8 @@ mod villages;
 
 use std::collections::BTreeSet;
 
+use utoipa::openapi::{ArrayBuilder, ObjectBuilder, Type};
+
 use self::armies::StatedArmy;
 use self::forts::StatedFort;
 use self::lords::StatedLord;
@@ -27,22 +29,46 @@ use crate::rules::{Decision, derived};
 use crate::text::Listed;
 
 /// The keys of a scenario that describe its world.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Stated {
+    /// The world time at which it begins.
+    #[serde(default)]
     pub start: WorldTime,
-    /// If absent there are none, or all where bots are to be seated.
+    #[schema(schema_with = forces)]
     pub forces: Option<BTreeSet<Force>>,
     /// How many bots are seated as newcomers, once all else is in place.
     pub bots: Option<u32>,
+    /// The map, a province to each name.
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, StatedProvince>)]
     pub provinces: Listed<StatedProvince>,
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, StatedLord>)]
     pub lords: Listed<StatedLord>,
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, StatedVillage>)]
     pub villages: Listed<StatedVillage>,
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, StatedSite>)]
     pub sites: Listed<StatedSite>,
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, StatedFort>)]
     pub forts: Listed<StatedFort>,
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, StatedArmy>)]
     pub armies: Listed<StatedArmy>,
     /// Anything else, as the state holds it.
+    #[schema(value_type = Option<Object>)]
     pub state: Option<Value>,
+}
+
+fn forces() -> ArrayBuilder {
+    let names = Force::ALL.map(|force| json!(force));
+    let force = ObjectBuilder::new().schema_type(Type::String).enum_values(Some(names));
+    let description =
+        "What goes on by itself. If absent nothing does, or all where `bots` is given.";
+    ArrayBuilder::new().items(force).description(Some(description))
 }
 
 type Stage = fn(&mut Decision, &Stated) -> Result<(), Invalid>;

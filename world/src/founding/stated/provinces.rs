@@ -13,21 +13,36 @@ use crate::prelude::*;
 use crate::rules::Decision;
 use crate::text::Listed;
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+/// A province.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct StatedProvince {
+    #[serde(default)]
     terrain: Terrain,
+    /// The lord who holds it.
     owner: Option<Name>,
+    /// Until when it counts as newly conquered.
     conquered_until: Option<WorldTime>,
+    /// The provinces that it borders. Links run both ways.
+    #[serde(default)]
     links: Vec<Name>,
+    /// Provinces that it borders by a road.
+    #[serde(default)]
     roads: Vec<Name>,
+    /// Provinces that it borders across a river.
+    #[serde(default)]
     rivers: Vec<Name>,
+    /// Whether it lies under snow.
+    #[serde(default)]
     snow: bool,
     /// Whether it is kept for a new lord's village.
+    #[serde(default)]
     seat: bool,
+    /// Its weather, which then never changes.
     weather: Option<Weather>,
     /// Unless every province has both, they are all laid out afresh.
     x: Option<i32>,
+    /// With `x`, its place on the map.
     y: Option<i32>,
 }
 

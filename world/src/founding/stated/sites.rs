@@ -21,14 +21,18 @@ pub(super) fn place_holders(d: &mut Decision, stated: &Stated) -> Result<(), Inv
     })
 }
 
-#[derive(Debug, Deserialize)]
+/// A den, camp, old-realm castle or mine.
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedSite {
+    /// One of the ruleset's `[sites]`.
     pub kind: Key,
     pub province: Name,
+    /// Its garrison, which is rolled if absent.
     pub troops: Option<Counts>,
+    /// Its goods, which are rolled if absent.
     pub hoard: Option<Counts>,
-    /// Of a mine.
+    /// The lord who holds it, if it is a mine.
     pub holder: Option<Name>,
 }
 

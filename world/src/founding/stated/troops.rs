@@ -9,10 +9,11 @@ use crate::prelude::*;
 use crate::rules::Decision;
 
 /// A company, or `count` like ones.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedCompany {
     unit: Key,
+    /// In each; a full company if absent.
     men: Option<u32>,
     count: Option<u32>,
     #[serde(default)]
@@ -23,7 +24,8 @@ pub(crate) struct StatedCompany {
     morale_lost: u32,
 }
 
-#[derive(Debug, Deserialize)]
+/// A commander.
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedLeader {
     name: Name,

@@ -12,18 +12,22 @@ use crate::prelude::*;
 use crate::rules::{Decision, villages};
 use crate::ruleset::Ruleset;
 
-#[derive(Debug, Deserialize)]
+/// A village.
+#[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StatedVillage {
     pub lord: Name,
     pub province: Name,
+    /// Its goods.
     #[serde(default)]
     pub stores: Counts,
+    /// Fresh men, by unit.
     #[serde(default)]
     pub troops: Counts,
     /// More troops, told one by one.
     #[serde(default)]
     pub companies: Vec<StatedCompany>,
+    /// More commanders, told one by one.
     #[serde(default)]
     pub leaders: Vec<StatedLeader>,
     /// One of the ruleset's `[layouts]`, with the garrison at its posts.
@@ -34,11 +38,13 @@ pub(crate) struct StatedVillage {
     /// Which of `troops` stand where.
     #[serde(default)]
     pub stations: Vec<castle::Troops>,
-    /// Those that are working.
+    /// The buildings that are working.
     #[serde(default)]
     pub buildings: Counts,
+    /// More buildings, which are out of work.
     #[serde(default)]
     pub damaged: Vec<StatedDamage>,
+    /// The work in its queues.
     #[serde(default)]
     pub jobs: Vec<StatedJob>,
 }
