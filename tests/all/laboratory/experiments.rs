@@ -120,6 +120,17 @@ fn a_run_stops_at_the_end_of_its_season_and_the_report_says_so() {
 }
 
 #[test]
+fn a_price_on_gold_itself_changes_nothing_that_bots_build() {
+    let sandbox = Sandbox::new();
+    sandbox.write("free.toml", "edition = 2\nmarket.prices.gold = 0");
+    let words = "experiment --rules free.toml --seeds 1 --lords 2 --for 12h \
+                 --measure lords/*/gold villages/*/buildings";
+    let measures = &ask(&sandbox, words)["measures"];
+    assert!(measures["villages/*/buildings"]["b"].as_f64() > Some(10.0), "each starts with five");
+    assert_eq!(measures["lords/*/gold"]["verdict"], "same");
+}
+
+#[test]
 fn the_page_has_each_measures_curves_and_needs_no_other_file() {
     let sandbox = sandbox();
     let words = "experiment --rules rich.toml --seeds 1..2 --lords 1 --for 2h --html page.html \

@@ -7,7 +7,7 @@ use crate::prelude::*;
 /// Answers one offer, or else makes one.
 pub(super) fn trade_prisoners(bot: &mut Bot) {
     let (known, dealings) = (bot.known, &bot.lord.captivity);
-    let has_a_home = |lord: &LordId| known.has_a_village(*lord);
+    let has_a_home = |lord: &LordId| known.villages_of(*lord) > 0;
     if bot.lord.villages.is_empty() {
         return;
     }
@@ -47,10 +47,11 @@ fn offer(bot: &mut Bot, owner: LordId) {
     if bot.known.is_friend(owner) {
         return bot.order(json!({ "command": "release_prisoners", "to": to }));
     }
-    let [theirs, ours] = bot.known.prisoners_between(owner).map(|men| price(bot, &men));
+    let prisoners = bot.known.prisoners_between(owner);
+    let [theirs, ours] = prisoners.each_ref().map(|men| price(bot, men));
     let (due, pay) = (theirs.saturating_sub(ours), ours.saturating_sub(theirs));
     let ask = bot.dice().between(due / 2, due);
-    let most = bot.rules.most_ransom(&bot.known.prisoners_between(owner)[1]);
+    let most = bot.rules.most_ransom(&prisoners[1]);
     if pay <= spare_gold(bot).min(most) {
         bot.order(json!({ "command": "offer_ransom", "to": to, "ask": ask, "pay": pay }));
     }

@@ -105,10 +105,6 @@ impl<'w> Known<'w> {
         self.world.are_friends(self.id, other)
     }
 
-    pub fn has_a_village(self, other: LordId) -> bool {
-        !self.world.lords[other].villages.is_empty()
-    }
-
     pub fn villages_of(self, other: LordId) -> usize {
         self.world.lords[other].villages.len()
     }

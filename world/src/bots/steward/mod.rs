@@ -32,7 +32,8 @@ impl<'w> Bot<'w> {
 
     /// What an `amount` of a good costs at market. One with no price counts as gold.
     fn price_of(&self, good: &Key, amount: u64) -> u64 {
-        self.rules.market.prices.get(good).map_or(amount, |price| price.ceil_of(amount))
+        let price = self.rules.market.prices.get(good).filter(|_| *good != GOLD);
+        price.map_or(amount, |price| price.ceil_of(amount))
     }
 
     fn price_of_all(&self, goods: &Counts) -> u64 {
