@@ -44,11 +44,11 @@ test("a newcomer on a phone follows the guide through a first raid", async (t) =
   await becomes(() => page.title(), "Holdfast");
 });
 
-/** The buttons that a finger would miss. Those within a line of text may be smaller. It runs in the page. */
+/** The buttons that a finger would miss. It runs in the page. */
 function tooSmall() {
   const isSmall = (button) => {
     const { width, height } = button.getBoundingClientRect();
-    return width > 0 && Math.min(width, height) < (button.matches(".link, .askable") ? 32 : 44);
+    return width > 0 && Math.min(width, height) < 44;
   };
   return [...document.querySelectorAll("button")].filter(isSmall).map((button) => button.textContent);
 }

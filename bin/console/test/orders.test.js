@@ -124,7 +124,7 @@ test("a lord deals with others: prisoners, a house, the tournament and leave", a
   await press(panel, "Offer terms");
   await type("Gold that they pay", "40");
   await send("Offer");
-  await shows(panel, "You give 20 militia, and get 5 archer, 40 gold");
+  await shows(panel, "You give 20 militia, and get 5 archers, 40 gold");
   await shard.send({ by: "bob", command: "offer_ransom", to: "alice", receive: { militia: 8 }, pay: 60 });
   await shows(panel, "You give 8 militia, and get 60 gold");
   await press(panel, "Accept");

@@ -1,11 +1,13 @@
 //! What the operator looks up to answer a player: a name, a life, a moment.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
 use holdfast_world::Path;
+use holdfast_world::books::Selection;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -126,17 +128,23 @@ pub(super) async fn moment(
     .await
 }
 
-/// What `kind` may be.
+/// What `kind` may be, and what has a ledger.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Kinds {
     /// In the feed, the headlines and the log: each kind of event, and each family of them.
     news: Vec<String>,
     /// In the reports: each occasion and engine.
     battles: Vec<String>,
+    /// For each collection, such as `lords`, those of its keys that have a ledger.
+    ledgers: BTreeMap<String, Vec<String>>,
 }
 
-/// List the kinds of news and of battle
-#[utoipa::path(get, path = "/v1/kinds", responses((status = 200, description = "Both lists", body = Kinds)))]
+/// List the kinds of news, of battle and of ledger
+#[utoipa::path(get, path = "/v1/kinds", responses((status = 200, description = "The lists", body = Kinds)))]
 pub(super) async fn kinds(_: Caller) -> Json<Kinds> {
-    Json(Kinds { news: List::News.kinds(), battles: List::Battles.kinds() })
+    let mut ledgers = BTreeMap::<String, Vec<String>>::new();
+    for (collection, key) in Selection::kinds() {
+        ledgers.entry(collection.to_owned()).or_default().push(key.to_owned());
+    }
+    Json(Kinds { news: List::News.kinds(), battles: List::Battles.kinds(), ledgers })
 }

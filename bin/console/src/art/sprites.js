@@ -10,7 +10,7 @@ const kept = new Map();
 let pixels = 0;
 
 /** The bitmap pixels to a unit that look sharp with this pen. @param {Pen} pen */
-export function sharpness(pen) {
+function sharpness(pen) {
   return Math.min(2 ** (Math.ceil(2 * Math.log2(pen.getTransform().a)) / 2), 8);
 }
 

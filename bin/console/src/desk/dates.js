@@ -1,7 +1,6 @@
 // Real dates in the reader's own zone, written so that the moment box takes them back.
 
-/** @param {number} count */
-const twoDigits = (count) => `${count}`.padStart(2, "0");
+import { twoDigits } from "../page/words.js";
 
 /** @param {Date} at */
 const dayOf = (at) => [at.getFullYear(), at.getMonth() + 1, at.getDate()].map(twoDigits).join("-");

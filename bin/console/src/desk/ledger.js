@@ -1,7 +1,7 @@
 // Where gold, goods, men or Renown came from and went.
 
 import { button, h } from "../page/dom.js";
-import { figure, moment, title, words } from "../page/words.js";
+import { figure, moment, noun, title } from "../page/words.js";
 import { actions, nothing } from "../panels/parts.js";
 import { pathOf } from "../shard/api.js";
 import { overPeriod, signed } from "./amounts.js";
@@ -20,29 +20,20 @@ import { stamp } from "./records.js";
  */
 
 const PAGE = 200;
-/** The values of each kind of thing that have a ledger. @type {Record<string, string[]>} */
-const KEPT = {
-  lords: ["gold", "renown", "stores", "troops", "carts", "prisoners"],
-  villages: ["stores", "troops"],
-  armies: ["troops", "loot"],
-  forts: ["troops"],
-  sites: ["troops"],
-};
-
 /** Values that say how a store changes or what it can hold, and so lead to its ledger. */
 const OF_A_STORE = ["rates", "production", "upkeep", "room"];
 
-/** The path of the ledger that accounts for a value or a thing, if one does. @param {string[]} path */
-export function ledgerOf(path) {
+/** The path of the ledger that accounts for a value or a thing, if one does. @param {Session} session @param {string[]} path */
+export function ledgerOf({ kinds: { ledgers } }, path) {
   const [top, name, key, ...below] = path;
-  if (name === undefined || !Object.hasOwn(KEPT, top)) return null;
+  if (name === undefined || !Object.hasOwn(ledgers, top)) return null;
   if (key === undefined) return path;
   if (OF_A_STORE.includes(key) && ["lords", "villages"].includes(top))
     return top === "lords" ? [top, name, "gold"] : below[0] === "gold" ? null : [top, name, "stores", ...below];
   if (key === "men") return [top, name, "troops"];
   // Prisoners are shown by whose they are, and booked only by unit.
   if (key === "prisoners") return [top, name, key, ...below.slice(2)];
-  return KEPT[top].includes(key) && below.length <= 1 ? path : null;
+  return ledgers[top].includes(key) && below.length <= 1 ? path : null;
 }
 
 /** @param {Question} question */
@@ -50,7 +41,7 @@ export function ledgerView(question) {
   const { session, as } = question;
   /** For a period, the records after which its later pages open. @type {WeakMap<Period, number[]>} */
   const turned = new WeakMap();
-  return overPeriod(question, KEPT[question.path[0]], async (period, redraw) => {
+  return overPeriod(question, session.kinds.ledgers[question.path[0]], async (period, redraw) => {
     const { start, to } = period;
     const pages = turned.get(period) ?? [];
     const turn = (/** @type {number[]} */ pages) => () => {
@@ -59,7 +50,7 @@ export function ledgerView(question) {
     };
     const from = pages.at(-1) ?? (start ? `${start}ms` : null);
     const query = { from, to, as, by: "counterparty", entries: true, limit: PAGE };
-    const ledger = await session.api.get(`ledger/${pathOf(ledgerOf(period.path) ?? [])}`, query);
+    const ledger = await session.api.get(`ledger/${pathOf(ledgerOf(session, period.path) ?? [])}`, query);
     /** @type {Entry[]} */
     const entries = ledger.entries;
     // The last record's movements may have been cut short, so the next page opens before it.
@@ -130,7 +121,7 @@ function movement(session, entry, isOneOfMany) {
     {},
     h("td", { class: "quiet" }, stamp(session, entry)),
     h("td", {}, title(reason), others.length > 0 && h("bdi", { class: "quiet" }, ` ${others.join(", ")}`)),
-    h("td", { class: amount < 0 ? "bad" : "good" }, signed(amount), isOneOfMany && ` ${words(itemOf(path))}`),
+    h("td", { class: amount < 0 ? "bad" : "good" }, signed(amount), isOneOfMany && ` ${noun(amount, itemOf(path))}`),
     h("td", { class: "quiet" }, figure(balance)),
   );
 }

@@ -1,6 +1,6 @@
 // Asking the shard, as the operator types, for whatever has had a name.
 
-import { fill, h } from "../page/dom.js";
+import { suggestionsFor } from "../orders/fields.js";
 import { paced } from "../shard/pace.js";
 
 /** @import { Session, Subject } from "../shard/session.js" */
@@ -26,18 +26,12 @@ export function lookUpAsTyped(session, input, take) {
   input.addEventListener("input", () => lookUp());
 }
 
-let listsMade = 0;
-
 /** `input` with a list of the names that fit. @param {Session} session @param {HTMLInputElement} input @param {string} collection */
 export function suggesting(session, input, collection) {
-  const list = h("datalist", { id: `suggested-${listsMade++}` });
-  input.setAttribute("list", list.id);
+  const { list, suggest } = suggestionsFor(input);
   lookUpAsTyped(session, input, (found) => {
     const fitting = found instanceof Error ? [] : found.filter((named) => named.collection === collection);
-    fill(
-      list,
-      fitting.map(({ name }) => h("option", { value: name })),
-    );
+    suggest(fitting.map(({ name }) => name));
   });
   return [input, list];
 }

@@ -1,6 +1,6 @@
 // Narrowing the feed or the battles by words and kind, and for the operator by lord and army.
 
-import { button, fill, h } from "../page/dom.js";
+import { button, h } from "../page/dom.js";
 import { title, words } from "../page/words.js";
 import { keep, linked } from "./link.js";
 import { suggesting } from "./names.js";
@@ -16,18 +16,12 @@ export function sieve(session, list) {
   const partOf = (/** @type {string} */ key) => `${list}.${key}`;
   const box = (/** @type {string} */ key, /** @type {string} */ label) =>
     h("input", { type: "search", placeholder: label, "aria-label": label, value: linked(partOf(key)) });
-  const linkedKind = linked(partOf("kind")) ?? "";
-  const kind = h(
-    "select",
-    { "aria-label": "Kind" },
-    h("option", { value: linkedKind }, title(linkedKind) || "Any kind"),
-  );
+  const kind = h("select", { "aria-label": "Kind" }, kindOptions(session.kinds[list], linked(partOf("kind"))));
   /** @type {Record<string, HTMLInputElement | HTMLSelectElement>} */
   const controls = { text: box("text", "Search for words"), kind };
   const named = Object.entries(session.isOperator ? { lord: "lords", army: "armies" } : {}).map(([key, collection]) =>
     suggesting(session, (controls[key] = box(key, title(key))), collection),
   );
-  session.api.get("kinds").then((kinds) => fill(kind, kindOptions(kinds[list], kind.value)));
 
   /** What is being asked for. It follows the controls only once they are done with. @type {Query} */
   let wanted = {};
@@ -76,7 +70,7 @@ export function sieve(session, list) {
   };
 }
 
-/** Each family, such as `march`, with its kinds under it. @param {string[]} kinds @param {string} chosen */
+/** Each family, such as `march`, with its kinds under it. @param {string[]} kinds @param {string | null} chosen */
 function kindOptions(kinds, chosen) {
   const option = (/** @type {string} */ value, /** @type {string} */ label) =>
     h("option", { value, selected: value === chosen }, label);

@@ -39,7 +39,7 @@ const VIEWS = { why: whyView, ledger: ledgerView, chart: courseView, story: stor
 /** The views that there are of a path. @param {Session} session @param {string[]} path */
 export function viewsOf(session, path) {
   const hasStory = session.isOperator && path.length > 1 && !["rules", "season", "tournament"].includes(path[0]);
-  const offered = { why: true, ledger: ledgerOf(path), chart: hasCourse(path), story: hasStory };
+  const offered = { why: true, ledger: ledgerOf(session, path), chart: hasCourse(path), story: hasStory };
   return Object.entries(offered).flatMap(([view, isOffered]) => (isOffered ? view : []));
 }
 

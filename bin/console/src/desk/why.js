@@ -1,7 +1,7 @@
 // Why a value is what it is.
 
 import { h } from "../page/dom.js";
-import { figure, moment, title, words } from "../page/words.js";
+import { counted, figure, moment, title } from "../page/words.js";
 import { chips, facts } from "../panels/parts.js";
 import { amounts, signed } from "./amounts.js";
 import { chainList, stamp } from "./records.js";
@@ -78,7 +78,7 @@ function flowPart(session, { per_day, terms, losses }) {
   const row = (/** @type {string} */ name, /** @type {number} */ amount, total = false) =>
     h("tr", { class: total ? "total" : null }, h("th", {}, name), h("td", {}, signed(amount)));
   const rows = terms.map(({ source, name, count, per_day }) => {
-    const some = `${figure(count)} ${words(name)}`;
+    const some = counted(count, name);
     return row(source === "village" ? name : source === "upkeep" ? `Upkeep of ${some}` : some, per_day);
   });
   return h(

@@ -4,6 +4,7 @@ import { drawDust } from "../art/effects.js";
 import { GOLD, clamp, faded, label, line, oval, polygon } from "../art/pen.js";
 import { Stage, boxAround, distance } from "../page/stage.js";
 import { finder } from "../panels/finder.js";
+import { subjectsOf } from "../shard/session.js";
 import { OCEAN } from "./land.js";
 import {
   LAND_NAMES_FROM,
@@ -102,10 +103,8 @@ class MapView {
 
   /** @param {Brief[]} records */
   flash(records) {
-    for (const { about = [] } of records
-      .filter(({ events }) => events.some((event) => event.battle))
-      .slice(-MOST_FLASHES)) {
-      const subjects = about.map((path) => path.split("/")).map(([collection, name]) => ({ collection, name }));
+    const battles = records.filter(({ events }) => events.some((event) => event.battle));
+    for (const subjects of battles.slice(-MOST_FLASHES).map(subjectsOf)) {
       const place = ["armies", "sites", "villages"].flatMap((kind) =>
         subjects.filter(({ collection }) => collection === kind),
       );

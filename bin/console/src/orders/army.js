@@ -10,8 +10,7 @@ import { orderSheet } from "./form.js";
 
 /** The lord's armies that stand in a province. @param {Session} session @param {string} province */
 export function standingIn(session, province) {
-  const armies = session.realm.armies.filter((army) => session.lordOf(army) === session.lord && !army.leg);
-  return armies.filter((army) => session.atlas.names[army.province] === province);
+  return session.own("armies").filter((army) => !army.leg && session.atlas.names[army.province] === province);
 }
 
 /** @param {Session} session @param {string} army @param {any} seen */
@@ -31,10 +30,7 @@ export function split(session, army, seen) {
 /** @param {Session} session @param {string} army @param {any} seen */
 export function merge(session, army, seen) {
   const others = standingIn(session, seen.province).filter(({ name }) => name !== army);
-  const into = select(
-    others.map(({ name, men }) => [name, `${name} · ${figure(men ?? 0)} men`]),
-    undefined,
-  );
+  const into = select(others.map(({ name, men }) => [name, `${name} · ${figure(men ?? 0)} strong`]));
   const topUp = h("input", { type: "checkbox" });
   const read = () =>
     into.value

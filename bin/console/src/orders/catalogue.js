@@ -4,7 +4,7 @@ import { button, h, select } from "../page/dom.js";
 import { live } from "../page/live.js";
 import { title } from "../page/words.js";
 import { nothing } from "../panels/parts.js";
-import { field, nameBox } from "./fields.js";
+import { field, suggestionsFor } from "./fields.js";
 import { orderSheet } from "./form.js";
 import { ordersMenu } from "./menu.js";
 
@@ -49,13 +49,8 @@ async function operatorsOrders(session) {
   return [h("h2", {}, "The operator's orders"), h("div", { class: "choices" }, own.map(entry))];
 }
 
-/**
- * Opens the form for one of the operator's commands.
- * @param {Session} session
- * @param {string} command
- * @param {Record<string, string>} given
- */
-export async function anyOrder(session, command, given = {}) {
+/** Opens the form for one of the operator's commands. @param {Session} session @param {string} command */
+async function anyOrder(session, command) {
   const schemas = await schemasOf(session);
   const { properties, required, description } = schemas[`order.${command}`];
   const keys = Object.keys(properties).filter((key) => !["command", "id", "by"].includes(key));
@@ -63,7 +58,7 @@ export async function anyOrder(session, command, given = {}) {
     .toSorted((a, b) => required.includes(b) - required.includes(a))
     .map((key) => {
       const schema = resolved(properties[key], schemas);
-      return { key, hint: schema.description?.replaceAll("`", ""), ...control(session, key, schema, given[key]) };
+      return { key, hint: schema.description?.replaceAll("`", ""), ...control(session, key, schema) };
     });
   const read = () => {
     /** @type {Record<string, unknown>} */
@@ -105,13 +100,6 @@ function resolved(schema, schemas) {
   return { ...schema, type: types.includes("string") ? "string" : types[0] };
 }
 
-/** Names that a field is likely to want. @param {Session} session @param {string} key */
-function suggestions({ realm, atlas }, key) {
-  /** @type {Record<string, string[]>} */
-  const known = { lord: realm.lords, village: realm.villages.map(({ name }) => name), province: atlas.names };
-  return known[key]?.slice(0, MOST_SUGGESTED) ?? [];
-}
-
 /** Reads "20 swordsman, 1 captain". @param {string} text */
 function counts(text) {
   const entry = (/** @type {string} */ part) => {
@@ -132,7 +120,7 @@ function counts(text) {
  * @param {Schema} schema
  * @returns {{ element: HTMLElement, value: () => unknown }}
  */
-function control(session, key, schema, given = "") {
+function control(session, key, schema) {
   /**
    * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} input
    * @param {(text: string) => unknown} parse
@@ -142,7 +130,7 @@ function control(session, key, schema, given = "") {
     element,
     value: () => (input.value.trim() ? parse(input.value.trim()) : undefined),
   });
-  if (schema.enum) return typed(select(["", ...schema.enum], given), String);
+  if (schema.enum) return typed(select(["", ...schema.enum]), String);
   if (schema.type === "boolean") {
     const box = h("input", { type: "checkbox" });
     return { element: box, value: () => box.checked };
@@ -150,8 +138,10 @@ function control(session, key, schema, given = "") {
   if (schema.type === "integer" || schema.type === "number")
     return typed(h("input", { type: "number", step: "any" }), Number);
   if (schema.type === "string") {
-    const { input, element } = nameBox(suggestions(session, key), given);
-    return typed(input, String, element);
+    const input = h("input", { autocomplete: "off" });
+    const { list, suggest } = suggestionsFor(input);
+    suggest(session.names()[`${key}s`]?.slice(0, MOST_SUGGESTED) ?? []);
+    return typed(input, String, h("span", { class: "field" }, input, list));
   }
   if (schema.additionalProperties?.type === "integer") {
     return typed(

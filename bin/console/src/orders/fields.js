@@ -20,12 +20,13 @@ export function field(label, control, hint) {
 
 let listsMade = 0;
 
-/** A text box that suggests names. @param {string[]} names */
-export function nameBox(names, value = "") {
-  const id = `names-${listsMade++}`;
-  const input = h("input", { value, list: id, autocomplete: "off" });
-  const options = [...new Set(names)].map((name) => h("option", { value: name }));
-  return { input, element: h("span", { class: "field" }, input, h("datalist", { id }, options)) };
+/** A list of names for a text box, to be put on the page beside it. @param {HTMLInputElement} input */
+export function suggestionsFor(input) {
+  const list = h("datalist", { id: `suggestions-${listsMade++}` });
+  input.setAttribute("list", list.id);
+  const suggest = (/** @type {string[]} */ names) =>
+    list.replaceChildren(...names.map((value) => h("option", { value })));
+  return { list, suggest };
 }
 
 /** @param {Price | undefined} price */

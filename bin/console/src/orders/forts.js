@@ -65,10 +65,7 @@ export async function drill(session, fort) {
 
 /** @param {Session} session @param {string} fort @param {any} seen */
 export function withdraw(session, fort, { province }) {
-  const army = select(
-    standingIn(session, province).map(({ name }) => name),
-    undefined,
-  );
+  const army = select(standingIn(session, province).map(({ name }) => name));
   const read = () =>
     army.value
       ? { command: "withdraw", fort, army: army.value }

@@ -92,10 +92,7 @@ export function dismiss(session, village, seen) {
 export function sally(session, village, seen) {
   const troops = troopCounts(session, seen.troops, "at home", seen.troops);
   const camps = session.realm.armies.filter(({ camped, target }) => camped && target === village);
-  const against = select(
-    camps.map(({ name }) => name),
-    undefined,
-  );
+  const against = select(camps.map(({ name }) => name));
   const read = () =>
     troops.isEmpty()
       ? "Choose who goes."
@@ -124,10 +121,7 @@ export async function sendCart(session, from) {
   const { lord, means } = await survey(session, from);
   const friends = lord.house ? await session.state("houses", lord.house, "members") : [session.lord];
   const villages = session.realm.villages.filter((it) => it.name !== from && friends.includes(session.lordOf(it)));
-  const to = select(
-    villages.map((it) => [it.name, `${it.name} · ${session.lordOf(it)}`]),
-    undefined,
-  );
+  const to = select(villages.map((it) => [it.name, `${it.name} · ${session.lordOf(it)}`]));
   const goods = amounts(
     Object.entries(means).flatMap(([key, most]) => (most ? { key, most, note: `${figure(most)} to hand` } : [])),
   );

@@ -72,8 +72,8 @@ export function button(label, onclick, attributes = {}) {
 /**
  * A drop-down list. A choice is a value, or a value and its label.
  * @param {(string | [string, string])[]} choices
- * @param {string | undefined} chosen
- * @param {Attributes} attributes
+ * @param {string} [chosen]
+ * @param {Attributes} [attributes]
  */
 export function select(choices, chosen, attributes = {}) {
   const options = choices.map((choice) => {

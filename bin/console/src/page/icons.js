@@ -1,3 +1,5 @@
+// The icons, and the buttons that show only one.
+
 import { button, svg } from "./dom.js";
 
 /** Outlines on a grid of 24. */
@@ -21,7 +23,6 @@ const OUTLINES = {
   key: "M8 11a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM11.5 12.5L20 4M16 8l3 3",
   quill: "M4 20L15 9M8 16C7 9 12 4 20 4c0 8-5 13-12 12z",
   book: "M12 6C10 4.5 7 4 3 4v14c4 0 7 .5 9 2 2-1.5 5-2 9-2V4c-4 0-7 .5-9 2zM12 6v14",
-  pin: "M12 21s7-7 7-12A7 7 0 0 0 5 9c0 5 7 12 7 12zM12 9v.01",
 };
 
 /** @typedef {keyof typeof OUTLINES} Icon */

@@ -3,7 +3,7 @@
 import { bookOf } from "../guide/book.js";
 import { confirm } from "../orders/form.js";
 import { button, h } from "../page/dom.js";
-import { figure, title } from "../page/words.js";
+import { figure, noun, title } from "../page/words.js";
 import { numbersOf } from "./askable.js";
 import { holdingSheet } from "./holding-sheet.js";
 import { until } from "./parts.js";
@@ -53,7 +53,7 @@ function buildings(session, village, seen, book) {
       h(
         "span",
         {},
-        number(["buildings", building], `${figure(count)} ${title(building)}`),
+        number(["buildings", building], `${figure(count)} ${title(noun(count, building))}`),
         h("small", {}, entry?.text),
       ),
       session.canCommand &&
@@ -64,6 +64,6 @@ function buildings(session, village, seen, book) {
   const damaged = seen.damaged.map((/** @type {any} */ it) =>
     h("p", { class: "bad" }, `${title(it.building)}: damaged, and works again ${until(session, it.until)}`),
   );
-  const plots = h("small", {}, number(["free_plots"], figure(seen.free_plots)), " plots free");
+  const plots = h("small", {}, "Free plots: ", number(["free_plots"], figure(seen.free_plots)));
   return [h("h3", {}, "Buildings", plots), ...damaged, ...working];
 }

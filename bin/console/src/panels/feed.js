@@ -4,6 +4,7 @@ import { keep, linked } from "../desk/link.js";
 import { choices } from "../orders/fields.js";
 import { button, h } from "../page/dom.js";
 import { moment } from "../page/words.js";
+import { subjectsOf } from "../shard/session.js";
 import { pager } from "./pager.js";
 import { watch } from "./reports.js";
 
@@ -88,8 +89,8 @@ export function feedPanel(session, sieve) {
  * @param {Entry} entry
  * @param {Set<number>} unfolded
  */
-function entry(session, { record: { seq, time, events, about = [] }, moves }, unfolded) {
-  const subjects = about.map((path) => path.split("/")).map(([collection, name]) => ({ collection, name }));
+function entry(session, { record, moves }, unfolded) {
+  const [{ seq, time, events }, subjects] = [record, subjectsOf(record)];
   const lord = subjects.find(({ collection }) => collection === "lords")?.name;
   const locate = () =>
     session.select(subjects.find((subject) => subject.collection !== "lords" && session.find(subject)) ?? null, true);
@@ -102,7 +103,7 @@ function entry(session, { record: { seq, time, events, about = [] }, moves }, un
       h(
         "div",
         { class: `line weight-${weight}` },
-        h("p", { onclick: about.length > 0 && locate }, text, moves > 0 && ` (and ${moves} earlier)`),
+        h("p", { onclick: subjects.length > 0 && locate }, text, moves > 0 && ` (and ${moves} earlier)`),
         battle && button("Watch", () => watch(session, battle), { class: "small" }),
       ),
     );

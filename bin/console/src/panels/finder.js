@@ -24,17 +24,9 @@ export const SINGULAR = {
 };
 
 /** @param {Session} session @param {string} typed @returns {Subject[]} */
-function search({ realm, atlas }, typed) {
-  const named = {
-    lords: realm.lords,
-    villages: realm.villages,
-    armies: realm.armies,
-    sites: realm.sites,
-    forts: realm.forts,
-    provinces: atlas.names,
-  };
-  const all = Object.entries(named).flatMap(([collection, list]) =>
-    list.map((entry) => ({ collection, name: typeof entry === "string" ? entry : entry.name })),
+function search(session, typed) {
+  const all = Object.entries(session.names()).flatMap(([collection, names]) =>
+    names.map((name) => ({ collection, name })),
   );
   const place = (/** @type {Subject} */ { name }) => name.toLowerCase().indexOf(typed.toLowerCase());
   return all

@@ -36,21 +36,8 @@ const BRANCHES = [
  * @param {string[]} path
  */
 async function valueAt(session, path) {
-  const { realm, atlas } = session;
-  const unread = (/** @type {(string | { name: string })[]} */ list) =>
-    Object.fromEntries(list.map((entry) => [typeof entry === "string" ? entry : entry.name, undefined]));
-  const lists = new Map(
-    Object.entries({
-      lords: realm.lords,
-      villages: realm.villages,
-      armies: realm.armies,
-      sites: realm.sites,
-      forts: realm.forts,
-      provinces: atlas.names,
-    }),
-  );
-  const list = path.length ? lists.get(path.join("/")) : BRANCHES;
-  return list ? unread(list) : session.read(`state/${pathOf(path)}`);
+  const list = path.length ? new Map(Object.entries(session.names())).get(path.join("/")) : BRANCHES;
+  return list ? Object.fromEntries(list.map((name) => [name, undefined])) : session.read(`state/${pathOf(path)}`);
 }
 
 /** @param {unknown} value */

@@ -1,7 +1,7 @@
 // Small pieces that the panels share.
 
 import { button, h } from "../page/dom.js";
-import { figure, span, title } from "../page/words.js";
+import { figure, noun, span, title } from "../page/words.js";
 
 /** @import { Child } from "../page/dom.js" */
 /** @import { Session } from "../shard/session.js" */
@@ -34,7 +34,7 @@ export function chips(counts, chip = (_, label) => h("span", {}, label)) {
     h(
       "span",
       { class: "chips" },
-      held.map(([key, count]) => chip(key, [h("b", {}, figure(count)), " ", title(key)])),
+      held.map(([key, count]) => chip(key, [h("b", {}, figure(count)), " ", title(noun(count, key))])),
     )
   );
 }

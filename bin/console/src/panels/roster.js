@@ -5,7 +5,7 @@ import { rulesButton } from "../guide/chapter.js";
 import { confirm } from "../orders/form.js";
 import { formRegiments, grantTitle, promote } from "../orders/officers.js";
 import { button, h } from "../page/dom.js";
-import { figure, title, words } from "../page/words.js";
+import { figure, noun, title, words } from "../page/words.js";
 import { numbersOf } from "./askable.js";
 import { holdingSheet } from "./holding-sheet.js";
 import { actions, facts, nothing, titled, until } from "./parts.js";
@@ -72,7 +72,7 @@ function company({ session, book, post, number }, company, place) {
   const first = { command: "arrange", ...post, companies: [place] };
   return titled(
     [
-      h("span", {}, amount("men"), ` ${title(unit)}`),
+      h("span", {}, amount("men"), ` ${title(noun(company.men, unit))}`),
       h("small", {}, slot && `Regiment ${regiment + 1}, place ${slot}`),
     ],
     facts([

@@ -33,7 +33,7 @@ const [SWING, DYING] = [0.7, 0.6];
 /** Turns a bearing on the grid into one on the screen. */
 const SKEW = TURN / 8;
 
-export class Soldier {
+class Soldier {
   /** @type {Deed[]} */
   deeds = [];
   died = Infinity;

@@ -23,7 +23,7 @@ export class Refused extends Error {
 }
 
 /** The shard did not answer. */
-export class Unanswered extends Error {
+class Unanswered extends Error {
   /** @param {unknown} [cause] */
   constructor(cause) {
     super("The shard is not answering.", { cause });

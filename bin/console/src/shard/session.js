@@ -3,6 +3,7 @@
 import { Atlas } from "../map/atlas.js";
 import { lordDye } from "../map/heraldry.js";
 import { messageOf } from "../page/sheet.js";
+import { learnNouns } from "../page/words.js";
 import { Refused, pathOf } from "./api.js";
 import { Connection } from "./connection.js";
 import { paced, sleep } from "./pace.js";
@@ -21,6 +22,7 @@ import { Picture } from "./picture.js";
 /** @typedef {{ kind: string, text: string, weight: number, battle?: number, match?: string }} News */
 /** @typedef {{ seq: number, time: number, events: News[], about?: string[] }} Brief */
 /** @typedef {{ collection: string, name: string }} Subject */
+/** @typedef {{ news: string[], battles: string[], ledgers: Record<string, string[]> }} Kinds As `/v1/kinds` gives them. */
 
 /**
  * @typedef {object} Realm All that the map shows. Lords and provinces are given by their index.
@@ -59,6 +61,10 @@ const [PANELS_WORLD, PANELS_REAL] = [60_000, 30_000];
 const WHOLE_AGAIN = 600_000;
 /** News after which a lord may have lost a place that is out of view. */
 const LOSSES = ["villages.changed_hands", "forts.seized", "forts.razed"];
+
+/** The subjects of a record's news. @param {Brief} record @returns {Subject[]} */
+export const subjectsOf = ({ about = [] }) =>
+  about.map((path) => path.split("/")).map(([collection, name]) => ({ collection, name }));
 
 export class Session {
   /** The moment being viewed, as the API spells it; null for the present. @type {string | null} */
@@ -99,10 +105,12 @@ export class Session {
   /** @param {Api} api */
   static async open(api) {
     const me = await api.get("me");
-    const [map, clock, realm] = await Promise.all(["map", "time", "realm"].map((route) => api.get(route)));
+    const [map, clock, realm, kinds] = await Promise.all(
+      ["map", "time", "realm", "kinds"].map((route) => api.get(route)),
+    );
     // These come last, so that they are no older than the realm.
     const rules = await api.get("rules");
-    return new Session(api, me, new Atlas(map), clock, realm, rules);
+    return new Session(api, me, new Atlas(map), clock, realm, rules, kinds);
   }
 
   /**
@@ -112,8 +120,9 @@ export class Session {
    * @param {Clock} clock
    * @param {Realm} realm
    * @param {any} rules
+   * @param {Kinds} kinds
    */
-  constructor(api, me, atlas, clock, realm, rules) {
+  constructor(api, me, atlas, clock, realm, rules, kinds) {
     this.api = api;
     this.me = me.lord;
     this.isOperator = me.operator;
@@ -122,6 +131,7 @@ export class Session {
     this.clock = clock;
     this.realm = realm;
     this.rules = rules;
+    this.kinds = kinds;
     this.#picture = new Picture(atlas, realm);
     this.#rulesAsOf = realm.seq;
     this.#presentLords = realm.lords;
@@ -268,9 +278,21 @@ export class Session {
     return province < 0 ? undefined : { name, province };
   }
 
-  /** The villages or armies of the lord being viewed. @param {"villages" | "armies" | "forts"} collection */
+  /**
+   * The villages, armies or forts of the lord being viewed.
+   * @template {"villages" | "armies" | "forts"} Collection
+   * @param {Collection} collection @returns {Realm[Collection][number][]}
+   */
   own(collection) {
     return this.realm[collection].filter((place) => this.lord !== null && this.lordOf(place) === this.lord);
+  }
+
+  /** The names of all that is on the map, by collection. @returns {Record<string, string[]>} */
+  names() {
+    const { lords, villages, armies, sites, forts } = this.realm;
+    const places = Object.entries({ villages, armies, sites, forts });
+    const named = places.map(([collection, all]) => [collection, all.map(({ name }) => name)]);
+    return { lords, ...Object.fromEntries(named), provinces: this.atlas.names };
   }
 
   async readClock() {
@@ -280,6 +302,7 @@ export class Session {
   }
 
   #index() {
+    learnNouns(this.rules);
     this.#lordIndex = new Map(this.realm.lords.map((name, index) => [name, index]));
     this.#places.clear();
     for (const collection of /** @type {const} */ (["villages", "sites", "forts", "armies"])) {
