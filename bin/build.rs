@@ -1,4 +1,5 @@
-//! Lists the console's files, so that the binary holds every one of them.
+//! Lists the console's files, so that the binary holds every one of them, and tells it how
+//! far it is optimised.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -7,6 +8,8 @@ const FOLDER: &str = "bin/console/src";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={FOLDER}");
+    let level = env::var("OPT_LEVEL").expect("cargo sets OPT_LEVEL");
+    println!("cargo::rustc-env=OPT_LEVEL={level}");
     let mut names = Vec::new();
     list("", &mut names)?;
     names.sort();

@@ -15,6 +15,7 @@ mod format;
 mod fuzz;
 mod history;
 mod laboratory;
+mod manual;
 mod matchups;
 mod mutation;
 mod news;

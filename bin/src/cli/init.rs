@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use chrono::Utc;
 use holdfast_world::{Founding, Game, MAX_LORDS, Record, Ruleset, WorldTime};
 
 use super::summary::Summary;
 use super::{Failure, Global, Output, Result, note};
 use crate::files::{self, RuleFiles};
-use crate::folder::{Mark, NewWorld};
+use crate::folder::NewWorld;
 use crate::scenario::Scenario;
 
 const DEFAULT_LORDS: u32 = 20;
@@ -79,19 +78,8 @@ pub(super) fn rules_of(file: Option<&Path>, changes: &RuleFiles) -> Result<Rules
     Ok(rules)
 }
 
-/// Founds the world that `run` shows when it is given none.
-pub(super) fn found_demo(dir: &Path, speed: f64) -> Result {
-    let mut new = NewWorld::begin(dir)?;
-    let (records, now) = generate(None, Ruleset::latest(), DEFAULT_LORDS)?;
-    new.add(&records)?;
-    new.mark(Mark { speed, ..Mark::stopped(now, Utc::now()) });
-    new.publish()?;
-    note(format!("Founded a world of {DEFAULT_LORDS} bot lords in {}.", dir.display()));
-    Ok(())
-}
-
 /// It has 53 bits, which survive any JSON reader.
-fn random_seed() -> Result<u64> {
+pub(super) fn random_seed() -> Result<u64> {
     getrandom::u64().map(|word| word >> 11).map_err(Failure::unusable)
 }
 

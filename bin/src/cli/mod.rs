@@ -8,6 +8,7 @@ mod battle;
 mod battles;
 mod completions;
 mod debug;
+mod demo;
 mod diff;
 mod experiment;
 mod export;
@@ -74,8 +75,10 @@ use output::{Output, note};
     bin_name = "holdfast",
     version,
     after_help = "\
-Example:
-  holdfast run my-world
+Examples:
+  holdfast run                          a demo to watch, and to join
+  holdfast init my-world --lords 50     a world of your own...
+  holdfast run my-world                 ...and its shard
 
 Exit codes: 0 success, 1 a failed test or check, 2 bad input or a world that cannot be opened.
 RUST_LOG=debug shows more of what is going on."

@@ -18,11 +18,11 @@ pub(super) type Editor = fn(&Record) -> Vec<String>;
 pub(super) struct News(crossbeam_channel::Receiver<()>);
 
 impl News {
-    /// Prints sentences, or under `--json` each record that has any.
-    pub fn start(handle: &Handle, editor: Editor, wants_json: bool) -> News {
+    /// Prints sentences, or under `--json` each record that has any, beginning with `earlier`.
+    pub fn start(earlier: Vec<Record>, handle: &Handle, editor: Editor, wants_json: bool) -> News {
         let (commits, (printing, done)) = (handle.subscribe(), crossbeam_channel::bounded(0));
         thread::spawn(move || {
-            if let Err(failure) = print(commits, editor, wants_json) {
+            if let Err(failure) = print(&earlier, commits, editor, wants_json) {
                 note(failure);
             }
             drop(printing);
@@ -35,17 +35,20 @@ impl News {
     }
 }
 
-fn print(mut commits: Commits, editor: Editor, wants_json: bool) -> Result {
+fn relay(records: &[Record], editor: Editor, wants_json: bool, out: &mut Output) -> Result {
+    records.iter().try_for_each(|record| tell(record, &editor(record), wants_json, out))?;
+    out.flush()
+}
+
+fn print(earlier: &[Record], mut commits: Commits, editor: Editor, wants_json: bool) -> Result {
     let mut out = Output::new(wants_json);
+    relay(earlier, editor, wants_json, &mut out)?;
     while !out.is_closed() {
         match commits.blocking_recv() {
-            Ok(records) => records
-                .iter()
-                .try_for_each(|record| tell(record, &editor(record), wants_json, &mut out))?,
+            Ok(records) => relay(&records, editor, wants_json, &mut out)?,
             Err(Gap::Lagged) => note("Some news was skipped; `holdfast log` has it all."),
             Err(Gap::Stopped) => break,
         }
-        out.flush()?;
     }
     Ok(())
 }

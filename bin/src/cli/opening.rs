@@ -25,6 +25,12 @@ pub(super) struct Bots {
     no_bots: bool,
 }
 
+impl Bots {
+    pub fn play(self) -> bool {
+        !self.no_bots
+    }
+}
+
 /// Opens a world for writing.
 pub(super) fn open(dir: &Path, global: Global, bots: Bots) -> shard::Result<Shard> {
     open_with(dir, options(global, bots))
@@ -69,7 +75,7 @@ pub(super) fn reach(dir: &Path, global: Global) -> Result<Reached> {
 }
 
 pub(super) fn options(global: Global, bots: Bots) -> Options {
-    let (uses_snapshots, bots_play) = (!global.no_snapshots, !bots.no_bots);
+    let (uses_snapshots, bots_play) = (!global.no_snapshots, bots.play());
     let mut options = Options { uses_snapshots, bots_play, ..Options::default() };
     options.log.progress = Some(Arc::new(Bars::default()));
     options

@@ -7,21 +7,19 @@ use std::time::Duration;
 use holdfast_persistence::holds_log;
 use holdfast_world::{Record, WorldTime};
 
-use super::news::News;
+use super::news::{Editor, News};
 use super::opening::{self, Bots};
 use super::replica::{self, Conduct, Plan};
 use super::serving::{self, Serving};
 use super::summary::EXTENDING;
-use super::{Failure, Global, Output, Result, init, note};
+use super::{Failure, Global, Output, Result, demo, note};
 use crate::shard::{self, Handle, Live};
 use crate::webhook::{Posting, Webhook};
 
-/// A world that `run` founds is there to be watched: half an hour of it passes each second.
-const DEMO_SPEED: f64 = 1800.0;
 /// How long `run` waits for a silent writer of its bucket, unless told.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Run a shard, first founding a world of bots if the folder has none
+/// Run a shard, first founding a demo to watch and join if the folder has no world
 #[derive(clap::Args)]
 #[command(after_help = "\
 Ctrl-C or SIGTERM stops it cleanly, and running it again carries on.
@@ -35,8 +33,8 @@ pub(super) struct Args {
     /// The world's folder
     #[arg(default_value = "holdfast-world")]
     dir: PathBuf,
-    /// World seconds for each real second [default: as it last ran; 1 after `init`; 1800 for a
-    /// world founded here]
+    /// World seconds for each real second [default: as it last ran; 1 after `init`; 120 for
+    /// the demo]
     #[arg(long, value_name = "X", value_parser = speed, allow_negative_numbers = true)]
     speed: Option<f64>,
     #[command(flatten)]
@@ -66,7 +64,7 @@ pub(super) struct Playing {
 /// What a shard prints, and posts.
 #[derive(clap::Args)]
 pub(super) struct Telling {
-    /// Print the address, but no news and no sign-in link
+    /// Print the address, but no news and no link
     #[arg(long, short)]
     pub quiet: bool,
     /// Print every lord's news, and not only battles and what the whole realm is told
@@ -83,9 +81,21 @@ impl Telling {
         self.webhook.as_deref().map(Webhook::new).transpose().map_err(Failure::unusable)
     }
 
-    pub fn news(&self, shard: &Handle, global: Global) -> Option<News> {
-        let editor = if self.verbose { Record::news } else { Record::great_news };
-        (!self.quiet).then(|| News::start(shard, editor, global.json))
+    pub fn news(
+        &self,
+        earlier: Vec<Record>,
+        shard: &Handle,
+        dir: &Path,
+        global: Global,
+    ) -> Option<News> {
+        let editor: Editor = if self.verbose {
+            Record::news
+        } else if demo::is_in(dir) {
+            demo::war_news
+        } else {
+            Record::great_news
+        };
+        (!self.quiet).then(|| News::start(earlier, shard, editor, global.json))
     }
 }
 
@@ -124,9 +134,14 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let (stops, webhook) = (opening::stops()?, args.telling.webhook()?);
     let listener = args.serving.bind(&args.dir)?;
     if !holds_log(&args.dir) {
-        found_demo(&args.dir, args.speed)?;
+        demo::found(&args.dir, args.speed, args.playing.bots)?;
     }
     let mut shard = opening::open(&args.dir, global, args.playing.bots)?;
+    let (invitation, lately) = if demo::is_in(&args.dir) && !args.telling.quiet {
+        (demo::invitation(&args.dir, shard.world())?, demo::lately(&args.dir)?)
+    } else {
+        (None, Vec::new())
+    };
     shard.start(args.speed, args.playing.downtime.into());
     let (now, goal, seq) = (shard.now(), shard.goal(), shard.world().seq());
     let running = shard.spawn()?;
@@ -141,12 +156,12 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
             return Err(error.into());
         }
     };
-    serving::announce(&server, args.telling.quiet, out)?;
+    serving::announce(&server, args.telling.quiet, invitation.as_deref(), out)?;
     greet(&args.dir, now, goal, &handle.live());
 
     let stopper = handle.clone();
     thread::spawn(move || stops.recv().map(|()| stopper.stop()));
-    let news = args.telling.news(&handle, global);
+    let news = args.telling.news(lately, &handle, &args.dir, global);
     let ended = running.join();
     server.join();
     news.into_iter().for_each(News::finish);
@@ -156,17 +171,12 @@ pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     Ok(())
 }
 
-pub(super) fn found_demo(dir: &Path, speed: Option<f64>) -> Result {
-    init::found_demo(dir, speed.unwrap_or(DEMO_SPEED))
-}
-
 pub(super) fn take_leave(last: &Live) {
     note(format!("Stopped at {}, after record {}.", last.now, last.world.seq()));
 }
 
 pub(super) fn greet(dir: &Path, now: WorldTime, goal: WorldTime, live: &Live) {
-    let (dir, speed) = (dir.display(), live.speed);
-    note(format!("Running {dir} from {now} at speed {speed}. Ctrl-C stops it."));
+    note(format!("Running {} from {now} at speed {}. Ctrl-C stops it.", dir.display(), live.speed));
     if goal > now {
         note(format!("Catching up on {}; orders wait until that is done.", goal.since(now)));
     }
@@ -176,5 +186,8 @@ pub(super) fn greet(dir: &Path, now: WorldTime, goal: WorldTime, live: &Live) {
     }
     if live.paused {
         note(r#"The world is paused; {"command":"resume"} starts its clock."#);
+    }
+    if env!("OPT_LEVEL") == "0" && !demo::is_in(dir) {
+        note("This build is unoptimised; for players, use `cargo install --locked --path .`.");
     }
 }

@@ -98,15 +98,26 @@ impl Serving {
     }
 }
 
-/// Prints the address on a line of its own, and then the link that signs the operator in. A browser
-/// never sends what follows the `#`.
-pub(super) fn announce(server: &Server, is_quiet: bool, out: &mut Output) -> Result {
+/// Prints the address on a line of its own, then the link that signs the operator in, and then that
+/// of any `invitation`. A browser never sends what follows the `#`.
+pub(super) fn announce(
+    server: &Server,
+    is_quiet: bool,
+    invitation: Option<&str>,
+    out: &mut Output,
+) -> Result {
     let url = server.url();
     let link = (!is_quiet).then(|| format!("{url}/#token={}", server.operator_token()));
-    out.result(&json!({ "address": url, "console": link }), || match &link {
-        Some(link) => format!("{url}\nThe console, signed in as the operator: {link}"),
-        None => url.into(),
-    })?;
+    let (mut json, mut text) = (json!({ "address": url, "console": link }), url.to_owned());
+    if let Some(link) = link {
+        text += &format!("\nThe console, signed in as the operator: {link}");
+    }
+    if let Some(secret) = invitation {
+        let link = format!("{url}/#invitation={secret}");
+        text += &format!("\nTo play as a lord: {link}");
+        json["play"] = link.into();
+    }
+    out.result(&json, || text)?;
     out.flush()
 }
 

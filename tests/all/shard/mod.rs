@@ -3,6 +3,7 @@
 mod clocks;
 mod crashes;
 mod damage;
+mod demo;
 mod determinism;
 mod handle;
 mod operating;

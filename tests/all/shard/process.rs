@@ -52,7 +52,7 @@ impl Drop for Process {
 #[test]
 fn run_founds_a_world_tells_its_war_stops_cleanly_and_carries_on() {
     let sandbox = Sandbox::new();
-    let mut last = time("0s");
+    let mut last = time("3h");
     for (signal, opening) in [("INT", "Founded a world"), ("TERM", "Running w from")] {
         let mut shard = Process::start(&sandbox, &["run", "w", "--listen=0", "--speed=50000"]);
         let mut lines = shard.lines();

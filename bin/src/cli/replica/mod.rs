@@ -15,9 +15,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 pub(super) use self::options::{Access, Conduct, Reached};
 use super::news::News;
-use super::run::{self, Playing, Telling};
+use super::run::{Playing, Telling};
 use super::serving::{self, Serving};
-use super::{Global, Output, Result, note, opening};
+use super::{Global, Output, Result, demo, note, opening};
 use crate::bucket::protocol::{Compaction, Follower, Identity, Replica, Writer};
 use crate::bucket::{self, Error, Folder, Membership, Outages, finish, persist};
 use crate::http::{Listener, Server};
@@ -136,7 +136,7 @@ impl Node<'_> {
     fn fill(&self) -> Result {
         let dir = &self.plan.dir;
         if !holds_log(dir) {
-            run::found_demo(dir, self.plan.speed)?;
+            demo::found(dir, self.plan.speed, self.plan.playing.bots)?;
         }
         // Opening it takes the lock, and any snapshots that it lacks.
         let _shard = Shard::open_as_it_is(dir, self.options())?;
@@ -169,9 +169,9 @@ impl Node<'_> {
         let (Plan { dir, serving, telling, .. }, listener) = (&self.plan, self.listener.share()?);
         let server = listener.serve_with(dir, shard.clone(), tokens, serving.limits())?;
         if !std::mem::replace(&mut self.has_served, true) {
-            serving::announce(&server, telling.quiet, self.out)?;
+            serving::announce(&server, telling.quiet, None, self.out)?;
         }
-        Ok(Served { server, news: telling.news(shard, self.global) })
+        Ok(Served { server, news: telling.news(Vec::new(), shard, dir, self.global) })
     }
 }
 
