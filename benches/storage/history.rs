@@ -3,33 +3,30 @@
 use std::path::Path;
 
 use holdfast::folder::Archive;
-use holdfast::history::{History, Point};
-use holdfast::shard::{Options, Shard};
+use holdfast::shard::Shard;
 use holdfast_world::Span;
 
-use crate::{found_with, indexed_bytes, megabytes, play, row, seconds};
+use crate::{as_simulate, bytes_in, found, megabytes, play, questions, row, seconds};
 
 const LORDS: u32 = 500;
 const EVENTS: u64 = 10_000_000;
 const SEEKS: u64 = 20;
-const WHYS: usize = 10;
 
 pub fn measure(folder: &Path) {
-    let mut as_simulate = Options::default();
-    as_simulate.keeps_index = false;
-    let mut shard = found_with(folder, LORDS, as_simulate);
+    let mut shard = found(folder, LORDS);
     play_a_season(&mut shard);
     while shard.world().event_count() < EVENTS {
         play(&mut shard, Span::DAY);
     }
     let events = shard.world().event_count();
     shard.close().unwrap();
+    go_back(folder, events);
+    questions::ask(folder, "20x");
     let plain = Archive::open(folder).unwrap().log().end().bytes;
-    let [all, plain] = [indexed_bytes(folder), plain].map(|bytes| bytes as f64 / events as f64);
+    let [all, plain] = [bytes_in(folder), plain].map(|bytes| bytes as f64 / events as f64);
     let (measured, baseline) = (format!("{all:.1} bytes"), format!("One plain copy: {plain:.1}"));
     let work = format!("Disk for each event, {LORDS} bots after 90d or more");
     row(&work, measured, baseline, all / plain, "At most 70 bytes");
-    go_back(folder, events);
 }
 
 fn play_a_season(shard: &mut Shard) {
@@ -54,18 +51,10 @@ fn go_back(folder: &Path, events: u64) {
         let seek = |step| seconds(|| open().world_at(first + last / 2 * step / SEEKS).unwrap());
         (1..=SEEKS).map(seek).fold(0.0, f64::max)
     };
-    let (world, time) = (open().world().unwrap(), open().now().unwrap());
-    let lords = world.view(time).keys(&"lords".parse().unwrap()).unwrap();
-    let why = |lord: &String| {
-        let (path, end) =
-            (format!("lords/{lord}/renown").parse().unwrap(), Point { seq: last, time });
-        seconds(|| History::open(folder).unwrap().why(&path, end).unwrap())
-    };
     for (work, took) in [
-        ("Restart", seconds(|| Shard::open(folder, Options::default()).unwrap())),
+        ("Restart", seconds(|| Shard::open(folder, as_simulate()).unwrap())),
         ("Slowest seek in the first half", slowest_seek(0)),
         ("Slowest seek in the second half", slowest_seek(last / 2)),
-        ("Slowest `why`", lords.iter().take(WHYS).map(why).fold(0.0, f64::max)),
     ] {
         row(work, format!("{took:.3} s"), "The full rebuild".into(), rebuild / took, "50x");
     }

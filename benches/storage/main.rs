@@ -117,7 +117,14 @@ fn holdfast(folder: &Path, args: &[&str]) -> Command {
 
 /// Founds a world of bots, and opens it.
 fn found(folder: &Path, lords: u32) -> Shard {
-    found_with(folder, lords, Options::default())
+    found_with(folder, lords, as_simulate())
+}
+
+/// How `simulate` opens a world: it leaves the index for later.
+fn as_simulate() -> Options {
+    let mut options = Options::default();
+    options.keeps_index = false;
+    options
 }
 
 fn found_with(folder: &Path, lords: u32, options: Options) -> Shard {

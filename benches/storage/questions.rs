@@ -5,15 +5,13 @@ use std::process::Stdio;
 
 use holdfast::folder::Archive;
 use holdfast::history::History;
-use holdfast::shard::{Options, Shard};
 use holdfast_world::Span;
 use serde_json::Value;
 
 use crate::{found, holdfast, play, row, seconds};
 
 const LORDS: u32 = 500;
-/// The sizes in events, unless `EVENTS` gives one, and how many times quicker a search should be.
-const SIZES: [(u64, &str); 2] = [(1_000_000, "10x"), (10_000_000, "20x")];
+const EVENTS: u64 = 1_000_000;
 const WHYS: usize = 1000;
 
 /// None of them ever holds. The first four are of main values.
@@ -30,21 +28,16 @@ const CONDITIONS: [&str; 9] = [
 ];
 
 pub fn measure(folder: &Path) {
-    let number = |name| std::env::var(name).ok().map(|it| it.parse::<u64>().unwrap());
-    let sizes = number("EVENTS")
-        .map_or(SIZES.to_vec(), |events| vec![(events, SIZES[usize::from(events > SIZES[0].0)].1)]);
-    found(folder, LORDS).close().unwrap();
-    for (events, target) in sizes {
-        let mut shard = Shard::open(folder, Options::default()).unwrap();
-        while shard.world().event_count() < events {
-            play(&mut shard, Span::HOUR.times(6));
-        }
-        shard.close().unwrap();
-        ask(folder, target, number("WHYS").map_or(WHYS, |whys| whys as usize));
+    let mut shard = found(folder, LORDS);
+    while shard.world().event_count() < EVENTS {
+        play(&mut shard, Span::HOUR.times(6));
     }
+    shard.close().unwrap();
+    ask(folder, "10x");
 }
 
-fn ask(folder: &Path, target: &str, whys: usize) {
+/// Indexes a world, and asks. A search should be `target` times quicker than a rebuild.
+pub fn ask(folder: &Path, target: &str) {
     let run = |args: &[&str], code| {
         let mut command = holdfast(folder, args);
         command.stdout(Stdio::null()).stderr(Stdio::null());
@@ -67,7 +60,6 @@ fn ask(folder: &Path, target: &str, whys: usize) {
         );
     };
 
-    let _ = std::fs::remove_dir_all(folder.join("index"));
     row("`index --main`", run(&["index", ".", "--main"], 0), "None");
     row("`index`, after that", run(&["index", "."], 0), "None");
     let files = folder.join("index").read_dir().unwrap().map(|file| file.unwrap().path());
@@ -94,15 +86,15 @@ fn ask(folder: &Path, target: &str, whys: usize) {
     let mut paths = Vec::new();
     list_paths(String::new(), &whole, &mut paths);
     // A prime stride that is no list's length draws from everywhere alike.
-    let drawn = (0..whys).map(|turn| &paths[turn * 1_000_003 % paths.len()]);
+    let drawn = (0..WHYS).map(|turn| &paths[turn * 1_000_003 % paths.len()]);
     let mut times: Vec<(f64, &String)> =
         drawn.map(|path| (run(&["why", ".", path], 0), path)).collect();
     times.sort_by(|a, b| a.0.total_cmp(&b.0));
-    row(&format!("Median of {whys} `why`s"), times[whys / 2].0, "None");
+    row(&format!("Median of {WHYS} `why`s"), times[WHYS / 2].0, "None");
     // The slowest few are timed again, since one hiccup of the machine in so many is no measure.
     let again = times.iter().rev().take(10).map(|(_, path)| (best(&["why", ".", path], 0), path));
     let (took, path) = again.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-    row(&format!("Slowest of {whys} `why`s (`{path}`)"), took, "50x");
+    row(&format!("Slowest of {WHYS} `why`s (`{path}`)"), took, "50x");
 }
 
 /// Adds the path of each single value at or under `path`.

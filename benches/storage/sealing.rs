@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use holdfast::folder::Archive;
-use holdfast::shard::{Options, Shard};
+use holdfast::shard::Shard;
 use holdfast_world::Span;
 
-use crate::{best_in_turns, bytes_in, found_with, indexed_bytes, play, row, seconds};
+use crate::{as_simulate, best_in_turns, bytes_in, found_with, indexed_bytes, play, row, seconds};
 
 const LORDS: u32 = 200;
 const AGE: Span = Span::DAY.times(45);
@@ -26,7 +26,7 @@ const READINGS: [(&str, Reading); 2] = [
 
 pub fn measure(folder: &Path) {
     let [old, new] = ["format-1", "format-2"].map(|name| folder.join(name));
-    let mut options = Options::default();
+    let mut options = as_simulate();
     options.log.format = 1;
     let mut shard = found_with(&old, LORDS, options);
     let played = play(&mut shard, AGE);
@@ -37,7 +37,7 @@ pub fn measure(folder: &Path) {
     // The copies have new dates, so this checks them all.
     let chain = open(&new).log().end().hash;
 
-    let converted = seconds(|| Shard::open(&new, Options::default()).unwrap().close().unwrap());
+    let converted = seconds(|| Shard::open(&new, as_simulate()).unwrap().close().unwrap());
     assert_eq!(open(&new).log().check_chain().unwrap(), chain);
     let (work, baseline) = ("Converting from format 1", format!("Playing it: {played:.1}"));
     row(work, format!("{converted:.1} s"), baseline, converted / played, "None");
