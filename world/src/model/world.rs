@@ -204,11 +204,15 @@ impl World {
         hasher.finalize().to_hex().to_string()
     }
 
-    /// The state as bytes, with the window of order ids.
+    /// The state as bytes, with the window of order ids. Long replies are abridged, as a shard
+    /// keeps them, so that the same records always give the same bytes.
     #[doc(hidden)]
     pub fn snapshot(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        codec::write(&mut bytes, STATE_LAYOUT, &(self, &self.receipts));
+        let (mut bytes, mut receipts) = (Vec::new(), self.receipts.clone());
+        if !self.abridges_replies {
+            receipts.abridge();
+        }
+        codec::write(&mut bytes, STATE_LAYOUT, &(self, &receipts));
         bytes
     }
 

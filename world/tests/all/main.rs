@@ -5,5 +5,6 @@ mod conqueror;
 mod economy;
 mod guide;
 mod layers;
+mod orders;
 mod season;
 mod war;

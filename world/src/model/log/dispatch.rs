@@ -49,8 +49,6 @@ macro_rules! timers {
         #[serde(rename_all = "snake_case")]
         pub(crate) enum AnyTimer { $($variant($timer),)* }
 
-
-
         $(impl From<$timer> for AnyTimer {
             fn from(timer: $timer) -> AnyTimer { AnyTimer::$variant(timer) }
         })*

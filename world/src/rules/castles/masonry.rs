@@ -20,7 +20,6 @@ pub(crate) struct Place {
     village: Name,
     /// Such as `{"kind":"stone_wall","at":[10,10],"to":[21,10]}`, where `to` fills a rectangle.
     /// Each entry is one job.
-    #[schema(value_type = Vec<Object>)]
     pieces: Vec<Placement>,
     /// First pull down any wall that stands where a gate or tower is to go. Nothing is refunded.
     #[serde(default)]
@@ -186,13 +185,10 @@ fn clear(d: &mut Decision, village: VillageId, tiles: Vec<Tile>) -> Result<(), R
 pub(crate) struct Demolish {
     village: Name,
     /// The kind of building to pull down one of. It must be working.
-    #[schema(value_type = Option<String>)]
     building: Option<Key>,
     /// Instead of `building`: a tile `[x, y]` of the piece to clear, standing or destroyed.
-    #[schema(value_type = Option<Vec<u8>>)]
     at: Option<Tile>,
     /// With `at`: every piece that lies in this rectangle, even in part.
-    #[schema(value_type = Option<Vec<u8>>)]
     to: Option<Tile>,
 }
 

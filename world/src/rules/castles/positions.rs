@@ -19,7 +19,6 @@ pub struct Parade {
     /// One of their armies that is on a siege.
     army: Option<Name>,
     /// Posts to try instead of those in force, as `station` or `deploy` takes them.
-    #[schema(value_type = Option<Vec<Object>>)]
     troops: Option<Vec<Troops>>,
 }
 

@@ -17,10 +17,8 @@ use crate::rules::{Decision, LordOrder};
 pub(crate) struct Repair {
     village: Name,
     /// Only the piece on this tile `[x, y]`.
-    #[schema(value_type = Option<Vec<u8>>)]
     at: Option<Tile>,
     /// With `at`: every piece that lies in this rectangle, even in part.
-    #[schema(value_type = Option<Vec<u8>>)]
     to: Option<Tile>,
 }
 

@@ -15,7 +15,6 @@ use crate::rules::{Decision, LordOrder};
 pub(crate) struct Station {
     village: Name,
     /// Groups such as `{"unit":"archer","count":4,"at":[13,20]}`. An empty list clears them all.
-    #[schema(value_type = Vec<Object>)]
     troops: Vec<castle::Troops>,
 }
 

@@ -90,7 +90,6 @@ pub(crate) fn put_out(
 pub(crate) struct Build {
     village: Name,
     /// One of the ruleset's `buildings`.
-    #[schema(value_type = String)]
     building: Key,
     /// How many; 1 if absent.
     count: Option<Amount>,

@@ -11,7 +11,6 @@ use crate::rules::{Decision, LordOrder};
 #[serde(deny_unknown_fields)]
 pub(crate) struct PlayCard {
     /// One of the ruleset's `cards`.
-    #[schema(value_type = String)]
     card: Key,
     /// Who pays any goods that it costs; your capital if absent.
     village: Option<Name>,

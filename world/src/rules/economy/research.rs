@@ -15,7 +15,6 @@ pub(crate) struct Research {
     /// Who pays and studies; your capital if absent.
     village: Option<Name>,
     /// One of the ruleset's `research`.
-    #[schema(value_type = String)]
     topic: Key,
 }
 

@@ -17,11 +17,9 @@ pub(crate) struct FormUp {
     army: Name,
     /// The formation of each kind of unit, such as `{"pikeman":"pike_square"}`.
     #[serde(default)]
-    #[schema(value_type = Object)]
     formations: BTreeMap<Key, Key>,
     /// Any of `approach`, `when_spent` and `force_rout`.
     #[serde(default)]
-    #[schema(value_type = Object)]
     tactics: Tactics,
 }
 

@@ -19,7 +19,6 @@ type Started = (Cost, Done);
 pub(crate) struct BuildFort {
     province: Name,
     /// Such as `stockade`.
-    #[schema(value_type = String)]
     kind: Key,
     /// One is made up if this is absent.
     name: Option<Name>,
@@ -61,9 +60,7 @@ impl LordOrder<(reply::Fort, Started)> for BuildFort {
 #[serde(deny_unknown_fields)]
 pub(crate) struct UpgradeFort {
     fort: Name,
-    #[schema(value_type = Option<String>)]
     kind: Option<Key>,
-    #[schema(value_type = Option<String>)]
     artillery: Option<Key>,
     /// The village that pays; your nearest if absent.
     from: Option<Name>,

@@ -16,7 +16,6 @@ use crate::ruleset::GOLD;
 pub(crate) struct Play {
     r#match: Name,
     /// Such as `{"walk":{"unit":1,"to":[3,4]}}` or `"end_turn"`.
-    #[schema(value_type = Value)]
     r#move: Move,
 }
 

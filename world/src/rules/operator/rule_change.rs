@@ -7,6 +7,7 @@ use crate::prelude::*;
 use crate::rules::economy::accounts;
 use crate::rules::reply::{SeasonEnds, UnderWay};
 use crate::rules::{Decision, OperatorOrder, matches, season, supply};
+use crate::ruleset::Overlay;
 
 /// What each module does when the rules have changed. They see the old rules: to see the new
 /// ones, set a follow-up.
@@ -21,7 +22,7 @@ const ON_NEW_RULES: &[fn(&mut Decision)] =
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetRules {
     /// The keys to change, shaped as the ruleset is.
-    #[schema(value_type = Object)]
+    #[schema(value_type = Overlay)]
     rules: Value,
 }
 

@@ -52,7 +52,6 @@ fn besieger(d: &Decision, lord: LordId, name: &Name) -> Result<(ArmyId, VillageI
 pub(crate) struct Deploy {
     army: Name,
     /// Groups such as `{"unit":"ram","count":2,"at":[0,15]}`, each near an edge of the grid.
-    #[schema(value_type = Vec<Object>)]
     troops: Vec<castle::Troops>,
 }
 

@@ -70,7 +70,6 @@ pub(crate) struct Arrange {
     companies: Vec<u32>,
     /// Configurations to form, such as `balanced`, instead of `companies`.
     #[serde(default)]
-    #[schema(value_type = Vec<String>)]
     regiments: Vec<Key>,
     /// The leader to take command.
     commander: Option<Name>,
@@ -136,7 +135,6 @@ pub(crate) struct Promote {
     company: Option<u32>,
     /// A leader, instead of `company`.
     leader: Option<Name>,
-    #[schema(value_type = String)]
     promotion: Key,
 }
 
@@ -187,7 +185,6 @@ pub(crate) struct GrantTitle {
     /// A garrison, instead of `army`.
     village: Option<Name>,
     leader: Name,
-    #[schema(value_type = String)]
     title: Key,
 }
 
