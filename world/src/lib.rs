@@ -71,8 +71,8 @@ pub use self::{
         Area, Atlas, Hearers, Makeup, Realm, RealmIndex, RealmList, RealmPart, Standing, Term,
         Tidings, Vocabulary,
     },
+    view::{BattleReport, Bulletin, News, ToldRecord},
     view::{Bout, Contender},
-    view::{Bulletin, News, ToldRecord},
     view::{Counsel, Rulebook},
     view::{Muster, OCCASIONS, Summary, WhatIf, books},
 };

@@ -10,6 +10,7 @@ use crate::history::outline;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  holdfast state my-world standings
   holdfast state my-world villages/Ashford/troops --at 3d4h
   holdfast state my-world 'lords/*/renown' --as alice")]
 pub(super) struct Args {
@@ -25,6 +26,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, global: Global, out: &mut Output) -> Result {
     let scene = args.viewer.seek(&args.world.open(global)?, &args.moment.at)?;
-    let value = scene.get(&args.path.unwrap_or_default())?;
-    out.result(&value, || outline(&value))
+    let path = args.path.unwrap_or_default();
+    let value = scene.get(&path)?;
+    out.result(&value, || outline(&path, &value))
 }

@@ -7,6 +7,7 @@ use holdfast_world::text::quoted;
 use holdfast_world::{LordId, PathError, RULES_REVISION, Record, Reported, Ruleset};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
+use utoipa::ToSchema;
 
 use super::{Error, History, Result};
 use crate::files;
@@ -28,6 +29,17 @@ pub struct PastBattle {
     pub revision: u32,
     /// What this build makes of the same set-up, rules and seed, or why it refuses them.
     pub refought: Result<Replay, String>,
+}
+
+/// All that happened in a battle, in the form of its `engine`.
+#[derive(Serialize, ToSchema)]
+#[schema(as = BattleReplay)]
+pub(crate) struct LabelledReplay {
+    #[serde(flatten)]
+    replay: Replay,
+    /// A warning, if this need not be what happened: it is fought again by the present build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
 }
 
 impl History {
@@ -56,11 +68,6 @@ impl History {
             revision: world.revision(),
             refought,
         })
-    }
-
-    /// The replay of battle `number` as JSON, from [`PastBattle::replay_json`].
-    pub(crate) fn replay_json(&self, number: u64) -> Result<String> {
-        self.refight(number)?.replay_json().map(|replay| replay.to_string())
     }
 
     /// The battle that a part of a path names, with its record.
@@ -116,18 +123,14 @@ impl PastBattle {
 
     /// The replay as JSON, with a `label` if it has one.
     pub fn replay_json(&self) -> Result<Value> {
-        self.replay_json_for(None)
+        self.labelled(None).map(|replay| json!(replay))
     }
 
-    /// The same as `viewer` may see it.
-    pub(crate) fn replay_json_for(&self, viewer: Option<LordId>) -> Result<Value> {
+    /// The replay as `viewer` may see it.
+    pub(crate) fn labelled(&self, viewer: Option<LordId>) -> Result<LabelledReplay> {
         let mut replay = self.replay()?.clone();
         viewer.into_iter().for_each(|lord| self.battle.redact(&mut replay, lord));
-        let mut replay = json!(replay);
-        if let Some(label) = self.label() {
-            replay["label"] = label.into();
-        }
-        Ok(replay)
+        Ok(LabelledReplay { replay, label: self.label() })
     }
 
     /// The keys of a set-up file that gives this battle: its set-up, its seed, their edition, and

@@ -243,8 +243,9 @@ impl Debugger {
     }
 
     fn print(&mut self, path: &str) -> Result<Answer> {
-        let json = self.seen(self.scene.clone())?.get(&path.parse()?)?;
-        Ok(Answer { text: outline(&json), json })
+        let path: Path = path.parse()?;
+        let json = self.seen(self.scene.clone())?.get(&path)?;
+        Ok(Answer { text: outline(&path, &json), json })
     }
 
     fn why(&mut self, path: &str) -> Result<Answer> {

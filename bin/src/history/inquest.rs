@@ -30,7 +30,6 @@ const REINFORCEMENTS: [u32; 5] = [125, 150, 200, 300, 500];
 #[non_exhaustive]
 pub struct Inquest {
     /// The side that won.
-    #[schema(value_type = String)]
     pub winner: Side,
     /// How, in its engine's word.
     pub ending: String,

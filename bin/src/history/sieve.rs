@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use holdfast_world::battles::{Battle, Engine};
 use holdfast_world::text::Name;
-use holdfast_world::{Bulletin, LordId, OCCASIONS, Path, Record, Subject};
-use serde_json::Value;
+use holdfast_world::{BattleReport, Bulletin, LordId, OCCASIONS, Path, Record, Subject};
 
 use super::filter::{event_kinds, known};
 use super::{History, Result, Story};
@@ -122,13 +121,8 @@ impl Sieve {
     }
 
     /// The same of a battle's report.
-    pub fn passes_report(&self, report: &Value) -> bool {
-        let kinds = ["occasion", "engine"].into_iter().filter_map(|key| report[key].as_str());
-        let aftermath = report["aftermath"].as_array().into_iter().flatten();
-        self.passes(
-            kinds,
-            aftermath.chain([&report["text"], &report["place"]]).filter_map(Value::as_str),
-        )
+    pub fn passes_report(&self, report: &BattleReport) -> bool {
+        self.passes(report.kinds().into_iter(), report.sentences())
     }
 
     fn passes<'a>(

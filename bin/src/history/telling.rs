@@ -1,6 +1,6 @@
 //! Records and values in words.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::time::SystemTime;
 
 use holdfast_world::battles::Battle;
@@ -14,7 +14,7 @@ use super::Point;
 use super::calendar::{Calendar, local};
 
 /// A value on one line is cut to about this many characters.
-const LINE: usize = 100;
+pub(super) const LINE: usize = 100;
 
 /// A record in the game's words.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -161,36 +161,6 @@ pub(super) fn inline(value: &Value) -> String {
             format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
         }
         other => other.to_string(),
-    }
-}
-
-/// A whole value as indented lines, whose keys are the parts of paths.
-pub(crate) fn outline(value: &Value) -> String {
-    let mut text = String::new();
-    write_outline(value, 0, &mut text);
-    if text.is_empty() { inline(value) } else { text }
-}
-
-fn write_outline(value: &Value, depth: usize, text: &mut String) {
-    let entries: Vec<(String, &Value)> = match value {
-        Value::Object(table) => table.iter().map(|(key, value)| (key.clone(), value)).collect(),
-        Value::Array(items) => items.iter().zip(0..).map(|(v, n)| (format!("{n}"), v)).collect(),
-        _ => return,
-    };
-    for (key, value) in entries {
-        let (indent, line) = ("  ".repeat(depth), inline(value));
-        let is_table = |value: &Value| value.as_object().is_some_and(|table| !table.is_empty());
-        let nests = match value {
-            Value::Object(table) => table.values().any(is_table) || line.len() > LINE,
-            Value::Array(items) => items.iter().any(is_table),
-            _ => false,
-        };
-        if nests {
-            let _ = writeln!(text, "{indent}{key}:");
-            write_outline(value, depth + 1, text);
-        } else {
-            let _ = writeln!(text, "{indent}{key}: {line}");
-        }
     }
 }
 

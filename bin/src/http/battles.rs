@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use holdfast_world::Path;
+use holdfast_world::BattleReport;
 use holdfast_world::text::quoted;
 use serde::Serialize;
-use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::api::Api;
@@ -16,14 +15,13 @@ use super::fault::{Fault, Result};
 use super::feed::{MOST_READ, Page, Paging};
 use super::input::{Params, Tail};
 use super::past::Vantage;
-use crate::history::List;
+use crate::history::{LabelledReplay, List};
 
 /// A page of battle reports.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Reports {
     /// Newest first.
-    #[schema(value_type = Vec<Object>)]
-    reports: Vec<Value>,
+    reports: Vec<BattleReport>,
     /// The `before` of the next page, or null if this is the last.
     #[schema(required)]
     before: Option<u64>,
@@ -59,9 +57,9 @@ fn gather(Page { scene, limit, first, last, sieve }: Page) -> Result<Reports> {
             } else if number > last || viewer.is_some_and(|lord| !battle.involves(lord)) {
                 continue;
             }
-            let report = || scene.get(&Path::from_iter(["battles", &number.to_string()]));
+            let report = || record.reported(number).map(|it| it.report(viewer));
             let is_wanted = sieve.concerns(&record) && sieve.has_fought(battle);
-            let report = is_wanted.then(report).transpose()?.filter(|it| sieve.passes_report(it));
+            let report = is_wanted.then(report).flatten().filter(|it| sieve.passes_report(it));
             if battles_read == MOST_READ || reports.len() == limit && report.is_some() {
                 return Ok(Reports { reports, before: Some(number + 1) });
             }
@@ -77,7 +75,7 @@ fn gather(Page { scene, limit, first, last, sieve }: Page) -> Result<Reports> {
 /// A lord gets only those of their own battles, without the seed or a rival's unsprung traps.
 #[utoipa::path(get, path = "/v1/battles/{number}/replay",
     params(("number" = u64, Path, description = "From 1"), Vantage),
-    responses((status = 200, description = "All that happened, in the form of its `engine`", body = Object)),
+    responses((status = 200, description = "All that happened, in the form of its `engine`", body = LabelledReplay)),
 )]
 pub(super) async fn replay(
     State(api): State<Arc<Api>>,
@@ -97,10 +95,7 @@ pub(super) async fn replay(
                 quoted(&number)
             )));
         };
-        Ok(match viewer {
-            Some(_) => history.refight(battle.number())?.replay_json_for(viewer)?,
-            None => serde_json::from_str(&history.replay_json(battle.number())?)?,
-        })
+        Ok(history.refight(battle.number())?.labelled(viewer)?)
     })
     .await
 }

@@ -221,3 +221,43 @@ fn the_debugger_stops_for_watches_in_both_directions() {
     assert_eq!(answers[12], 0);
     sandbox.feed(&["debug", "w"], "stpe\nstatus").fails(2, &["try step", "Digest"]);
 }
+
+#[test]
+fn state_prints_like_things_as_a_table() {
+    let sandbox = stated(
+        r#"
+        provinces = { Ash = {}, Birch = { links = ["Ash"] } }
+        lords = { alice = { gold = 1200, renown = 5 }, "山田" = { gold = 30, renown = 40 } }
+        villages.Ashford = { lord = "alice", province = "Ash", troops = { archer = 12, scout = 1 } }
+        villages.Birchby = { lord = "山田", province = "Birch", troops = { archer = 3 } }
+        "#,
+    );
+    let state = |path: &str| sandbox.run(&["state", "w", path, "--at", "1"]).ok();
+    // Each of those two characters is two columns wide.
+    assert_eq!(
+        state("standings"),
+        "   place  name   renown  rank    house  villages  bot\n\
+         0      1  山田       40  squire  none          1  false\n\
+         1      2  alice       5  squire  none          1  false\n"
+    );
+    assert_eq!(state("lords/*/gold"), "lords/alice/gold  1200\nlords/山田/gold     30\n");
+    let troops = "                         archer  scout\n\
+        villages/Ashford/troops      12      1\n\
+        villages/Birchby/troops       3\n";
+    assert_eq!(state("villages/*/troops"), troops);
+    assert!(sandbox.feed(&["debug", "w"], "print villages/*/troops\n").ok().contains(troops));
+
+    // A table that would be too wide names each key that it leaves out.
+    let (villages, one) = (state("villages"), ask(&sandbox, &["state", "w", "villages/Ashford"]));
+    let [header, ashford, _, "", note] = villages.lines().collect::<Vec<_>>()[..] else {
+        panic!("{villages}")
+    };
+    assert!(ashford.starts_with("Ashford  alice  Ash") && header.len() <= 120, "{villages}");
+    for key in one.as_object().unwrap().keys() {
+        let has = |line: &str| line.split([' ', ',', '.']).any(|word| word == key);
+        assert_ne!(has(header), has(note), "{key}:\n{villages}");
+    }
+    // Unlike things are listed.
+    assert_eq!(state("villages/Ashford/troops"), "archer: 12\nscout: 1\n");
+    assert!(state("villages/Ashford/*").starts_with("villages/Ashford/lord: alice\n"));
+}

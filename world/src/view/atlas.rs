@@ -13,7 +13,6 @@ use crate::prelude::*;
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Atlas {
     names: Vec<Name>,
-    #[schema(value_type = Vec<String>)]
     terrain: Vec<Terrain>,
     /// Grows east.
     x: Vec<i32>,
@@ -39,10 +38,10 @@ pub struct Realm {
     owners: Vec<Option<u32>>,
     /// The provinces under snow.
     snow: Vec<u32>,
+    /// The time of year, such as `spring`.
     #[schema(required)]
     season: Option<String>,
-    /// For each province: `clear`, `windy`, `storming` or `winter`.
-    #[schema(value_type = Vec<String>)]
+    /// For each province.
     weather: Vec<holdfast_battle::field::Weather>,
     forts: Vec<FortMarker>,
     villages: Vec<VillageMarker>,
@@ -69,7 +68,6 @@ pub(super) struct FortMarker {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub(super) struct SiteMarker {
     name: Name,
-    #[schema(value_type = String)]
     kind: Key,
     province: u32,
 }

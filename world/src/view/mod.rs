@@ -1,6 +1,7 @@
 //! The world as JSON, by path, as the operator or one lord may see it. Reading changes nothing.
 
 mod atlas;
+mod battle_report;
 pub mod books;
 mod guide;
 mod hearing;
@@ -28,6 +29,7 @@ mod what_if;
 mod wide;
 
 pub use self::atlas::{Atlas, Realm, Standing};
+pub use self::battle_report::BattleReport;
 pub(crate) use self::guide::wording;
 pub use self::guide::{Counsel, Rulebook};
 pub use self::hearing::{Hearers, Tidings};

@@ -32,10 +32,9 @@ pub struct Positions {
 /// A post, and how many are there to man it.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 struct Manning {
-    #[schema(value_type = String)]
     unit: Key,
     count: u64,
-    #[schema(required, value_type = Option<[u32; 2]>)]
+    #[schema(required)]
     at: Option<Tile>,
     present: u64,
 }
@@ -43,10 +42,8 @@ struct Manning {
 /// Like men on one tile.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 struct Stand {
-    #[schema(value_type = String)]
     unit: Key,
     count: u64,
-    #[schema(value_type = [u32; 2])]
     at: Tile,
     /// They are on the piece there, and not on the ground.
     aloft: bool,
@@ -58,7 +55,6 @@ struct Stand {
 /// A piece, by its north-west tile.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 struct Perch {
-    #[schema(value_type = [u32; 2])]
     at: Tile,
     places: u32,
     taken: u64,

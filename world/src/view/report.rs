@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use super::battle_report::{Account, BattleReport};
 use super::weight::Weight;
-use crate::model::battles::{Battle, Event, Fight, Party};
+use crate::model::battles::{Battle, Event, Party};
 use crate::model::{AnyEvent, Audience, Record};
 use crate::prelude::*;
 
@@ -52,10 +53,9 @@ impl Reported {
         heard.map(|(_, sentence)| sentence.clone()).collect()
     }
 
-    pub(super) fn report(&self, viewer: Option<LordId>) -> Value {
-        let mut report = self.battle.report();
-        report["aftermath"] = self.aftermath(viewer).into();
-        report
+    /// Its report, as `viewer` has it.
+    pub fn report(&self, viewer: Option<LordId>) -> BattleReport {
+        BattleReport { account: Account::of(&self.battle), aftermath: self.aftermath(viewer) }
     }
 }
 
@@ -63,34 +63,7 @@ impl Battle {
     /// The report that both sides get: the engine's result, with who fought, their Renown and the
     /// spoils. It holds neither the seed nor the set-up.
     pub fn report(&self) -> Value {
-        let mut report = json!({
-            "number": self.number,
-            "time": self.time,
-            "engine": self.engine(),
-            "occasion": self.occasion,
-            "place": self.place.1,
-            "text": self.to_string(),
-            "loot": self.loot,
-            "razed": self.razed,
-            "damaged": self.damaged,
-        });
-        crate::text::merge(&mut report, json!(self.outcome()));
-        if let Fight::Castle(fought) = &self.fight {
-            let hurt = fought.1.damage.iter().filter(|piece| piece.hp > 0).count();
-            report["pieces_damaged"] = hurt.into();
-            crate::text::take(&mut report, "damage");
-        }
-        for (side, party) in [("attacker", &self.attacker), ("defender", &self.defender)] {
-            let told = &mut report[side];
-            told["name"] = json!(party.body.1);
-            told["lord"] = json!(party.lord.as_ref().map(|(_, name)| name));
-            told["troops"] = json!(party.troops);
-            if !party.troops.is_empty() || told["lost_by_unit"].is_null() {
-                told["lost_by_unit"] = json!(party.lost);
-            }
-            told["renown"] = party.renown.into();
-        }
-        report
+        json!(Account::of(self))
     }
 }
 

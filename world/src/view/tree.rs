@@ -171,7 +171,7 @@ impl View<'_> {
         let fought = (1..=self.world.battle_count()).contains(&number);
         let battle = fought.then(|| (self.battles)(number)).flatten();
         let seen = battle.filter(|it| self.viewer.is_none_or(|lord| it.battle.involves(lord)));
-        seen.map(|it| it.report(self.viewer)).ok_or_else(|| {
+        seen.map(|it| json!(it.report(self.viewer))).ok_or_else(|| {
             PathError::Absent(match self.viewer {
                 None => {
                     format!("there is no battle {number}: {} so far", self.world.battle_count())

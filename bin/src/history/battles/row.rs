@@ -25,14 +25,12 @@ pub struct BattleRow {
     /// When it was fought.
     pub time: WorldTime,
     /// The engine that fought it.
-    #[schema(value_type = String)]
     pub engine: Engine,
     /// What brought it about, such as `raid`.
     pub occasion: String,
     /// Where it was fought.
     pub place: String,
     /// Which side won.
-    #[schema(value_type = String)]
     pub winner: Side,
     /// How, in its engine's word.
     pub ending: String,

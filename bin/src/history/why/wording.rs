@@ -111,15 +111,17 @@ impl Flow {
             false => writeln!(f, "Its rate is {:+} a day, made of:", self.per_day)?,
         }
         for Term { source, name, count, per_day, .. } in &self.terms {
+            let kind = name.replace('_', " ");
             match *source {
                 "village" => writeln!(f, "{per_day:>+9}  {name} itself")?,
                 "corruption" => writeln!(f, "{per_day:>+9}  corruption in {count} villages")?,
-                "upkeep" => writeln!(f, "{per_day:>+9}  upkeep of {count} {name}")?,
-                "research" => writeln!(f, "{per_day:>+9}  research in {name}")?,
-                _ => writeln!(f, "{per_day:>+9}  {count} {name}")?,
+                "upkeep" => writeln!(f, "{per_day:>+9}  upkeep of {count} {kind}")?,
+                "research" => writeln!(f, "{per_day:>+9}  research in {kind}")?,
+                _ => writeln!(f, "{per_day:>+9}  {count} {kind}")?,
             }
         }
         for Loss { village, building, until, chain } in &self.losses {
+            let building = building.replace('_', " ");
             let by = if chain.is_empty() { "." } else { ", by:" };
             match until {
                 Some(until) => {

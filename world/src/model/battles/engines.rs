@@ -12,7 +12,7 @@ use crate::text;
 macro_rules! engines {
     ($($variant:ident $engine:ident),*) => {
         /// One of the sets of battle rules.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Engine {
@@ -46,7 +46,8 @@ macro_rules! engines {
         }
 
         /// All that happened in a battle. It serializes as its engine's replay, with `engine`.
-        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+        #[schema(as = EngineReplay)]
         #[serde(tag = "engine", rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Replay {

@@ -25,6 +25,7 @@ pub struct RealmPart {
     /// The last record, and the `since` with which to ask next.
     seq: u64,
     time: WorldTime,
+    /// The time of year, such as `spring`.
     #[schema(required)]
     season: Option<String>,
     /// Rules that were read before this record may be out of date.
@@ -44,7 +45,6 @@ struct ProvinceMarker {
     province: u32,
     #[schema(required)]
     owner: Option<u32>,
-    #[schema(value_type = String)]
     weather: Weather,
     snow: bool,
     villages: Vec<VillageMarker>,

@@ -54,14 +54,24 @@ impl LoggedOrder {
     }
 }
 
+/// Keys stay as an order spells them, so that the operator can search for one or send it again.
 fn list_fields(fields: &Map<String, Value>) -> String {
     let told = fields.iter().map(|(key, value)| match value {
-        Value::String(text) => format!("{key} {text}"),
-        Value::Object(inner) => format!("{key} ({})", list_fields(inner)),
         Value::Array(items) if items.len() > 6 => format!("{} {key}", items.len()),
-        other => format!("{key} {other}"),
+        value => format!("{key} {}", spell(value)),
     });
     told.collect::<Vec<_>>().join(", ")
+}
+
+fn spell(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Object(fields) => format!("({})", list_fields(fields)),
+        Value::Array(items) if !items.iter().all(Value::is_number) => {
+            format!("[{}]", Vec::from_iter(items.iter().map(spell)).join(", "))
+        }
+        other => other.to_string(),
+    }
 }
 
 /// Keys are put into words, names are left as they are, and a list of tables is only counted.
