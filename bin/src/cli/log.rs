@@ -104,7 +104,7 @@ impl Teller<'_> {
             if self.out.is_closed() {
                 break;
             } else if self.wants_json {
-                record?.describe(viewer).iter().try_for_each(|json| self.out.json(json))?;
+                record?.told(viewer).iter().try_for_each(|told| self.out.json(told))?;
             } else {
                 passage(&record?, self.detail).iter().try_for_each(|text| self.out.line(text))?;
             }

@@ -34,3 +34,8 @@ impl From<holdfast_persistence::Error> for Error {
         Error::Folder(error.into())
     }
 }
+
+/// The end of a message about a slip: the name that was likely meant, if there is one.
+pub(super) fn hint(near: Option<impl AsRef<str>>) -> String {
+    near.map(|near| format!("; did you mean {:?}?", near.as_ref())).unwrap_or_default()
+}

@@ -6,6 +6,7 @@ use holdfast_battle::nearest;
 use holdfast_world::text::{Name, quoted};
 use holdfast_world::{Command, Path, Record, Subject, World};
 
+use super::error::hint;
 use super::scene::is_pattern;
 use super::{Error, History, Moment, Result, Story, Viewpoint};
 
@@ -97,13 +98,8 @@ pub(super) fn known(what: &str, asked: &[String], all: &[String]) -> Result<Vec<
         let word = word.trim();
         all.iter().find(|it| it.eq_ignore_ascii_case(word)).cloned().ok_or_else(|| {
             let within = all.iter().find(|it| it.split_once('.').is_some_and(|it| it.1 == word));
-            let hint =
-                within.or_else(|| nearest(word, all)).map(|it| format!("; did you mean {it:?}?"));
-            Error::Invalid(format!(
-                "there is no {what} {}{}",
-                quoted(word),
-                hint.unwrap_or_default()
-            ))
+            let hint = hint(within.or_else(|| nearest(word, all)));
+            Error::Invalid(format!("there is no {what} {}{hint}", quoted(word)))
         })
     };
     asked.iter().map(spell).collect()

@@ -7,6 +7,7 @@ use holdfast_battle::nearest;
 use holdfast_world::text::{Name, quoted};
 use holdfast_world::{Path, PathError, Record, Subject, WorldTime};
 
+use super::error::hint;
 use super::{Error, History, Result};
 use crate::index::{ChangeKinds, Topic};
 
@@ -194,8 +195,7 @@ impl History {
                 let kin = record.subjects().filter(|(s, _)| Name::same(s.collection(), collection));
                 names.extend(kin.map(|(_, name)| name.to_string()));
             }
-            let hint = nearest(name, names).map(|near| format!("; did you mean {near:?}?"));
-            let (name, hint) = (quoted(name), hint.unwrap_or_default());
+            let (name, hint) = (quoted(name), hint(nearest(name, names)));
             Ok(PathError::Absent(format!("{collection} had no {name} up to record {seq}{hint}"))
                 .into())
         };

@@ -120,7 +120,9 @@ pub(crate) fn passage(record: &Record, detail: Detail) -> Option<String> {
         Detail::Books => (!is_timer, record.sentences(None)),
         Detail::SeenBy(lord) => (record.is_order_of(lord), record.sentences(Some(lord))),
     };
-    let lines = is_headed.then(|| record.headline()).into_iter().chain(sentences);
+    let is_for_lord = matches!(detail, Detail::SeenBy(_));
+    let headline = || if is_for_lord { record.plain_headline() } else { record.headline() };
+    let lines = is_headed.then(headline).into_iter().chain(sentences);
     Some(stamped(record.seq(), record.time(), lines)).filter(|passage| !passage.is_empty())
 }
 

@@ -1,4 +1,4 @@
-//! The commands in `docs/time-travel.md` work, and print what it shows.
+//! The commands in `docs/time-travel.md` and `docs/ledgers.md` work, and print what they show.
 
 use super::*;
 
@@ -40,7 +40,7 @@ fn the_walk_throughs_run_as_shown() {
     {
         sandbox.write(&example, read(&example));
     }
-    let page = read("docs/time-travel.md");
+    let page = read("docs/time-travel.md") + &read("docs/ledgers.md");
     let blocks = page.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
     let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ holdfast ").skip(1)).collect();
     assert!(steps.len() >= 10);

@@ -261,3 +261,27 @@ fn state_prints_like_things_as_a_table() {
     assert_eq!(state("villages/Ashford/troops"), "archer: 12\nscout: 1\n");
     assert!(state("villages/Ashford/*").starts_with("villages/Ashford/lord: alice\n"));
 }
+
+#[test]
+fn the_operator_reads_an_order_in_its_keys_and_a_lord_in_words() {
+    let sandbox = stated(
+        r#"
+        forces = ["production"]
+        provinces.Ash = {}
+        lords.bob = {}
+        villages.Bobton = { lord = "bob", province = "Ash", buildings = { iron_mine = 2 } }
+        "#,
+    );
+    let order = json!({ "by": "bob", "command": "dig_in", "army": "my_men" });
+    let pieces = json!([{ "kind": "stone_wall", "at": [1, 2] }]);
+    let place = json!({ "by": "bob", "command": "place", "village": "Bobton", "pieces": pieces });
+    sandbox.feed(&["send", "w"], format!("{order}\n{place}\n"));
+    let says = |args: &[&str], words: &str| {
+        let said = sandbox.run(args).ok();
+        assert!(said.contains(words), "{said}");
+    };
+    says(&["log", "w"], "bob orders dig_in: army my_men; refused (unknown_name)");
+    says(&["log", "w"], "pieces [(kind stone_wall, at [1,2])]");
+    says(&["log", "w", "--as", "bob"], "bob orders dig in: army my_men; refused: there is no army");
+    says(&["why", "w", "villages/Bobton/stores/iron"], "  2 iron mine\n");
+}

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::test::{Operand, Operator, Test, spelled};
 use super::{Condition, Formula};
+use crate::history::error::hint;
 use crate::history::scene::{ANY, is_pattern};
 use crate::history::telling::brief;
 use crate::history::{Error, History, Result, Scene, Viewpoint};
@@ -222,11 +223,10 @@ impl Viewpoint {
             }
         };
         let hint = match nearest(&word, &known) {
-            Some(near) => format!("; did you mean {near:?}?"),
             None if (1..=12).contains(&known.len()) => {
                 format!("; it is one of {}", known.join(", "))
             }
-            None => String::new(),
+            near => hint(near),
         };
         let verb = if test.operator == Operator::Contains { "contain" } else { "be" };
         Err(Error::Invalid(format!("{} can never {verb} {}{hint}", test.path, quoted(&word))))
@@ -240,8 +240,7 @@ fn is_single(path: &Path) -> bool {
 }
 
 fn mistyped<N: AsRef<str>>(above: &str, key: &str, known: Vec<N>) -> Error {
-    let hint = nearest(key, known).map(|near| format!("; did you mean {:?}?", near.as_ref()));
-    let why = format!("{above} has no {}{}", quoted(key), hint.unwrap_or_default());
+    let why = format!("{above} has no {}{}", quoted(key), hint(nearest(key, known)));
     holdfast_world::PathError::Mistyped(why).into()
 }
 

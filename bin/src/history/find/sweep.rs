@@ -122,7 +122,7 @@ impl<'a> Sweep<'a> {
         let eve = Point { seq: point.seq - 1, ..point };
         for watcher in touched {
             self.drift(watcher, point.time);
-            let look = self.watch(watcher, Side::After, point.time, None);
+            let look = self.watch(watcher, Side::After, point.time);
             self.turn(watcher, look, (eve, point), Side::After);
         }
         record.subjects().for_each(|(subject, _)| self.enter_subject(subject, point));
@@ -150,7 +150,7 @@ impl<'a> Sweep<'a> {
         self.watchers.push(Watcher { thing, time: point.time, look: Look::new() });
         let look = match record {
             Some(_) => self.peek(watcher, Side::After, point.time, record),
-            None => self.watch(watcher, Side::After, point.time, None),
+            None => self.watch(watcher, Side::After, point.time),
         };
         self.turn(watcher, look, (point, point), Side::After);
         watcher
@@ -170,7 +170,7 @@ impl<'a> Sweep<'a> {
     /// Follows what time alone does until `time`.
     fn drift(&mut self, watcher: usize, time: WorldTime) {
         if self.watchers[watcher].time < time {
-            let look = self.watch(watcher, Side::Before, time, None);
+            let look = self.watch(watcher, Side::Before, time);
             self.narrow(watcher, time, look);
         }
     }
@@ -230,15 +230,9 @@ impl<'a> Sweep<'a> {
         (self.watchers[watcher].time, self.watchers[watcher].look) = (point.time, look);
     }
 
-    fn watch(
-        &mut self,
-        watcher: usize,
-        side: Side,
-        time: WorldTime,
-        record: Option<&Record>,
-    ) -> Look {
+    fn watch(&mut self, watcher: usize, side: Side, time: WorldTime) -> Look {
         let (viewpoint, plan, thing) = (self.viewpoint, self.plan, &self.watchers[watcher].thing);
-        let battles = battles_of(viewpoint, record, &self.failure);
+        let battles = battles_of(viewpoint, None, &self.failure);
         self.follower.watch(watcher, side, time, |view| {
             thing.look(plan, view.seen_by(viewpoint.lord).with_battles(&battles))
         })

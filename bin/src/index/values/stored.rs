@@ -145,7 +145,7 @@ impl Stored {
     pub fn section<T: DeserializeOwned + Default>(&self, name: &str) -> Option<T> {
         let read = || {
             let bucket = self.file.bucket(bucket_of(name))?;
-            let sections: Vec<(&str, &[u8])> = options().deserialize(&bucket).ok()?;
+            let sections: Vec<(&str, &[u8])> = bincode::options().deserialize(&bucket).ok()?;
             match sections.into_iter().find(|(own, _)| *own == name) {
                 Some((_, packed)) => decode(&zstd::decode_all(packed).ok()?),
                 None => Some(T::default()),
@@ -189,14 +189,10 @@ fn bucket_of(name: &str) -> usize {
     1 + (hasher.finish() % (BUCKETS as u64 - 1)) as usize
 }
 
-fn options() -> impl Options {
-    bincode::DefaultOptions::new()
-}
-
 fn encode(value: &impl Serialize) -> Vec<u8> {
-    options().serialize(value).expect("a summary is plain data")
+    bincode::options().serialize(value).expect("a summary is plain data")
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    options().deserialize(bytes).ok()
+    bincode::options().deserialize(bytes).ok()
 }

@@ -6,6 +6,7 @@ use crate::model::log::order::{LoggedOrder, table_in};
 use crate::model::rule_change::{self, UNDER_WAY};
 use crate::model::{Cast, operator, revocation};
 use crate::prelude::*;
+use crate::view::wording::words;
 
 impl revocation::Event {
     pub fn tell(&self, cast: &Cast) -> Option<String> {
@@ -49,14 +50,15 @@ impl LoggedOrder {
         let told = format!("{sender} orders {}", self.command.words());
         match table_in(&self.fields) {
             fields if fields.is_empty() => told,
-            fields => format!("{told}: {}", list_plainly(&fields, cast)),
+            fields => format!("{told}: {}", list_plainly(&fields, false)),
         }
     }
 }
 
 /// Keys stay as an order spells them, so that the operator can search for one or send it again.
 fn list_fields(fields: &Map<String, Value>) -> String {
-    let told = fields.iter().map(|(key, value)| match value {
+    let given = fields.iter().filter(|(_, value)| !value.is_null());
+    let told = given.map(|(key, value)| match value {
         Value::Array(items) if items.len() > 6 => format!("{} {key}", items.len()),
         value => format!("{key} {}", spell(value)),
     });
@@ -74,15 +76,20 @@ fn spell(value: &Value) -> String {
     }
 }
 
-/// Keys are put into words, names are left as they are, and a list of tables is only counted.
-fn list_plainly(fields: &Map<String, Value>, cast: &Cast) -> String {
+/// The fields of a lord's order whose text is a key of the rules. Any other may be a name.
+const KEYED: &[&str] =
+    &["artillery", "building", "card", "kind", "promotion", "queue", "stat", "title", "topic"];
+
+/// Keys are put into words, names are left as they are, and a list of tables is only counted. A
+/// table within an order holds no names.
+fn list_plainly(fields: &Map<String, Value>, is_within: bool) -> String {
     let told = fields.iter().map(|(key, value)| {
-        let key = key.replace('_', " ");
-        let is_name = |text: &str| cast.iter().any(|(_, name)| Name::same(name, text));
+        let is_keyed = is_within || KEYED.iter().any(|keyed| keyed.eq_ignore_ascii_case(key));
+        let key = words(key);
         match value {
-            Value::String(text) if key == "name" || is_name(text) => format!("{key} {text}"),
-            Value::String(text) => format!("{key} {}", text.replace('_', " ")),
-            Value::Object(inner) => format!("{key} ({})", list_plainly(inner, cast)),
+            Value::String(text) if is_keyed => format!("{key} {}", words(text)),
+            Value::String(text) => format!("{key} {text}"),
+            Value::Object(inner) => format!("{key} ({})", list_plainly(inner, true)),
             Value::Array(items) if items.iter().all(Value::is_number) => format!("{key} {value}"),
             Value::Array(items) => format!("{key} ({} listed)", items.len()),
             other => format!("{key} {other}"),

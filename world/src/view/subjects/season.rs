@@ -7,8 +7,8 @@ use crate::prelude::*;
 use crate::ruleset::Goal;
 use crate::view::View;
 
-/// A table of the season. In a world that has no end it is the time of year instead, which is all
-/// that this path meant before seasons could end.
+/// A table of the season. In a world that has no end it is the time of year instead, as the
+/// programs and scenarios of edition 1 expect.
 pub(crate) fn describe(view: &View) -> Value {
     let (world, rules) = (view.world, &view.world.rules.season);
     if !has_an_end(world) {
