@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, asAlice, becomes, browser, give, press, shows, startShard, visit } from "./rig.js";
+import { PHONE, asAlice, becomes, browser, give, openTab, press, shows, startShard, visit } from "./rig.js";
 
 const sheetOf = (page, name) => page.getByRole("dialog", { name, exact: true });
 
@@ -112,4 +112,9 @@ test("the season shows its goal, its time and its winner, and is extended", asyn
   await order(page, "Extend", { By: "2d" });
   await shows(season, "12d 00:00");
   assert.equal(await shard.state("season/over"), false);
+
+  // The form that is made from the order's schema takes a length of time as it is written.
+  await openTab(page, "Orders");
+  await order(page, "Extend season", { For: "1d 12h" });
+  assert.equal(await shard.state("season/ends"), 13.5 * 24 * 3_600_000);
 });

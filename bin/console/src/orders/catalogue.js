@@ -86,7 +86,8 @@ async function anyOrder(session, command) {
 }
 
 /**
- * A schema with references followed and null taken out. It keeps only the field's own description.
+ * A schema with references followed and null taken out. It keeps only the field's own description, and what can be
+ * given as text, as a length of time can, counts as text.
  * @param {Schema} schema
  * @param {Record<string, Schema>} schemas
  * @returns {Schema}
@@ -96,7 +97,7 @@ function resolved(schema, schemas) {
   if (variants?.length === 1) return resolved({ description: schema.description, ...variants[0] }, schemas);
   if (schema.$ref)
     return { ...resolved(schemas[schema.$ref.split("/").pop()], schemas), description: schema.description };
-  const types = [schema.type].flat().filter((type) => type !== "null");
+  const types = [schema, ...(variants ?? [])].flatMap(({ type }) => type ?? []).filter((type) => type !== "null");
   return { ...schema, type: types.includes("string") ? "string" : types[0] };
 }
 
