@@ -72,17 +72,23 @@ fn a_checkpoint_brings_a_snapshot_and_serves_a_follower_that_is_far_behind() {
     rig.start(&["follow", "URL", "b"]).stop();
     // Over a megabyte of records, for a snapshot, and then a thousand objects, for a checkpoint.
     let one = json!({ "command": "grant", "lord": "alice", "gold": 1 });
-    rig.sandbox.feed(&["send", "a"], format!("{one}\n").repeat(30_000)).ok();
+    let long = json!({ "command": "grant", "lord": "alice", "gold": 1, "reason": "x".repeat(200) });
+    rig.sandbox.feed(&["send", "a"], format!("{long}\n").repeat(3000)).ok();
     let agent = agent(std::time::Duration::from_secs(60));
     for _ in 0..1000 {
         assert_eq!(ask(&agent, &writer.url, &operator, "/v1/commands", Some(&one)).0, 200);
     }
     eventually(|| rig.objects("checkpoints").len() == 2);
     drop(writer);
+    // Without the newest checkpoint, the one before it still leads to everything.
+    let (newest, aside) = (rig.objects("checkpoints").remove(1), rig.sandbox.path("aside"));
+    fs::rename(&newest, &aside).unwrap();
+    assert_eq!(rig.run(&["restore", "URL", "older", "--json"]).json()["chain"], rig.chain("a"));
+    fs::rename(aside, newest).unwrap();
     // The checkpoint stands for these, so nobody reads them.
     rig.objects("log")[1..900].iter().for_each(|path| fs::remove_file(path).unwrap());
     assert!(rig.objects("history").iter().any(|path| path.extension().unwrap() == "snapshot"));
-    assert_eq!(rig.start(&["follow", "URL", "b"]).gold(&operator), 31_000);
+    assert_eq!(rig.start(&["follow", "URL", "b"]).gold(&operator), 4000);
     assert_eq!(rig.run(&["restore", "URL", "new", "--json"]).json()["chain"], rig.chain("a"));
     let restored = holdfast::folder::Archive::open(rig.sandbox.path("new")).unwrap();
     assert!(restored.snapshot(restored.snapshots().unwrap()[0]).unwrap().is_some());
