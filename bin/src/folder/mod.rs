@@ -24,5 +24,5 @@ pub(crate) use marks::Marks;
 #[doc(hidden)]
 pub use marks::{Mark, MarkKind};
 pub use new_world::NewWorld;
-pub(crate) use snapshots::{Spacing, as_kept, hold_the_same};
+pub(crate) use snapshots::Spacing;
 pub use transfer::import;

@@ -1,7 +1,7 @@
 //! When snapshots are taken, and taking the ones that a log lacks.
 
 use holdfast_persistence::{ChainHash, Options, Snapshots};
-use holdfast_world::{Game, World};
+use holdfast_world::World;
 
 use super::{Archive, Result};
 
@@ -10,18 +10,6 @@ const EIGHTHS_PER_SNAPSHOT: u64 = 7;
 /// A rebuild of more records than this reports its progress, this many times.
 const LONG_REBUILD: u64 = 50_000;
 const REPORTS: u64 = 200;
-
-/// `world` as a shard keeps it, with only a little of each long reply. A replay has all of each.
-pub(crate) fn as_kept(world: &World) -> World {
-    let mut game = Game::resume(world.clone(), world.time());
-    game.leave_replies_to_the_log();
-    game.world().clone()
-}
-
-/// Whether two worlds hold the same state and order ids, whether a shard or a replay made them.
-pub(crate) fn hold_the_same(one: &World, other: &World) -> bool {
-    as_kept(one).snapshot() == as_kept(other).snapshot()
-}
 
 /// Spaces snapshots by the volume of records between them.
 #[derive(Clone, Copy, Debug)]

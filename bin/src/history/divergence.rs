@@ -88,7 +88,10 @@ impl Divergence {
 
 /// The first difference in state that no path shows, such as a timer, by the names of its fields.
 fn hidden_difference(stored: &World, replayed: &World) -> Option<Difference> {
-    let [own, theirs] = [stored, replayed].map(|world| format!("{world:#?}"));
+    // A replay has the whole of each long reply, and a snapshot only a little.
+    let [own, theirs] = [stored, replayed].map(|world| {
+        format!("{:#?}", World::from_snapshot(&world.snapshot()).as_ref().unwrap_or(world))
+    });
     let mut fields: Vec<(usize, &str)> = Vec::new();
     for (line, other) in own.lines().zip(theirs.lines()) {
         let (text, depth) = (line.trim_start(), line.len() - line.trim_start().len());

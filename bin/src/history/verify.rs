@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::revisions::agree;
 use super::verification::Revised;
 use super::{Divergence, Error, History, Result, Verdict, Verification};
-use crate::folder::{self, Archive, as_kept, hold_the_same};
+use crate::folder::{self, Archive};
 use crate::panics;
 
 const BATCH: usize = 512;
@@ -96,8 +96,8 @@ impl History {
             Check::Snapshot(world) => {
                 let seq = world.seq();
                 Some(match self.archive()?.snapshot(seq) {
-                    Ok(Some(stored)) if !hold_the_same(&stored, &world) => {
-                        diverged(Divergence::of_snapshot(&as_kept(&stored), &as_kept(&world)))
+                    Ok(Some(stored)) if stored.snapshot() != world.snapshot() => {
+                        diverged(Divergence::of_snapshot(&stored, &world))
                     }
                     Ok(stored) => Finding::Snapshot { seq, is_usable: stored.is_some() },
                     Err(error) => diverged(unread(seq, error.into())),

@@ -2,7 +2,6 @@
 
 use holdfast_world::{Record, World};
 
-use crate::folder::hold_the_same;
 use crate::history::Divergence;
 
 /// A world rebuilt from the log. An error says what did not hold, and at which record.
@@ -42,7 +41,7 @@ impl Audit {
         let seq = live.seq();
         let restored = World::from_snapshot(&live.snapshot())
             .map_err(|error| format!("the snapshot at record {seq} is unreadable: {error}"))?;
-        if !hold_the_same(&restored, &self.world) {
+        if restored.snapshot() != self.world.snapshot() {
             return Err(format!("the snapshot at record {seq} is not what the log leads to"));
         }
         self.world = restored;

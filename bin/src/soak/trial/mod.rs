@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use super::oracle::{Foreseen, Oracle, agree};
 use super::orders::Orders;
 use super::{Fault, Result, Tally, insist, worlds};
-use crate::folder::{Archive, Mark, NewWorld, hold_the_same};
+use crate::folder::{Archive, Mark, NewWorld};
 use crate::shard::{self, Clock, Downtime, ManualClock, Options, Shard};
 
 /// The most world time that passes in one round.
@@ -252,7 +252,7 @@ impl Trial {
                 && let Some(snapshot) = archive.snapshot(seq)?
             {
                 self.tally.count("snapshots_checked");
-                insist(hold_the_same(&snapshot, &world), || {
+                insist(snapshot.snapshot() == world.snapshot(), || {
                     format!("the snapshot at record {seq} is not what the log leads to")
                 })?;
             }

@@ -78,6 +78,7 @@ impl<'a> Filling<'a> {
         if let Some(named) = schema["$ref"].as_str().and_then(|place| place.rsplit('/').next()) {
             return match named {
                 "Span" | "WorldTime" => json!(self.dice.below(20_000_000)),
+                "CastleTile" => self.tile(),
                 _ => self.value(field, SCHEMAS.get(named).unwrap_or(&Value::Null), depth + 1),
             };
         }
@@ -96,10 +97,14 @@ impl<'a> Filling<'a> {
             Some("object") if schema["additionalProperties"]["type"] == "integer" => {
                 self.counts(field)
             }
-            Some("object") if depth > 0 => self.on_a_tile(field),
+            Some("object") if schema["additionalProperties"].is_object() => {
+                let unit = self.special("unit").unwrap_or_else(|| self.word("unit"));
+                let value = self.value(field, &schema["additionalProperties"], depth + 1);
+                Value::from_iter(unit.as_str().map(|unit| (unit, value)))
+            }
             Some("array") => self.list(field, schema, depth),
             Some("string") => self.word(field),
-            Some("integer") => json!(self.whole_number(field)),
+            Some("integer") => json!(self.whole_number()),
             Some("number") => json!(self.dice.between(1, 4000) as f64 / 8.0),
             Some("boolean") => json!(self.dice.below(4) == 0),
             _ => json!({}),
@@ -125,7 +130,8 @@ impl<'a> Filling<'a> {
                 _ if is_required(key) => true,
                 "from" | "troops" | "army" if has_both => !shunned.contains(&key.as_str()),
                 "name" if has_both && shunned.contains(&"name") => false,
-                "route" => self.dice.below(8) == 0,
+                // With one of these, an order is nearly always refused.
+                "route" | "hp" | "to" => self.dice.below(8) == 0,
                 _ => self.dice.below(5) < 2,
             };
             if is_given {
@@ -145,12 +151,8 @@ impl<'a> Filling<'a> {
         (0..length).map(|_| self.value(field, &schema["items"], depth + 1)).collect()
     }
 
-    fn whole_number(&mut self, field: &str) -> u64 {
-        let most = if matches!(field, "at" | "to") {
-            40
-        } else {
-            1 << (self.dice.below(9) >> self.dice.below(3))
-        };
+    fn whole_number(&mut self) -> u64 {
+        let most = 1 << (self.dice.below(9) >> self.dice.below(3));
         self.dice.below(most + 1)
     }
 }

@@ -24,14 +24,10 @@ impl Filling<'_> {
         Some(picked)
     }
 
-    /// A group of troops or a piece of a castle, somewhere on the grid.
-    pub(super) fn on_a_tile(&mut self, field: &str) -> Value {
-        let along = self.dice.below(32);
-        let at = json!([if self.dice.below(2) == 0 { 0 } else { self.dice.below(32) }, along]);
-        match field {
-            "troops" => json!({ "unit": self.special("unit"), "count": 1, "at": at }),
-            _ => json!({ "kind": self.word("kind"), "at": at }),
-        }
+    /// Half are on an edge of a castle's grid, where attackers are drawn up.
+    pub(super) fn tile(&mut self) -> Value {
+        let across = if self.dice.below(2) == 0 { 0 } else { self.dice.below(32) };
+        json!([across, self.dice.below(32)])
     }
 
     /// An item of the list at `path`, or a key of the table there.
