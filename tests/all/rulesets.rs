@@ -70,3 +70,18 @@ fn a_file_over_the_limit_is_refused_unread() {
     std::fs::File::create(sandbox.path("huge.toml")).unwrap().set_len(1 << 36).unwrap();
     sandbox.run(&["rules", "huge.toml"]).fails(2, &["16 MiB"]);
 }
+
+#[test]
+fn what_is_often_left_in_json_is_named() {
+    let sandbox = Sandbox::new();
+    for (text, fault) in [
+        ("```json\n{}\n```", ":1: not valid JSON at column 1: a Markdown fence is left over"),
+        ("{\n  // lighter\n}", ":2: not valid JSON at column 3: JSON has no comments"),
+        ("{“edition”: 2}", "curly quotes stand for straight ones"),
+        ("{\"edition\":\u{a0}2}", "a no-break space stands for a plain one"),
+        ("{\"extends\": \"Zoë’s\",}", "trailing comma"),
+    ] {
+        sandbox.write("rules.json", text);
+        sandbox.run(&["rules", "rules.json"]).fails(2, &[fault]);
+    }
+}

@@ -9,7 +9,7 @@ use holdfast_world::text::FileError;
 use crate::files::unreadable;
 
 /// Each file that is named, and each TOML or JSON file under each folder that is named, in order
-/// and once only. Hidden files and folders, and build output, are passed over.
+/// and once only. Hidden files and folders, build output and `node_modules` are passed over.
 pub fn find_files(places: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
     let mut search = Search::default();
     places.iter().try_for_each(|place| search.visit(place))?;
@@ -46,7 +46,7 @@ fn is_wanted(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let may_hold_tests =
         if path.is_dir() { !path.join("CACHEDIR.TAG").exists() } else { is_source(path) };
-    may_hold_tests && !name.starts_with('.')
+    may_hold_tests && !name.starts_with('.') && name != "node_modules"
 }
 
 /// Whether `path` is named as a test would be.

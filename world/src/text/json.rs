@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqA
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
-use super::{MAX_NESTING, Malformed, quoted, too_deep};
+use super::{MAX_NESTING, Malformed, paste_fault, quoted, too_deep};
 
 /// The value that one line or request body spells. Unlike `serde_json`, this refuses a key given
 /// twice, and nesting past [`MAX_NESTING`].
@@ -21,9 +21,21 @@ pub(super) fn parse(text: &str) -> Result<Value, Malformed> {
     value.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
         let told = error.to_string();
         let cause = told.rsplit_once(" at line ").map_or(&*told, |(cause, _)| cause);
+        let cause = stray_text(text, &error).unwrap_or(cause);
         let message = format!("not valid JSON at column {}: {cause}", error.column());
         Malformed { line: Some(error.line()), message }
     })
+}
+
+/// What stands at a fault of syntax, if it is something that people often leave in JSON.
+fn stray_text(text: &str, error: &serde_json::Error) -> Option<&'static str> {
+    let line = text.lines().nth(error.line().checked_sub(1)?).filter(|_| error.is_syntax())?;
+    let rest = line.get(error.column().checked_sub(1)?..)?;
+    if ["//", "/*", "#"].iter().any(|opening| rest.starts_with(opening)) {
+        return Some("JSON has no comments");
+    }
+    let first = rest.chars().next()?;
+    paste_fault(if first == '`' { rest } else { &rest[..first.len_utf8()] })
 }
 
 #[derive(Clone, Copy)]

@@ -42,6 +42,19 @@ struct Malformed {
     message: String,
 }
 
+/// What copying from a web page or a chat has left in the faulty `text`, if anything.
+fn paste_fault(text: &str) -> Option<&'static str> {
+    if text.starts_with("```") {
+        Some("a Markdown fence is left over")
+    } else if text.contains('\u{a0}') {
+        Some("a no-break space stands for a plain one")
+    } else if text.contains(['“', '”', '‘', '’']) {
+        Some("curly quotes stand for straight ones")
+    } else {
+        None
+    }
+}
+
 fn too_deep() -> String {
     format!("tables and lists are nested more than {MAX_NESTING} deep")
 }

@@ -4,7 +4,7 @@ use serde_json::{Number, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{MAX_NESTING, Malformed, quoted, too_deep};
+use super::{MAX_NESTING, Malformed, paste_fault, quoted, too_deep};
 
 /// The value that `text` spells, with each table's keys in the order written.
 pub(super) fn parse(text: &str) -> Result<Value, Malformed> {
@@ -21,19 +21,6 @@ pub(super) fn parse(text: &str) -> Result<Value, Malformed> {
         }
     })?;
     convert(text, &Spanned::new(0..0, DeValue::Table(table.into_inner())), 0)
-}
-
-/// What copying from a web page or a chat has left in a faulty `line`, if anything.
-fn paste_fault(line: &str) -> Option<&'static str> {
-    if line.starts_with("```") {
-        Some("a Markdown fence is left over")
-    } else if line.contains('\u{a0}') {
-        Some("a no-break space stands for a plain one")
-    } else if line.contains(['“', '”', '‘', '’']) {
-        Some("curly quotes stand for straight ones")
-    } else {
-        None
-    }
 }
 
 fn convert(text: &str, written: &Spanned<DeValue>, depth: usize) -> Result<Value, Malformed> {
