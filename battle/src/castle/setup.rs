@@ -13,7 +13,7 @@ use crate::{Invalid, Key, Side, within};
 #[serde(deny_unknown_fields)]
 #[schema(as = CastleSetup)]
 pub struct Setup {
-    /// Tiles along each side of the grid, at most [`MAX_SIZE`](super::MAX_SIZE).
+    /// Tiles along each side of the grid, at most 64.
     pub size: u32,
     /// The pieces that stand, with exactly one keep among them.
     pub pieces: Vec<Placement>,
@@ -56,7 +56,7 @@ impl Placement {
 pub struct Troops {
     /// What they are.
     pub unit: Key,
-    /// How many, at most [`MAX_COUNT`].
+    /// How many, at most 10^12.
     #[serde(default = "one")]
     pub count: u64,
     /// The tile they gather round. Without it, defenders muster by the keep and attackers take the

@@ -9,8 +9,7 @@ use super::Role;
 use super::limits::*;
 use crate::{Fixed, Invalid, Key, within};
 
-/// Every number of a castle battle that belongs to no unit or piece. See
-/// [`DEFAULT_RULES`](super::DEFAULT_RULES) for what each means.
+/// Every number of a castle battle that belongs to no unit or piece.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

@@ -39,7 +39,7 @@ impl Setup {
     }
 }
 
-/// One side of a [`Setup`].
+/// One side of a battle.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = FieldArmy)]

@@ -64,13 +64,14 @@ impl Definitions {
     }
 
     /// Copies into `reached` all that `schema` refers to. In draft 7 a reference hides the keywords
-    /// beside it, so one that has any is written out, or put under `allOf` if it is of a table.
+    /// beside it, so one that has any is written out, or put under `allOf` if it has `properties`.
+    /// Taplo overflows its stack on an `allOf` of anything else.
     fn gather(&self, schema: &mut Value, reached: &mut BTreeMap<String, Value>) {
         if let (Some(name), Some(keywords)) = (referred(schema), schema.as_object_mut()) {
             let mut target = self.0.get(&name).expect("every reference is defined").clone();
             if keywords.len() > 1 {
                 keywords.shift_remove("$ref");
-                if target["type"] == "object" {
+                if target.get("properties").is_some() {
                     keywords.insert("allOf".into(), json!([reference(&name)]));
                 } else {
                     add_missing(schema, target);
@@ -82,6 +83,13 @@ impl Definitions {
             }
         }
         parts(schema).into_iter().for_each(|part| self.gather(part, reached));
+        // Taplo looks for the keys of a table in a list one `items` too deep. Of a table, that
+        // keyword checks nothing.
+        if let Some(name) = schema.get("items").and_then(referred)
+            && let Some(row) = reached.get_mut(&name).filter(|row| row["type"] == "object")
+        {
+            row["items"] = reference(&name);
+        }
     }
 }
 
@@ -91,7 +99,9 @@ fn parts(schema: &mut Value) -> Vec<&mut Value> {
     for (keyword, value) in schema.as_object_mut().into_iter().flatten() {
         match (keyword.as_str(), value) {
             ("properties", Value::Object(table)) => parts.extend(table.values_mut()),
-            ("oneOf" | "anyOf" | "allOf", Value::Array(list)) => parts.extend(list.iter_mut()),
+            ("oneOf" | "anyOf" | "allOf" | "prefixItems" | "items", Value::Array(list)) => {
+                parts.extend(list.iter_mut())
+            }
             ("items" | "additionalProperties" | "propertyNames" | "then" | "else", one) => {
                 parts.push(one);
             }
@@ -133,15 +143,40 @@ fn tidy(schema: &mut Value) {
             keywords.insert("type".into(), only);
         }
     }
+    if let Some(tuple) = keywords.shift_remove("prefixItems") {
+        let rest = keywords.insert("items".into(), tuple);
+        keywords.extend(rest.map(|rest| ("additionalItems".to_owned(), rest)));
+    }
     if keywords.contains_key("properties") {
         keywords.entry("additionalProperties").or_insert(false.into());
     }
     if let Some(Value::Array(choices)) = keywords.get_mut("oneOf") {
         choices.retain(|choice| choice["type"] != "null");
-        if choices.len() == 1 {
-            let only = choices.remove(0);
+        if let Some(joined) = as_one(choices) {
             keywords.shift_remove("oneOf");
-            add_missing(schema, only);
+            add_missing(schema, joined);
         }
     }
+}
+
+/// One schema that means the same as a choice among these, if their types alone tell them apart.
+/// An editor then offers the key once, and says plainly which types it takes.
+fn as_one(choices: &[Value]) -> Option<Value> {
+    if let [only] = choices {
+        return Some(only.clone());
+    }
+    let mut types = Vec::new();
+    for choice in choices {
+        let kind = choice["type"].as_str()?;
+        if types.contains(&kind)
+            || ["object", "number"].contains(&kind)
+            || choice["enum"].is_array()
+        {
+            return None;
+        }
+        types.push(kind);
+    }
+    let mut joined = json!({ "type": types });
+    choices.iter().for_each(|choice| add_missing(&mut joined, choice.clone()));
+    Some(joined)
 }

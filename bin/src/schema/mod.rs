@@ -9,6 +9,7 @@ use holdfast_battle::{castle, field, fort, skirmish};
 use holdfast_world::battles::Engine;
 use holdfast_world::{Command, Founding, Name, Overlay};
 use serde_json::{Map, Value, json};
+use utoipa::ToSchema;
 
 use self::definitions::{Definitions, reference};
 use crate::expect::CONDITIONS;
@@ -111,6 +112,9 @@ fn order(all: &mut Definitions) -> Value {
     let mut lord = all.of::<Name>();
     lord["description"] = "The lord who gives the order.".into();
     all.define("Sender", lord);
+    // `set_rules` takes the same as a file does, but reads no other file.
+    let changes = json!({ "allOf": [reference("Rules")], "properties": { "extends": false } });
+    all.define(&Overlay::name(), changes);
     let mut orders = Vec::new();
     for command in Command::all() {
         let mut order = all.add(command.schema());

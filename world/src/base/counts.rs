@@ -122,7 +122,7 @@ impl PartialSchema for Counts {
 
 impl ToSchema for Counts {}
 
-/// One amount as an order or file gives it: from 0 to [`MOST`].
+/// One amount as an order or file gives it: from 0 to 10^12.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub(crate) struct Amount(pub u64);
 

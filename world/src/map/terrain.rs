@@ -61,7 +61,7 @@ impl fmt::Display for Terrain {
     }
 }
 
-/// A ruleset table with one value for every terrain. Index it by [`Terrain`].
+/// A ruleset table with one value for every terrain.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PerTerrain<T> {

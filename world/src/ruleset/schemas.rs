@@ -18,8 +18,15 @@ use crate::prelude::*;
 /// Schemas by name, as OpenAPI lists its components.
 pub(super) type Components = Vec<(String, RefOr<Schema>)>;
 
-/// The name of the schema of a `remove` or `replace` list.
-const CUTS: &str = "DottedKeys";
+/// The keys that any table of changes may have, each with the name and description of its schema.
+const CUTS: [(&str, &str, &str); 2] = [
+    ("remove", "KeysToRemove", "Keys to take away, from this table down."),
+    (
+        "replace",
+        "KeysToReplace",
+        "Tables to empty first, so that what is given stands in their place.",
+    ),
+];
 
 /// One key at the top of a ruleset.
 pub(super) struct TableSchema {
@@ -93,8 +100,10 @@ impl ToSchema for Overlay {
         let Loosening { whole, loosened } = Loosening::of_the_rules().1;
         components.extend(whole.into_iter().chain(loosened));
         let key = || ObjectBuilder::new().schema_type(Type::String);
-        let cuts = OneOfBuilder::new().item(ArrayBuilder::new().items(key())).item(key());
-        components.push((CUTS.into(), cuts.into()));
+        for (_, name, description) in CUTS {
+            let keys = OneOfBuilder::new().item(ArrayBuilder::new().items(key())).item(key());
+            components.push((name.into(), keys.description(Some(description)).into()));
+        }
     }
 }
 
@@ -173,13 +182,8 @@ impl Loosening {
         {
             self.loosen(entry, &under("*"));
         }
-        for (word, description) in [
-            ("remove", "Keys to take away, from this table down."),
-            ("replace", "Tables to empty first, so that what is given stands in their place."),
-        ] {
-            let mut cuts = Ref::from_schema_name(CUTS);
-            cuts.description = description.into();
-            table.properties.insert(word.into(), cuts.into());
+        for (word, name, _) in CUTS {
+            table.properties.insert(word.into(), Ref::from_schema_name(name).into());
         }
         if WITH_MODELS.iter().any(|models| format!("{}.*", models.join(".")) == path) {
             let description = Some("Another entry of this table, of which this starts as a copy.");

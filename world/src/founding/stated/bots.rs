@@ -41,7 +41,8 @@ pub(super) fn seat(draft: &mut Draft, count: u32) -> Result<(), Invalid> {
     Ok(())
 }
 
-/// An island comes last, since nobody could reach it. Of equally remote provinces, one of the terrains that seats have, and then as the seed says.
+/// An island comes last, since nobody could reach it. Among equally remote provinces a terrain that
+/// seats have comes first, and then the seed decides.
 fn remotest(world: &World, steps: &[u32]) -> Option<ProvinceId> {
     let mut dice = Dice::new(Dice::derive_seed(world.seed, "seat", world.lords.len() as u64, &[]));
     free_land(world).max_by_key(|id| {
