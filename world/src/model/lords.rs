@@ -116,12 +116,6 @@ impl World {
         self.lords.iter().map(|(id, lord)| (id, lord.renown))
     }
 
-    /// The numbers of a lord's latest battles, newest first.
-    #[doc(hidden)]
-    pub fn reports_of(&self, lord: LordId) -> Vec<u64> {
-        self.lords.get(lord).into_iter().flat_map(|lord| &lord.reports).copied().collect()
-    }
-
     /// The style in which the computer would play a lord, if the rules have any.
     pub(crate) fn style_of(&self, lord: LordId) -> Option<&(Key, BotRules)> {
         let styles = &self.rules.styles;

@@ -4,7 +4,6 @@
 use crate::model::economy::job::Queue;
 use crate::model::forts::{self, Stronghold, besieger};
 use crate::model::march::{self, Army, Errand};
-
 use crate::model::{AnyTimer, economy, leave, lords, siege};
 use crate::prelude::*;
 use crate::rules::economy::works;

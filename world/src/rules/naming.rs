@@ -96,7 +96,7 @@ impl World {
     pub(crate) fn check_free(&self, space: Space, name: &Name) -> Result<(), Refusal> {
         match self.names.find(space, name) {
             None => Ok(()),
-            Some(_) => Err(Refusal::new("name_taken", format!("the name {name:?} is in use"))),
+            Some(_) => Err(taken(name)),
         }
     }
 
@@ -179,6 +179,10 @@ impl World {
     }
 }
 
+fn taken(name: &Name) -> Refusal {
+    Refusal::new("name_taken", format!("the name {name:?} is in use"))
+}
+
 /// Refuses a new name that is not what it seems. Names that a world already holds are let be.
 fn check_plain(name: &Name) -> Result<(), Refusal> {
     let plain = spelling::plain(name);
@@ -206,8 +210,6 @@ impl Decision<'_> {
     ) -> Result<Name, Refusal> {
         let (world, view) = (self.world, self.world.view(self.now).seen_by(Some(lord)));
         let seems_free = |name: &Name| view.namesakes(space, name).is_empty();
-        let taken =
-            |name: &Name| Refusal::new("name_taken", format!("the name {name:?} is in use"));
         given.into_iter().try_for_each(check_plain)?;
         let name = match given {
             Some(name) if untagged(&name.folded()) != name.folded().as_str() => {

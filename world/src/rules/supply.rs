@@ -65,9 +65,7 @@ pub(crate) fn watch(d: &mut Decision, province: ProvinceId) {
         !unfed(d.world, province, Outlook { time, winter, trust_lines: false, is_known: &|_| true })
             .is_empty()
     };
-    let timer = AnyTimer::from(Timer::TurnEnds(province));
-    let pending = d.world.timers.due(timer.clone()).filter(|_| d.firing != Some(&timer));
-    let is_set_soonest = pending.is_some_and(|due| due <= turn_end(d, 1));
+    let is_set_soonest = next_look(d, province).is_some_and(|due| due <= turn_end(d, 1));
     if !d.has(Force::Supply) || is_set_soonest || !is_short(d.now, true) {
         return;
     }
@@ -96,10 +94,14 @@ fn turn_end(d: &Decision, turns_on: u64) -> WorldTime {
     WorldTime::ZERO + turn.times(d.now.millis() / turn.millis() + turns_on)
 }
 
-fn set_by(d: &mut Decision, province: ProvinceId, due: WorldTime) {
+/// When a province's timer is due, unless it is the one that is firing.
+fn next_look(d: &Decision, province: ProvinceId) -> Option<WorldTime> {
     let timer = AnyTimer::from(Timer::TurnEnds(province));
-    let pending = d.world.timers.due(timer.clone()).filter(|_| d.firing != Some(&timer));
-    if pending.is_none_or(|pending| pending > due) {
-        d.after(due.since(d.now), timer);
+    d.world.timers.due(timer.clone()).filter(|_| d.firing != Some(&timer))
+}
+
+fn set_by(d: &mut Decision, province: ProvinceId, due: WorldTime) {
+    if next_look(d, province).is_none_or(|pending| pending > due) {
+        d.after(due.since(d.now), Timer::TurnEnds(province));
     }
 }

@@ -1,6 +1,6 @@
 //! The schemas of orders and of their replies.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use holdfast_world::{Command, Founding, Game, Order, Ruleset, World};
 use serde_json::{Value, json};
@@ -18,27 +18,31 @@ fn found() -> Game {
     Game::found(&Founding::stated(1, Ruleset::default(), &world), &mut Vec::new()).unwrap()
 }
 
-/// Whether some part of `schema` is an object of no stated shape, or anything at all.
-fn has_a_bare_part(schema: &Value) -> bool {
+/// Whether some part of `schema` is an object of no stated shape, or anything at all. Each of
+/// `named` is looked at once, when it is first referred to.
+fn has_a_bare_part(schema: &Value, named: &mut BTreeMap<String, Value>) -> bool {
+    if let Some(name) = schema["$ref"].as_str().and_then(|place| place.rsplit('/').next()) {
+        let referred = std::mem::take(named.get_mut(name).expect(name));
+        return has_a_bare_part(&referred, named);
+    }
     let has = |key: &&str| schema.get(key).is_some_and(|part| *part != true);
     let is_object = schema.get("type").is_none_or(|kind| kind == "object");
-    let shapes = ["$ref", "oneOf", "anyOf", "allOf", "properties", "additionalProperties"];
+    let shapes = ["oneOf", "anyOf", "allOf", "properties", "additionalProperties"];
+    let is_bare = schema.is_object() && is_object && !shapes.iter().any(has);
     let lists = ["oneOf", "anyOf", "allOf", "prefixItems"].map(|key| schema[key].as_array());
     let properties = schema["properties"].as_object().into_iter().flat_map(|all| all.values());
-    let single = [&schema["items"], &schema["additionalProperties"]];
+    let single = ["items", "additionalProperties"].into_iter().filter_map(|key| schema.get(key));
     let mut parts = lists.into_iter().flatten().flatten().chain(properties).chain(single);
-    schema.is_object() && ((is_object && !shapes.iter().any(has)) || parts.any(has_a_bare_part))
+    is_bare || parts.any(|part| has_a_bare_part(part, named))
 }
 
 #[test]
 fn no_field_of_an_order_is_a_bare_object() {
-    assert!(has_a_bare_part(&json!({ "type": "array", "items": { "type": "object" } })));
+    let list = json!({ "type": "array", "items": { "$ref": "#/Bare" } });
+    assert!(has_a_bare_part(&list, &mut [("Bare".into(), json!({ "type": "object" }))].into()));
     for command in Command::all() {
         let (own, named) = command.schema();
-        assert!(!has_a_bare_part(&own), "{}: {own}", command.name());
-        for (name, schema) in named {
-            assert!(!has_a_bare_part(&schema), "{}: {name}: {schema}", command.name());
-        }
+        assert!(!has_a_bare_part(&own, &mut BTreeMap::from_iter(named)), "{}", command.name());
     }
 }
 

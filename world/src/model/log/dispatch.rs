@@ -1,8 +1,7 @@
 //! Every module's events and timers, gathered into one type each.
 
-use crate::model::old::Tagged;
-
 use crate::model::economy::{accounts, buildings, cards, carts, research, training, upkeep, works};
+use crate::model::old::Tagged;
 use crate::model::sites::{self, RaidTimer};
 use crate::model::{
     self, World, battles, castles, forts, founding, goods, houses, lords, march, matches, operator,
@@ -93,7 +92,6 @@ events! {
 
 // A line's place is its stored tag, so add new ones at the end only.
 timers! {
-
     Founding(founding::Timer),
     Works(works::Timer),
     Buildings(buildings::Timer),

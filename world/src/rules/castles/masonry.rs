@@ -19,7 +19,7 @@ use crate::ruleset::Ruleset;
 pub(crate) struct Place {
     village: Name,
     /// Such as `{"kind":"stone_wall","at":[10,10],"to":[21,10]}`, where `to` fills a rectangle.
-    /// Each entry is one job.
+    /// Each entry is one job. A new piece is whole, so `hp` is refused.
     pieces: Vec<Placement>,
     /// First pull down any wall that stands where a gate or tower is to go. Nothing is refunded.
     #[serde(default)]

@@ -14,7 +14,8 @@ use crate::rules::{Decision, LordOrder};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Station {
     village: Name,
-    /// Groups such as `{"unit":"archer","count":4,"at":[13,20]}`. An empty list clears them all.
+    /// Groups such as `{"unit":"archer","count":4,"at":[13,20]}`, each with its tile. An empty list
+    /// clears them all.
     troops: Vec<castle::Troops>,
 }
 

@@ -7,8 +7,7 @@ use crate::prelude::*;
 use crate::rules::economy::desertion;
 use crate::rules::march::marching_order;
 use crate::rules::reply::Sent;
-use crate::rules::war;
-use crate::rules::{Decision, LordOrder};
+use crate::rules::{Decision, LordOrder, war};
 
 marching_order! {
     /// Sends an army to a friendly fort, to relieve it if need be and to leave one kind of unit in

@@ -10,8 +10,7 @@ use crate::model::{Audience, Post, Purse, Refusal, World, operator};
 use crate::prelude::*;
 use crate::rules::economy::buildings;
 use crate::rules::reply::{Lord, Village};
-use crate::rules::supply;
-use crate::rules::{Decision, OperatorOrder, villages};
+use crate::rules::{Decision, OperatorOrder, supply, villages};
 use crate::ruleset::GOLD;
 
 /// Adds a lord, with a village of their own. The first reply carries their token.

@@ -48,9 +48,9 @@ macro_rules! marching_order {
 pub(crate) use marching_order;
 
 marching_order! {
-    /// Sends an army to stand in a province, or into a friendly village.
+    /// Sends an army to stand in a province, or into a friendly village or fort.
     struct March {
-        /// A province, or a friendly village.
+        /// A province, or a friendly village or fort.
         to: Name,
     }
 }

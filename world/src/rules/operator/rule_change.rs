@@ -15,9 +15,9 @@ const ON_NEW_RULES: &[fn(&mut Decision)] =
     &[matches::call_off_all, accounts::review_all, supply::look_everywhere];
 
 /// Merges `rules` over those in force. A later `edition` moves the world on to it, and keeps what
-/// had been changed. Marches, sieges and queued work keep their times and
-/// prices; battles from now on use the new rules; skirmishes are called off. A change that
-/// the world's troops or castles would not fit, or that removes what it has, is refused.
+/// had been changed. Marches, sieges and queued work keep their times and prices; battles from now
+/// on use the new rules; skirmishes are called off. A change that the world's troops or castles
+/// would not fit, or that removes what it has, is refused.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetRules {

@@ -12,8 +12,7 @@ use crate::model::march::Errand;
 use crate::model::siege::{Event, Goal, Timer};
 use crate::model::waits::Wait;
 use crate::prelude::*;
-use crate::rules::raid;
-use crate::rules::{Decision, castles, hunger, villages};
+use crate::rules::{Decision, castles, hunger, raid, villages};
 
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
     let Timer::Assault(id) = *timer;
