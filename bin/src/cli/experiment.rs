@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use holdfast_world::{MAX_LORDS, Ruleset, Span};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::init::rules_of;
 use super::outside::Outside;
 use super::past::{self, Dir};
 use super::soak::read_seeds;
-use super::{Failure, Global, Output, Result, note, opening, saving};
+use super::{Failure, Global, Output, Result, note, opening, progress, saving};
 use crate::experiment::{Error, Experiment, Keep, Measure, Origin, Report, Side};
 use crate::files::RuleFiles;
 use crate::history::Moment;
@@ -155,8 +154,7 @@ impl Args {
 
 /// Plays it under a bar. Where there is no terminal, each tenth gets a line instead.
 fn play(experiment: &Experiment) -> Result<Report> {
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  ({eta} left)");
-    let bar = ProgressBar::new(0).with_style(style.expect("the template is sound"));
+    let bar = progress::of_work(0).with_message("playing");
     let (stops, told) = (opening::stops()?, AtomicU64::new(0));
     let played = experiment.run(&|played, all| {
         let tenths = played / all.div_ceil(10).max(1);

@@ -4,11 +4,10 @@ use std::io;
 use std::path::Path;
 
 use crossbeam_channel::{Receiver, select};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::past::Dir;
-use super::{Failure, Global, Output, Result, opening};
+use super::{Failure, Global, Output, Result, opening, progress};
 use crate::folder::Archive;
 use crate::index::Job;
 
@@ -39,8 +38,7 @@ pub(super) fn run(args: Args, _: Global, out: &mut Output) -> Result {
 /// Brings the index up to date on all cores, and gives its last record, unless a stop comes first.
 pub(super) fn write(dir: &Path, is_full: bool, stops: &Receiver<()>) -> io::Result<Option<u64>> {
     let archive = Archive::open(dir).map_err(io::Error::other)?;
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  indexing  ({eta} left)");
-    let bar = ProgressBar::new(0).with_style(style.expect("the template is sound"));
+    let bar = progress::of_work(0).with_message("indexing");
     let (job, (working, done)) =
         (Job::awaited(is_full, Some(bar.clone())), crossbeam_channel::bounded::<()>(0));
     let written = std::thread::scope(|scope| {

@@ -4,10 +4,9 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{Failure, Global, Output, Result, note};
+use super::{Failure, Global, Output, Result, note, progress};
 use crate::folder::Archive;
 use crate::history::{History, Moment, Point, Scene, Viewpoint};
 
@@ -109,9 +108,7 @@ pub(super) fn with_progress<T>(
     history: &History,
     work: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T,
 ) -> T {
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  record {pos} of {len}");
-    let bar =
-        ProgressBar::new(history.last_seq()).with_style(style.expect("the template is sound"));
+    let bar = progress::of_records(history.last_seq());
     let done = work(&|seq| bar.set_position(seq));
     bar.finish_and_clear();
     done

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::opening::{self, Bots};
-use super::replica::{Access, Reached, progress};
+use super::replica::{Access, Reached};
 use super::summary::Summary;
-use super::{Failure, Global, Output, Result};
+use super::{Failure, Global, Output, Result, progress};
 use crate::bucket::protocol::{Follower, Identity, Replica, Step};
 use crate::bucket::{self, Error, Folder, finish, persist};
 use crate::folder::{Archive, NewWorld};
@@ -62,7 +62,7 @@ fn download(reached: &Reached, stage: &Path, at: Option<Moment>, global: Global)
     let me = Identity { folder: 0, run: bucket::random()? };
     let joined = persist(|| finish(Follower::join(bucket, &mut folder, me, Duration::ZERO)));
     let mut follower = joined.map_err(|error| reached.failure(error))?;
-    let bar = progress(follower.head().place.seq);
+    let bar = progress::of_records(follower.head().place.seq);
     loop {
         let step = persist(|| finish(follower.step(bucket, &mut folder)));
         let seq = folder.end().seq;

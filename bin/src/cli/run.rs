@@ -24,6 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[command(after_help = "\
 Ctrl-C or SIGTERM stops it cleanly, and running it again carries on.
 A flag takes the place of its variable.
+For a real season, found the world with `holdfast init` first.
 
 Examples:
   holdfast run

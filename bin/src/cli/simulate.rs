@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use holdfast_world::Span;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::opening::{self, Bots};
 use super::outside::Outside;
 use super::summary::{EXTENDING, Summary};
-use super::{Failure, Global, Output, Result};
+use super::{Failure, Global, Output, Result, progress};
 use crate::outside::{BotFault, OutsideBots};
 use crate::shard::{self, Shard};
 
@@ -82,8 +81,7 @@ fn play(
     span: Span,
     goes_on: impl Fn() -> bool,
 ) -> shard::Result<Option<BotFault>> {
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}  ({eta} left)");
-    let bar = ProgressBar::new(span.millis()).with_style(style.expect("the template is sound"));
+    let bar = progress::of_work(span.millis());
     let from = shard.now();
     shard.play_beside(bots, from + span, |world| {
         let (day, battles) = (world.time().millis() / Span::DAY.millis(), world.battle_count());

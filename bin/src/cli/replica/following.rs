@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::{Change, Node, RETRY, Served, progress};
+use super::{Change, Node, RETRY, Served};
 use crate::bucket::protocol::{Follower, Replica, Step};
 use crate::bucket::{self, Folder, Membership, Outages, Requests, finish};
-use crate::cli::{Failure, Result, note};
+use crate::cli::{Failure, Result, note, progress};
 use crate::shard::{Clock, Reporter, Role, Standing};
 use crate::tokens::Tokens;
 
@@ -52,7 +52,7 @@ impl Node<'_> {
             follower.stand_by(patience, !self.has_written);
         }
         let (report, mut bar) =
-            (Arc::new(self.report()), Some(progress(follower.head().place.seq)));
+            (Arc::new(self.report()), Some(progress::of_records(follower.head().place.seq)));
         let (mut wait, mut has_waited) = (Duration::ZERO, false);
         while !self.stop.comes_within(wait) {
             let step = outages.note(finish(follower.step(&*self.reached.bucket, folder)));

@@ -11,13 +11,12 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
 use holdfast_persistence::holds_log;
-use indicatif::{ProgressBar, ProgressStyle};
 
 pub(super) use self::options::{Access, Conduct, Reached};
 use super::news::News;
 use super::run::{Playing, Telling};
 use super::serving::{self, Serving};
-use super::{Global, Output, Result, demo, note, opening};
+use super::{Global, Output, Result, demo, note, opening, progress};
 use crate::bucket::protocol::{Compaction, Follower, Identity, Replica, Writer};
 use crate::bucket::{self, Error, Folder, Membership, Outages, finish, persist};
 use crate::http::{Listener, Server};
@@ -146,7 +145,8 @@ impl Node<'_> {
     fn upload(&self, folder: &mut Folder) -> bucket::Result {
         let (bucket, end) = (&*self.reached.bucket, folder.end());
         note(format!("Uploading the world to {}, up to record {}.", self.reached.address, end.seq));
-        let (mut compaction, bar) = (Compaction::first(bucket::random()?, end), progress(end.seq));
+        let (mut compaction, bar) =
+            (Compaction::first(bucket::random()?, end), progress::of_records(end.seq));
         while !self.stop.comes_within(Duration::ZERO)
             && !persist(|| finish(compaction.step(bucket, folder)))?
         {
@@ -208,10 +208,4 @@ impl Stop {
     fn comes_within(&self, time: Duration) -> bool {
         self.1.recv_timeout(time).map(|()| self.come()).is_ok()
     }
-}
-
-/// A bar on stderr, which goes when it is dropped.
-pub(super) fn progress(records: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  record {pos} of {len}");
-    ProgressBar::new(records).with_style(style.expect("the template is sound"))
 }
