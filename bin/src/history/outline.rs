@@ -6,7 +6,7 @@ use std::fmt::Write;
 use holdfast_world::Path;
 use serde_json::Value;
 
-use super::scene::is_pattern;
+use super::scene::{ANY, is_pattern};
 use super::telling::{LINE, inline};
 use crate::table;
 
@@ -26,7 +26,7 @@ pub(crate) fn outline(path: &Path, value: &Value) -> String {
         let lines = rows.iter().map(|(label, value)| vec![one_line(label), cell(value)]);
         let is_text = !rows.iter().any(|(_, value)| value.is_number());
         return table::aligned(&Vec::from_iter(lines), |column| column == 0 || is_text);
-    } else if let Some(columns) = columns(&rows) {
+    } else if let Some(columns) = columns(&rows, is_one_key_of_many(path)) {
         return tabulate(&rows, columns);
     }
     let mut text = String::new();
@@ -40,6 +40,11 @@ fn entries(value: &Value) -> Vec<Entry<'_>> {
         Value::Array(items) => items.iter().zip(0..).map(|(v, n)| (format!("{n}"), v)).collect(),
         _ => Vec::new(),
     }
+}
+
+/// As `villages/*/troops` is, and `villages/Ashford/*` is not.
+fn is_one_key_of_many(path: &Path) -> bool {
+    is_pattern(path) && path.parts().last().is_some_and(|last| last != ANY)
 }
 
 /// Whether, nulls aside, they are all numbers, all texts or all flags.
@@ -59,9 +64,9 @@ struct Column<'a> {
     is_blank: bool,
 }
 
-/// The keys of `rows`, if those are alike: tables or nulls, which share some key, and have on
-/// average a third of all the keys.
-fn columns<'a>(rows: &[Entry<'a>]) -> Option<Vec<Column<'a>>> {
+/// The keys of `rows`, if those are alike: tables or nulls that have on average a third of all the
+/// keys. Unless they are known to be `of_one_kind`, two of them must share a key.
+fn columns<'a>(rows: &[Entry<'a>], of_one_kind: bool) -> Option<Vec<Column<'a>>> {
     let (mut columns, mut places) = (Vec::<Column>::new(), HashMap::new());
     let (mut filled_rows, mut cells) = (0, 0);
     for &(_, row) in rows.iter().filter(|(_, row)| !row.is_null()) {
@@ -88,7 +93,8 @@ fn columns<'a>(rows: &[Entry<'a>]) -> Option<Vec<Column<'a>>> {
             column.is_blank &= value.is_null() || is_nested && matches!(&*text, "[]" | "{}");
         }
     }
-    (cells > columns.len() && cells * 3 >= filled_rows * columns.len()).then_some(columns)
+    let are_kin = cells > columns.len() || of_one_kind && cells > 0;
+    (are_kin && cells * 3 >= filled_rows * columns.len()).then_some(columns)
 }
 
 fn tabulate(rows: &[Entry], columns: Vec<Column>) -> String {

@@ -76,9 +76,19 @@ fn spell(value: &Value) -> String {
     }
 }
 
-/// The fields of a lord's order whose text is a key of the rules. Any other may be a name.
-const KEYED: &[&str] =
-    &["artillery", "building", "card", "kind", "promotion", "queue", "stat", "title", "topic"];
+/// The fields of a lord's order whose text is a word of the rules. Any other may be a name.
+const KEYED: &[&str] = &[
+    "artillery",
+    "building",
+    "card",
+    "kind",
+    "move",
+    "promotion",
+    "queue",
+    "stat",
+    "title",
+    "topic",
+];
 
 /// Keys are put into words, names are left as they are, and a list of tables is only counted. A
 /// table within an order holds no names.
