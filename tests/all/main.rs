@@ -6,6 +6,7 @@ mod books;
 mod browser;
 mod bucket;
 mod cases;
+mod client;
 mod conventions;
 mod duel;
 mod extract;

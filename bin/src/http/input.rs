@@ -106,7 +106,7 @@ pub(super) async fn bytes(api: &Api, body: Body, most: usize) -> Result<Bytes> {
 }
 
 /// A body as JSON, whatever its stated type.
-pub(super) async fn json(api: &Arc<Api>, caller: &Caller, body: Body) -> Result<Value> {
+async fn json(api: &Arc<Api>, caller: &Caller, body: Body) -> Result<Value> {
     parsed(api, caller, body, |text| Ok(parse_json(text)?)).await
 }
 

@@ -3,7 +3,7 @@
 use holdfast_world::Command;
 use serde_json::Value;
 
-use super::served::{BORDERLANDS, Served, found, grant, raid};
+use super::served::{BORDERLANDS, Served, found};
 use crate::binary::in_repository;
 
 fn references<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
@@ -43,8 +43,9 @@ fn every_documented_route_is_served_and_needs_a_token_unless_it_says_not() {
     shard.operator.get("/v1/nothing").fails(404, "not_found");
 }
 
+/// `client.rs` holds real orders and replies to it.
 #[test]
-fn the_document_has_every_order_and_describes_what_is_sent() {
+fn the_document_has_every_order_and_all_that_it_refers_to() {
     let sandbox = found(BORDERLANDS);
     let shard = Served::start(&sandbox, &[]);
     let document = shard.operator.get("/v1/openapi.json").ok();
@@ -53,25 +54,6 @@ fn the_document_has_every_order_and_describes_what_is_sent() {
     referred.iter().for_each(|to| assert!(document.pointer(&to[1..]).is_some(), "{to}"));
     assert_eq!(schemas["Order"]["oneOf"].as_array().unwrap().len(), Command::all().len());
     assert!(schemas["order.raid"]["required"].as_array().unwrap().contains(&"target".into()));
-
-    let check = |value: &Value, schema: &str| {
-        for key in value.as_object().unwrap().keys() {
-            assert!(schemas[schema]["properties"][key].is_object(), "{schema} lacks {key}");
-        }
-    };
-    let alice = shard.lord("alice");
-    check(&alice.post("/v1/commands", grant("alice", 1)).json(), "Reply");
-    alice.order(raid());
-    shard.step("1d");
-    let last = shard.operator.order(grant("alice", 1));
-    check(&last, "Reply");
-    for record in [&alice, &shard.operator]
-        .iter()
-        .flat_map(|c| c.follow("after=0", &[]).through(&last["seq"]))
-    {
-        check(&record, "Record");
-        record["events"].as_array().unwrap().iter().for_each(|event| check(event, "Event"));
-    }
 }
 
 #[test]
