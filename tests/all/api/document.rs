@@ -38,6 +38,12 @@ fn every_documented_route_is_served_and_needs_a_token_unless_it_says_not() {
             }
         }
     }
+    let table = std::fs::read_to_string(in_repository("bin/src/http/routes.rs")).unwrap();
+    for route in table.split(".route(\"").skip(1).filter_map(|rest| rest.split('"').next()) {
+        // The whole state is the value at the empty path.
+        let is_documented = document["paths"][route.replace('*', "")].is_object();
+        assert!(is_documented || route.starts_with("/v1/state"), "the document lacks {route}");
+    }
     let ways_in = ["/v1/devices/sign_in", "/v1/join", "/v1/join/check"];
     assert_eq!(open, [&["/healthz"][..], &ways_in, &["/v1/openapi.json"]].concat());
     shard.operator.get("/v1/nothing").fails(404, "not_found");
