@@ -24,6 +24,7 @@ mod own_game;
 mod realm_index;
 mod rulesets;
 mod scenarios;
+mod schemas;
 mod shard;
 mod soak;
 mod suite;
