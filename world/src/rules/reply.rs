@@ -91,10 +91,8 @@ fields! {
     "village": Village(Name);
     /// The name that it now has.
     "name": NewName(Name);
-    /// When the season now ends.
+    /// When the season ends, now that the order has moved that.
     "ends": Ends(WorldTime);
-    /// When the season now ends, if the new rules have moved that.
-    "season_ends": SeasonEnds(WorldTime);
     /// What becomes of the work under way, as a sentence.
     "under_way": UnderWay(String);
 }

@@ -88,7 +88,7 @@ fn a_reply_schema_requires_only_what_every_accepted_reply_has() {
         ("recall", "arrives", "route"),
         // A leader may disobey.
         ("march", "", "army route arrives disobeyed until"),
-        ("set_rules", "under_way", "season_ends"),
+        ("set_rules", "under_way", "ends"),
         ("pause", "", ""),
     ] {
         let (schema, _) = command(name).reply_schema();

@@ -5,7 +5,7 @@ use crate::model::rule_change::{Event, UNDER_WAY};
 use crate::model::{Audience, Refusal};
 use crate::prelude::*;
 use crate::rules::economy::accounts;
-use crate::rules::reply::{SeasonEnds, UnderWay};
+use crate::rules::reply::{Ends, UnderWay};
 use crate::rules::{Decision, OperatorOrder, matches, season, supply};
 use crate::ruleset::Overlay;
 
@@ -26,8 +26,8 @@ pub(crate) struct SetRules {
     rules: Value,
 }
 
-impl OperatorOrder<(Option<SeasonEnds>, UnderWay)> for SetRules {
-    fn decide(&self, d: &mut Decision) -> Result<(Option<SeasonEnds>, UnderWay), Refusal> {
+impl OperatorOrder<(Option<Ends>, UnderWay)> for SetRules {
+    fn decide(&self, d: &mut Decision) -> Result<(Option<Ends>, UnderWay), Refusal> {
         let rules = d
             .rules
             .merged(&self.rules)

@@ -8,7 +8,7 @@ use crate::model::season::{Contender, Ending, Event, Outcome, Timer};
 use crate::model::{AnyTimer, Audience, Refusal};
 use crate::prelude::*;
 use crate::rules::Decision;
-use crate::rules::reply::SeasonEnds;
+use crate::rules::reply::Ends;
 use crate::ruleset::{Contenders, SeasonRules};
 
 pub(crate) fn fire(d: &mut Decision, timer: &Timer) {
@@ -56,10 +56,7 @@ fn schedule(d: &mut Decision, ends: Option<WorldTime>) {
 
 /// Fits the season to `new` rules. Another length moves its end by the difference, and a world that
 /// had no end gets the whole length from now, however old it is. Returns the end, if it has moved.
-pub(crate) fn follow_rules(
-    d: &mut Decision,
-    new: &SeasonRules,
-) -> Result<Option<SeasonEnds>, Invalid> {
+pub(crate) fn follow_rules(d: &mut Decision, new: &SeasonRules) -> Result<Option<Ends>, Invalid> {
     let (world, old) = (d.world, &d.rules.season);
     let mut moved = None;
     if new.length != old.length {
@@ -79,7 +76,7 @@ pub(crate) fn follow_rules(
                     ends.spoken()
                 ));
             }
-            moved = Some(SeasonEnds(ends));
+            moved = Some(Ends(ends));
         }
         schedule(d, ends);
     }
