@@ -35,12 +35,11 @@ export const browser = await chromium.launch({
 });
 after(() => browser.close());
 
+const scratches = mkdtempSync(join(tmpdir(), "holdfast-"));
+process.on("exit", () => rmSync(scratches, { recursive: true, force: true }));
+
 /** A folder that goes when the tests end. */
-export function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "holdfast-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+export const scratch = () => mkdtempSync(join(scratches, "test-"));
 
 /** The pages that each test has open. */
 const pagesOf = new WeakMap();

@@ -26,9 +26,10 @@ export const amounts = (value) =>
  * @param {(period: Period, redraw: () => void) => Promise<Child[]>} render It gets a new period for each choice.
  */
 export function overPeriod({ session, path, at, why, chosen }, keys, render) {
-  const held = path.length === 2 && switches(keys, chosen.of);
+  const isArmy = path[0] === "armies";
+  const held = path.length === 2 && switches(keys, chosen.of, isArmy ? "troops" : keys[0]);
   // A lord is charged for the time that a question takes.
-  const usual = session.isOperator && path[0] !== "armies" ? "week" : "day";
+  const usual = session.isOperator && !isArmy ? "week" : "day";
   const length = switches(Object.keys(LENGTHS), chosen.period, usual);
   const [end, to] = why.value == null && path.length === 2 ? [why.time, `${why.seq}`] : [why.at.time, at];
   /** @returns {Period} */
