@@ -285,3 +285,17 @@ fn the_operator_reads_an_order_in_its_keys_and_a_lord_in_words() {
     says(&["log", "w", "--as", "bob"], "bob orders dig in: army my_men; refused: there is no army");
     says(&["why", "w", "villages/Bobton/stores/iron"], "  2 iron mine\n");
 }
+
+#[test]
+fn of_several_that_held_last_find_gives_the_first_by_name() {
+    let sandbox = stated(
+        r#"
+        provinces.Ash = {}
+        lords = { bob = { gold = 50 }, alice = { gold = 0 }, carl = { gold = 50 } }
+        steps = [{ wait = "1h" }, { send = { command = "grant", lord = "alice", gold = 50 }, wait = "1h" }]
+        "#,
+    );
+    let found = ask(&sandbox, &["find", "w", "lords/*/gold > 5", "--last"]);
+    assert_eq!(found["path"], "lords/alice/gold");
+    assert_eq!(found["since"]["time"], HOUR);
+}

@@ -53,14 +53,15 @@ impl<'a> Search<'a> {
         Ok(first)
     }
 
-    /// The spell that ended last, from its true start.
+    /// The spell that ended last, from its true start. Of several, it is the first by name.
     pub fn last(&self) -> Result<Option<Spell>> {
         let mut last = None;
         self.each(
             Direction::Backward,
             |_| false,
             |spells| {
-                last = spells.into_iter().rev().max_by_key(|spell| spell.to);
+                last =
+                    spells.into_iter().min_by(|a, b| (b.to, &a.binding).cmp(&(a.to, &b.binding)));
                 last.is_none()
             },
         )?;

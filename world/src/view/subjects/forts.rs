@@ -1,7 +1,7 @@
 //! What is seen of a fort.
 
 use crate::model::Post;
-use crate::model::forts::{self, Stronghold, besieger, morale};
+use crate::model::forts::{self, Stronghold, Work, besieger, morale};
 use crate::prelude::*;
 use crate::view::View;
 use crate::view::seen::Seen;
@@ -27,7 +27,11 @@ pub(crate) fn describe(view: &View, id: FortId, seen: &mut Seen) {
         seen.put("upgrades", || &fort().upgrades);
         seen.put("work", || {
             let done = world.timers.due(forts::Timer::WorkDone(id));
-            fort().work.as_ref().map(|work| json!({ "on": work.to_string(), "done": done }))
+            let on = |work: &Work| match work {
+                Work::Build(key) | Work::Arm(key) => key.to_string(),
+                _ => work.to_string(),
+            };
+            fort().work.as_ref().map(|work| json!({ "on": on(work), "done": done }))
         });
         describe_hunger(view, Stronghold::Fort(id), seen);
     }
