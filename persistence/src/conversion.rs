@@ -17,10 +17,10 @@ pub(crate) fn convert(layout: &Layout, options: &Options, last: u32, end: &Posit
     let disk = &*options.disk;
     let full: Vec<_> = (1..last).filter(|&volume| layout.has_open_files(volume)).collect();
     if folder_format(layout)? < FORMAT {
-        let (folder, volumes) = (layout.folder.display(), full.len());
+        let folder = layout.folder.display();
         tracing::warn!(
-            "converting {folder} to format {FORMAT}, which release 1 cannot open, with {volumes} \
-             volumes to seal; it is safe to stop, and the next start carries on"
+            "converting {folder} to format {FORMAT}, which release 1 cannot open; it is safe to \
+             stop, and the next start carries on"
         );
         let _mender = Mender::wait(layout)?;
         // These go first, since on a full disk that makes room for the rest.

@@ -37,7 +37,12 @@ impl fmt::Display for Mend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { last_good, last, .. } = self;
         let path = self.path.display();
-        let hurt = if self.set_aside.is_some() { "damaged" } else { "missing or cut short" };
+        let hurt = match (self.part, &self.set_aside) {
+            (_, None) => "missing or cut short",
+            // sled shows no difference between the two.
+            (Part::Sled, Some(_)) => "cut short by a crash, or damaged,",
+            (_, Some(_)) => "damaged",
+        };
         let (name, source) = match self.part {
             Part::Head => return write!(f, "mended {path}, which was missing or damaged"),
             Part::Sled => ("sled database", "the mirror"),
