@@ -61,8 +61,7 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::filter_fn;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::prelude::*;
 
 use failure::{Failure, Result};
@@ -204,18 +203,30 @@ pub fn main() -> ExitCode {
 
 fn start_tracing() {
     // What `RUST_LOG` does not mention keeps its warnings.
-    let asked = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_default();
-    let filter = EnvFilter::new(format!("warn,sled=off,{}", asked.trim()));
+    const USUAL: [&str; 2] = ["warn", "sled=off"];
+    let filter = |more: &[&str]| [USUAL.as_slice(), more].concat().join(",").parse::<Targets>();
+    let asked = std::env::var("RUST_LOG").unwrap_or_default();
+    let asked: Vec<_> = asked.split(',').map(str::trim).filter(|part| !part.is_empty()).collect();
+    let (filter, fault) = match filter(&asked) {
+        Ok(filter) => (filter, None),
+        Err(fault) => (filter(&[]).expect("the usual filter is sound"), Some(fault)),
+    };
     // The HTTP client's own log would show the headers that carry credentials.
     let is_safe = filter_fn(|event| !event.target().starts_with("ureq"));
     tracing_subscriber::fmt()
-        .with_env_filter(filter)
+        .with_max_level(tracing::Level::TRACE)
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())
         .log_internal_errors(false)
         .finish()
         .with(is_safe)
+        .with(filter)
         .init();
+    if let Some(fault) = fault {
+        tracing::warn!(
+            "RUST_LOG is ignored: {fault}; give a list such as `holdfast=debug,sled=warn`"
+        );
+    }
 }
 
 #[cfg(test)]

@@ -39,10 +39,12 @@ fn a_closed_terminal_stops_a_shard_cleanly_unless_it_was_told_to_ignore_that() {
 #[test]
 fn a_mended_file_is_told_of_whatever_else_rust_log_asks_for() {
     let sandbox = valley();
-    for (asked, is_told) in [("", true), ("other=debug", true), ("=,=", true), ("error", false)] {
+    for (asked, is_told) in [("", true), ("other=debug,", true), ("a=b=c", true), ("error", false)]
+    {
         fs::remove_file(sandbox.path("w/log/mirror/000001.seg")).unwrap();
         let ran = run(&sandbox, &["status", "w"], &[("RUST_LOG", asked)]);
-        assert_eq!(ran.stderr.contains("WARN"), is_told, "RUST_LOG={asked}: {}", ran.stderr);
+        assert_eq!(ran.stderr.contains("mirror"), is_told, "RUST_LOG={asked}: {}", ran.stderr);
+        assert_eq!(ran.stderr.contains("RUST_LOG is ignored"), asked == "a=b=c");
         ran.ok();
     }
 }
