@@ -15,7 +15,7 @@ pub fn node() -> Option<Command> {
         let is_required = env::var_os("HOLDFAST_REQUIRE_BROWSER").is_some();
         assert!(!is_required, "a check of the schemas cannot run: {missing}");
         // The test harness hides what `eprintln!` prints, and not this.
-        writeln!(io::stderr(), "\nSKIPPED a check of the schemas: {missing}").unwrap();
+        let _ = writeln!(io::stderr(), "\nSKIPPED a check of the schemas: {missing}");
         return None;
     }
     let mut node = Command::new("node");

@@ -159,6 +159,7 @@ pub(super) struct FindQuery {
 /// When a condition held.
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "there is one to a request")]
 pub(super) enum Finding {
     /// The first or the last moment, or null if it never held.
     One(Option<Found>),
