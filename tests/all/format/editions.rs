@@ -26,11 +26,19 @@ const CATALOGUES: &[&str] = &[
     "/start/troops",
     "/start/stores",
     "/start/buildings",
+    "/fort/formations",
+    "/field/regiments",
+    "/field/promotions",
+    "/field/leader_promotions",
+    "/field/attributes",
+    "/field/titles",
     "/skirmish/units",
+    "/skirmish/structures",
+    "/bots/styles",
 ];
 
 /// The editions up to this one are released.
-const FROZEN: u32 = 1;
+const FROZEN: u32 = 2;
 
 pub fn numbers_of(edition: u32) -> PathBuf {
     in_repository(&format!("tests/golden/edition-{edition}.json")).into()

@@ -11,7 +11,6 @@ use crate::binary::in_repository;
 /// Release 1 gave osric his token. Release 2 gave wynn hers, revoked another, let hild in by an
 /// invitation of three uses, and revoked a second invitation.
 #[test]
-#[ignore = "its world is of edition 2, which is not frozen"]
 fn tokens_and_invitations_still_count_in_a_folder_and_from_a_bucket() {
     let sandbox = sandbox_with(in_repository("tests/golden/upgraded").as_ref());
     let secrets: Value = fs::read_to_string(sandbox.path("secrets.json")).unwrap().parse().unwrap();

@@ -105,7 +105,6 @@ fn an_order_from_before_an_upgrade_is_known_by_its_id() {
 
 /// An index that an earlier build wrote must be read rightly, or else done without.
 #[test]
-#[ignore = "its world is of edition 2, which is not frozen"]
 fn a_kept_index_changes_no_answer() {
     let sandbox = sandbox_with(in_repository("tests/golden/edition-2").as_ref());
     let questions: [&[&str]; 4] = [
@@ -132,7 +131,7 @@ fn each_record_still_encodes_to_its_stored_bytes() {
 }
 
 #[test]
-fn every_kind_of_order_event_and_timer_is_in_some_world() {
+fn every_kind_of_order_event_timer_and_wait_is_in_some_world() {
     let mut missing =
         BTreeSet::from_iter(Command::all().iter().map(|c| format!("order {}", c.name())));
     for part in shape::of::<Record>() {
@@ -142,17 +141,29 @@ fn every_kind_of_order_event_and_timer_is_in_some_world() {
             ["04 events", "each", "01 event", subject, kind] => {
                 missing.insert(format!("event {subject}.{kind}"))
             }
+            ["04 events", "each", "01 event", "waits", "begun", "01 wait", wait] => {
+                missing.insert(format!("wait {wait}"))
+            }
             ["02 input", "timer", subject, kind] => {
                 missing.insert(format!("timer {subject}.{kind}"))
             }
+            ["02 input", input] => missing.insert(format!("input {input}")),
             _ => false,
         };
     }
-    assert!(missing.contains("event march.mustered") && missing.contains("timer siege.assault"));
+    for known in ["event march.mustered", "timer siege.assault", "wait beaten", "input upgrade"] {
+        assert!(missing.contains(known), "{known} is not where it was in the shape");
+    }
     for golden in golden_worlds() {
         for record in lines(&fs::read_to_string(golden.join("export.jsonl")).unwrap()) {
             for logged in record["events"].as_array().into_iter().flatten() {
                 missing.remove(&format!("event {}", kind(&logged["event"])));
+                if let Some(wait) = logged.pointer("/event/waits/begun/wait") {
+                    missing.remove(&format!("wait {}", variant(wait)));
+                }
+            }
+            if let Some(input) = record.get("input") {
+                missing.remove(&format!("input {}", variant(input)));
             }
             if let Some(timer) = record["input"].get("timer") {
                 missing.remove(&format!("timer {}", kind(timer)));
@@ -169,7 +180,10 @@ fn every_kind_of_order_event_and_timer_is_in_some_world() {
 
 /// The subject and variant of an event or a timer, such as `march.mustered`.
 fn kind(tagged: &Value) -> String {
-    let (subject, inner) = tagged.as_object().unwrap().iter().next().unwrap();
-    let variant = inner.as_str().or_else(|| Some(inner.as_object()?.keys().next()?));
-    format!("{subject}.{}", variant.unwrap())
+    let subject = variant(tagged);
+    format!("{subject}.{}", variant(&tagged[subject]))
+}
+
+fn variant(tagged: &Value) -> &str {
+    tagged.as_str().or_else(|| Some(tagged.as_object()?.keys().next()?)).unwrap()
 }
