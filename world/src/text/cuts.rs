@@ -121,7 +121,7 @@ pub(crate) fn astray(table: &Value, key: &str) -> String {
     Invalid::unknown("", "key", key.split('.').next().unwrap_or(key), keys.chain(words)).message
 }
 
-/// The dotted keys of `base` that `table` lacks: what must be removed before [merging](super::merge)
+/// The dotted keys of `base` that `table` lacks: what must be removed before merging
 /// its [changes](super::changes).
 pub fn missing(base: &Value, table: &Value) -> Vec<String> {
     let entries = base.as_object().filter(|_| table.is_object()).into_iter().flatten();
