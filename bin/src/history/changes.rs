@@ -173,12 +173,17 @@ impl Viewpoint {
 
     /// The founding, if it gave `path` a value.
     pub(super) fn founded(&self, path: &Path) -> Result<Option<Change>> {
+        Ok(Some(self.founding(path)?).filter(|change| change.after.is_some()))
+    }
+
+    /// The founding, with any value that it gave `path`.
+    pub(super) fn founding(&self, path: &Path) -> Result<Change> {
         let record = self.history.record(1)?;
         let mut world = World::default();
         world.apply(&record);
         let world = world.with_hindsight(self.history.hindsight()?);
         let after = self.value(&world, world.time(), path);
-        Ok(after.is_some().then_some(Change { record, before: None, after, world }))
+        Ok(Change { record, before: None, after, world })
     }
 }
 

@@ -323,3 +323,29 @@ fn a_lords_answers_stop_where_their_knowledge_did() {
     assert!(!session.stdout.contains("alice orders"), "{session:?}");
     session.fails(2, &["Battle 1", "takes nothing"]);
 }
+
+#[test]
+fn why_explains_a_value_that_time_alone_brought_into_being() {
+    let sandbox = stated(
+        r#"
+        provinces = { Ash = {} }
+        lords = { alice = { gold = 1000 } }
+        rules.units.peasant.recruit.time = "10m"
+        villages.Ashford = { lord = "alice", province = "Ash" }
+        steps = [
+          { wait = "1h" },
+          { send = { by = "alice", command = "recruit", village = "Ashford", troops = { peasant = 3 } }, wait = "1h" },
+        ]
+        "#,
+    );
+    // The first man is trained ten minutes after the order, and no record is due until the third.
+    let path = "villages/Ashford/companies/0/unit";
+    for at in ["1h15m", "2h"] {
+        let why = ask(&sandbox, &["why", "w", path, "--at", at]);
+        assert_eq!([&why["value"], &why["time"]], [&json!("peasant"), &json!(HOUR)], "{why}");
+        assert_eq!(why["reached"], HOUR + 10 * MINUTE, "{why}");
+    }
+    let said = sandbox.run(&["why", "w", path]).ok();
+    assert!(said.contains("set it going") && said.contains("alice orders recruit"), "{said}");
+    sandbox.run(&["why", "w", path, "--at", "1h5m"]).fails(2, &["companies"]);
+}

@@ -132,7 +132,8 @@ fn why_gives_the_last_record_that_changed_any_value() {
         let answers = histories.each_ref().map(|history| {
             history.seen_by(viewer.map(|(_, name)| name)).unwrap().why(&path, point).ok()
         });
-        assert_eq!(answers[0].as_ref().map(|why| why.seq), expected, "{path} at {point}");
+        let changed = answers[0].as_ref().filter(|why| why.before != why.after);
+        assert_eq!(changed.map(|why| why.seq), expected, "{path} at {point}");
         let [bare, main, full] = answers.each_ref().map(|why| serde_json::json!(why));
         assert!(bare == main && bare == full, "{path} at {point}:\n{bare}\n{main}\n{full}");
         let Some(why) = &answers[0] else { continue };

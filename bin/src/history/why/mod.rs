@@ -25,7 +25,7 @@ pub struct Why {
     /// The value at that point, as any JSON; none if it no longer exists.
     #[schema(required)]
     pub value: Option<Value>,
-    /// The record that last changed it.
+    /// The record that last changed it or, if only time ever has, the one that set it going.
     pub seq: u64,
     /// That record's time.
     pub time: WorldTime,

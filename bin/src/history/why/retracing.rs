@@ -37,7 +37,7 @@ impl Viewpoint {
             let is_far = place.map_or(!earlier.is_empty(), |it| it + 1 < earlier.len() || is_still);
             match place.filter(|_| is_far) {
                 Some(place) => (place, Some(self.replay(path, &earlier[place], point)), None),
-                None if is_far => (0, None, Some(self.founded(path))),
+                None if is_far => (0, None, Some(self.founding(path))),
                 None => (earlier.len(), None, None),
             }
         };
@@ -61,14 +61,19 @@ impl Viewpoint {
         }
         let change = match change {
             Some(change) => change,
-            None => {
-                let founded = founded.unwrap_or_else(|| self.founded(path))?;
-                founded.ok_or_else(|| self.never_held(path, &scene))?
-            }
+            None => founded.unwrap_or_else(|| self.founding(path))?,
         };
+        let is_untouched = change.before.is_none() && change.after.is_none();
+        if is_untouched && value.is_none() {
+            return Err(self.never_held(path, &scene));
+        }
         let mut origin = Origin { scene, value, change, reached: None, course: None };
         if origin.value != origin.change.after {
             self.trace_drift(path, &stretches, kept.pop(), &mut origin)?;
+        }
+        // Time alone made it, as it does the company of a first recruit. What set it going is why.
+        if let Some(seq) = origin.course.take_if(|_| is_untouched) {
+            origin.change.record = self.history.record(seq)?;
         }
         Ok(origin)
     }

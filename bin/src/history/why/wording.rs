@@ -26,6 +26,7 @@ impl fmt::Display for Why {
         }
         write!(f, "Record {seq}, at {time}, ")?;
         match (&self.before, &self.after) {
+            (None, None) => writeln!(f, "set it going:")?,
             (None, Some(Value::Object(_))) if self.after == self.value => {
                 writeln!(f, "brought it into being:")?
             }
