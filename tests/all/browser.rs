@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::binary::in_repository;
+use crate::binary::{PROGRAM, in_repository};
 
 /// The headless shell is first, since a whole browser spends much of its time on windows that nobody sees.
 const BROWSERS: [&str; 5] = [
@@ -34,24 +34,24 @@ fn tools(console: &Path) -> Result<(PathBuf, PathBuf), &'static str> {
     Ok((node, browser))
 }
 
+/// Says that `check` is skipped for what is `missing`, or fails where CI requires it.
+pub fn skip(check: &str, missing: &str) {
+    assert!(env::var_os("HOLDFAST_REQUIRE_BROWSER").is_none(), "{check} cannot run: {missing}");
+    // The test harness hides what `eprintln!` prints, and not this.
+    let _ = writeln!(io::stderr(), "\nSKIPPED {check}: {missing}");
+}
+
 #[test]
 fn the_console_works_in_a_browser() {
     let console = PathBuf::from(in_repository("bin/console"));
     let (node, browser) = match tools(&console) {
         Ok(tools) => tools,
-        Err(missing) => {
-            assert!(
-                env::var_os("HOLDFAST_REQUIRE_BROWSER").is_none(),
-                "the browser test cannot run: {missing}"
-            );
-            // The test harness hides what `eprintln!` prints, and not this.
-            return writeln!(io::stderr(), "\nSKIPPED the browser test: {missing}").unwrap();
-        }
+        Err(missing) => return skip("the browser test", missing),
     };
     let ran = Command::new(&node)
         .args(["--test-reporter=tap", "test/all.js"])
         .current_dir(&console)
-        .env("HOLDFAST_BINARY", env!("CARGO_BIN_EXE_holdfast"))
+        .env("HOLDFAST_BINARY", PROGRAM)
         .env("HOLDFAST_BROWSER", &browser)
         .env_remove("HOLDFAST_UNBUILT")
         .output()

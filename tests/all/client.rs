@@ -1,25 +1,21 @@
 //! Runs the checks in `docs/examples/client`, which hold the OpenAPI document to real shards.
 
-use std::env;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::binary::in_repository;
+use crate::binary::{PROGRAM, in_repository};
+use crate::browser::skip;
 
 /// Node, in the folder that has `ajv` and TypeScript, or none if those are not installed.
 pub fn node() -> Option<Command> {
     let package = PathBuf::from(in_repository("docs/examples/client"));
     if !package.join("node_modules/ajv").is_dir() {
         let missing = "its packages are not installed: run `npm --prefix docs/examples/client ci`";
-        let is_required = env::var_os("HOLDFAST_REQUIRE_BROWSER").is_some();
-        assert!(!is_required, "a check of the schemas cannot run: {missing}");
-        // The test harness hides what `eprintln!` prints, and not this.
-        let _ = writeln!(io::stderr(), "\nSKIPPED a check of the schemas: {missing}");
+        skip("a check of the schemas", missing);
         return None;
     }
     let mut node = Command::new("node");
-    node.current_dir(package).env("HOLDFAST_BINARY", env!("CARGO_BIN_EXE_holdfast"));
+    node.current_dir(package).env("HOLDFAST_BINARY", PROGRAM);
     Some(node)
 }
 

@@ -11,7 +11,6 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use holdfast_world::{LordId, Record, ToldRecord};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use utoipa::{IntoParams, ToSchema};
 
 use super::api::Api;
@@ -144,7 +143,7 @@ pub(super) struct Heartbeat {
 }
 
 fn heartbeat(seq: u64) -> String {
-    format!("event: heartbeat\n{}", frame(seq, &json!(Heartbeat { seq })))
+    format!("event: heartbeat\n{}", frame(seq, &Heartbeat { seq }))
 }
 
 /// What a stream has to send next.

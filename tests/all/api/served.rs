@@ -12,7 +12,7 @@ use ureq::{Agent, BodyReader};
 use crate::binary::Sandbox;
 
 /// Only a test that is failing waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Alice borders Bob, who borders Carol and a den. Bob's trap is far from any attacker's way.
 pub const BORDERLANDS: &str = r#"

@@ -4,15 +4,15 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use ureq::Agent;
 
+use crate::api::served::PATIENCE;
+pub use crate::api::served::eventually;
 use crate::binary::{Ran, Sandbox, in_repository};
 
-/// Only a test that is failing waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
 pub const SECRET: &str = "holdfast-test-secret";
 
 const VALLEY: &str = r#"
@@ -232,15 +232,6 @@ pub fn ask(
         response.and_then(|mut it| Ok((it.status().as_u16(), it.body_mut().read_to_string()?)));
     let (status, text) = read.unwrap_or_else(|error| (0, error.to_string()));
     (status, serde_json::from_str(&text).unwrap_or(text.into()))
-}
-
-#[track_caller]
-pub fn eventually(mut is_so: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !is_so() {
-        assert!(began.elapsed() < PATIENCE, "it never came about");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 pub fn grant(gold: u64) -> Value {

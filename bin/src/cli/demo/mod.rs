@@ -108,10 +108,8 @@ pub(super) fn invitation(dir: &Path, world: &World) -> Result<Option<String>> {
 pub(super) fn war_news(record: &Record) -> Vec<String> {
     let mut news = Vec::new();
     if record.command().is_some_and(|command| WARLIKE.contains(&command)) {
-        let described = record.describe(None).unwrap_or_default();
-        let events = described["events"].as_array().into_iter().flatten();
-        let marches = events.filter(|event| event["kind"] == "march.ordered");
-        news.extend(marches.filter_map(|event| event["text"].as_str().map(String::from)));
+        let events = record.bulletin(None).into_iter().flat_map(|bulletin| bulletin.events);
+        news.extend(events.filter(|event| event.kind == "march.ordered").map(|event| event.text));
     }
     news.extend(record.great_news());
     news
